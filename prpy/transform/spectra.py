@@ -41,7 +41,10 @@ def _few_axes(scatter: np.ndarray, wanted: int) -> tuple[np.ndarray, np.ndarray]
         (scatter / unit).T, lower=True, lwork=32 * size, overwrite_a=True
     )
     last = (size - wanted, size - 1)
-    axes = eigh_tridiagonal(diagonal, beside, select="i", select_range=last)[1]
+    try:
+        axes = eigh_tridiagonal(diagonal, beside, select="i", select_range=last)[1]
+    except np.linalg.LinAlgError:  # bisection cannot always cut a cluster of equal eigenvalues
+        return np.linalg.eigh(scatter)
     axes[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], factors, axes[1:], 64 * size)[0]
     return unit * eigh_tridiagonal(diagonal, beside, True, lapack_driver="sterf"), axes
 

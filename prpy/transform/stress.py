@@ -1,5 +1,6 @@
 """Finding points whose distances match given dissimilarities."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from prpy.core.errors import PrpyError
 from prpy.kernels.blas import sized_for
 from prpy.kernels.clock import Deadline
 from prpy.kernels.threads import run_all, spans
-from prpy.transform.spectra import signed
+from prpy.transform.spectra import signed, spectrum
 
 MOST_OBJECTS = 10_000  # an M x M matrix then takes 0.8 GB
 STARTS = ("cs", "kl", "maxv", "randp", "randnp", "randv")
@@ -31,13 +32,14 @@ def work_blocks(rows: int, columns: int) -> list[slice]:
 
 def _leading_axes(matrix: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The k largest eigenvalues of a symmetric matrix, and their eigenvectors."""
-    from scipy.sparse.linalg import eigsh
+    from scipy.sparse.linalg import ArpackError, eigsh
 
-    if len(matrix) < max(200, 10 * k):
-        values, axes = sized_for(len(matrix) ** 3, lambda: np.linalg.eigh(matrix))
-    else:
-        values, axes = eigsh(matrix, k, which="LA", v0=np.cos(np.arange(len(matrix))))
-    return values[::-1][:k], signed(axes[:, ::-1][:, :k])
+    if len(matrix) >= max(200, 10 * k):
+        with suppress(ArpackError):  # Lanczos can break down on few distinct eigenvalues
+            values, axes = eigsh(matrix, k, which="LA", v0=np.cos(np.arange(len(matrix))))
+            return values[::-1], signed(axes[:, ::-1])
+    values, axes = sized_for(len(matrix) ** 3, lambda: spectrum(matrix, k))
+    return values[:k], axes
 
 
 def classical_axes(d: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

@@ -51,6 +51,18 @@ def test_axes_of_equal_eigenvalues_are_orthonormal(x):
     assert_allclose((+(x * w)).var(axis=0), w.eigenvalues[:4], atol=1e-12)
 
 
+@pytest.mark.parametrize("width", range(128, 140))
+@pytest.mark.parametrize("wanted", [1, 4, 9])
+def test_one_hot_columns_have_principal_axes(width, wanted):
+    x = np.tile(np.eye(width), (2, 1))
+    assert_allclose(np.cov(+(x * pcam(x, wanted)).T, ddof=0), np.eye(wanted) / width, atol=1e-12)
+
+
+def test_classical_scaling_of_many_equal_objects_is_refused():
+    with pytest.raises(PrpyError, match="span 0 dimensions"):
+        mds_cs(np.zeros((300, 300)))
+
+
 @pytest.mark.parametrize("width", [3, 33, 70])
 def test_a_normal_density_in_unlike_units(width):
     x, units = np.random.default_rng(0).normal(size=(1200, width)), np.logspace(-4, 4, width)
