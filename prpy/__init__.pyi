@@ -12614,7 +12614,8 @@ class _seldat(Routine):
         was derived from ``a`` selects the objects with its identifiers.
     features : indices, default all
     objects : a list of indices for each selected class, default all
-        They count within the class, from 0.
+        They count within the class, from 0. Without ``classes`` the lists are for the classes
+        1, 2, ..., and a flat list is for class 1.
     keep : bool
         Whether emptied classes stay in the list of names.
 
@@ -12639,7 +12640,8 @@ class _seldat(Routine):
             was derived from ``a`` selects the objects with its identifiers.
         features : indices, default all
         objects : a list of indices for each selected class, default all
-            They count within the class, from 0.
+            They count within the class, from 0. Without ``classes`` the lists are for the classes
+            1, 2, ..., and a flat list is for class 1.
         keep : bool
             Whether emptied classes stay in the list of names.
 

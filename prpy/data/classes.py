@@ -175,6 +175,13 @@ def _numbers(a: Dataset, classes: np.ndarray | None) -> np.ndarray:
     return check_class_numbers(a, whole_numbers(0)(classes, "classes"))
 
 
+def _is_nested(objects: Any) -> bool:
+    """Whether these are indices for each class, as in MATLAB's cell array."""
+    return isinstance(objects, list | tuple) and any(
+        np.ndim(part) or isinstance(part, slice) for part in objects
+    )
+
+
 def _select(a: Dataset, numbers: np.ndarray, keep: bool, within: Any = None) -> Selection:
     if a.labtype != "crisp":  # all objects have a share in every class
         if not numbers.all():
@@ -182,8 +189,7 @@ def _select(a: Dataset, numbers: np.ndarray, keep: bool, within: Any = None) -> 
         return Selection(a.relabelled(a.labelling.with_classes(numbers - 1)), np.arange(len(a)))
     if within is None:
         return _rows(a, findnlab(a, numbers), keep)
-    listed = isinstance(within, list | tuple)
-    per_class = listed and (len(numbers) > 1 or any(np.ndim(part) for part in within))
+    per_class = _is_nested(within) or (len(numbers) > 1 and isinstance(within, list | tuple))
     picks = within if per_class else [within]
     if len(picks) != len(numbers):
         raise PrpyError(f"objects must be a list with indices for each of {len(numbers)} classes.")
@@ -274,7 +280,8 @@ def seldat(
         was derived from ``a`` selects the objects with its identifiers.
     features : indices, default all
     objects : a list of indices for each selected class, default all
-        They count within the class, from 0.
+        They count within the class, from 0. Without ``classes`` the lists are for the classes
+        1, 2, ..., and a flat list is for class 1.
     keep : bool
         Whether emptied classes stay in the list of names.
 
@@ -294,7 +301,7 @@ def seldat(
         every = a.labtype == "targets" or not len(a.lablist)
         b, rows = _rows(a, np.flatnonzero((a.nlab > 0) | every), keep)
     else:
-        if classes is None and isinstance(objects, list | tuple):
-            classes = np.arange(1, len(objects) + 1) if len(a.lablist) > 1 else None
+        if classes is None:
+            classes = np.arange(len(objects) if _is_nested(objects) else 1) + 1
         b, rows = _select(a, _numbers(a, classes), keep, objects)
     return Selection(b if features is None else b[:, features], rows)

@@ -6,12 +6,15 @@ from prpy.core.arithmetic import are_mappings
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import UsageError, described, on_behalf_of
-from prpy.core.mapping import Mapping
+from prpy.core.mapping import Mapping, is_list_of_operands
 from prpy.data.fields import prdataset
 
 
 def prmap(a: Any, w: Any) -> Any:
     """``a * w`` as a function: train, apply or chain. Either side may be a list.
+
+    With two lists, ``prmap(a, w)[i][j]`` is ``a[i] * w[j]``, which is the layout that ``testc``
+    takes for a list of test sets.
 
     Examples
     --------
@@ -21,6 +24,8 @@ def prmap(a: Any, w: Any) -> Any:
     if isinstance(w, Mapping):
         return w.__rmul__(a)
     if are_mappings(w):
+        if is_list_of_operands(a):
+            return [prmap(item, w) for item in a]
         return [prmap(a, mapping) for mapping in w]
     with on_behalf_of("prmap"):
         raise UsageError(f"w must be a mapping, but got {described(w)}. The data goes first.")
