@@ -67,7 +67,7 @@ def _fill_bins(bits: np.ndarray, top: int, bins: np.ndarray) -> None:
         shift += 1
     for place in range(len(bits)):
         # Duplicates, which may be many, have a bin of their own.
-        bins[place] = min(max(((bits[place] - low) >> shift) + 1, bits[place] > 0), top)
+        bins[place] = min(max(((bits[place] - low) >> shift) + 1, np.int64(bits[place] > 0)), top)
 
 
 @helper
