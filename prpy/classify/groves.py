@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.classify.estimating import Positive, class_weights, random_state, z_scoring
-from prpy.classify.training import rounds
 from prpy.classify.trees import Trees
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
@@ -16,6 +15,7 @@ from prpy.core.parameters import Count, number, one_of, refuse
 from prpy.core.random import Seed
 from prpy.core.values import LogValues, Values
 from prpy.kernels.blas import thread_count
+from prpy.kernels.progress import with_progress
 from prpy.transform.scaling import Scaling
 
 _ROUND = 2**18  # objects times trees that a thread grows between two reports of progress
@@ -149,8 +149,9 @@ def forestc(
         n_jobs=thread_count(),
         warm_start=True,
     )
-    for done in rounds(math.ceil(trees / step)):
-        forest.set_params(n_estimators=min((done + 1) * step, trees)).fit(x, a.nlab, weights)
+    starts = range(0, trees, step)
+    for start in with_progress(starts, len(starts)):
+        forest.set_params(n_estimators=min(start + step, trees)).fit(x, a.nlab, weights)
     grown = [member.tree_ for member in forest.estimators_]
     record = _as_arrays(grown, [tree.value[:, 0] for tree in grown], scaling)
     return Forest(record, forest.set_params(n_jobs=1).feature_importances_)
@@ -207,7 +208,7 @@ def gboostc(
         subsample=subsample,
         random_state=random_state(rng),
     )
-    begun = rounds(stages)
+    begun = with_progress(range(stages), stages)
     next(begun)
     booster.fit(x, a.nlab, weights, monitor=lambda *_: next(begun, None) is None)
     members = booster.estimators_  # stages by classes; of two classes, only the second has trees

@@ -118,8 +118,9 @@ def treec(
     """Decision tree, with a threshold on one feature in each node. Priors play no part.
 
     A leaf with n of its m training objects in a class gives that class ``(n + 1) / (m + C)``,
-    or ``n / m`` if pessimistic pruning made the leaf. Training sorts each feature once, and then
-    takes time in proportion to the objects times the features times the depth.
+    or ``n / m`` if pessimistic pruning made the leaf. For M objects, training by 'maxcrit'
+    takes time in proportion to about ``M log M`` times the features, however deep the tree. By
+    the other criteria it is M times the features times the depth.
 
     Parameters
     ----------
@@ -220,7 +221,8 @@ def dtc(
     Objects weigh as their identifier 'weights' says, scaled so that the classes weigh as their
     priors. A leaf with a weight n of m in a class gives it ``(n + 1) / (m + C)``, and counts as
     ``m * (1 - max(outputs))`` errors. Branches that do not lower that count are dropped. Costs
-    apply to the outputs only. The time grows as for ``treec``.
+    apply to the outputs only. The time is in proportion to the objects times the features times
+    the depth, which by 'miscls' can grow with the objects where classes overlap.
 
     Parameters
     ----------

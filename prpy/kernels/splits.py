@@ -19,6 +19,18 @@ def information(weight: float) -> float:
 
 
 @helper
+def is_better(merit: float, best: float) -> bool:
+    """Whether a feature's merit beats that of an earlier one by more than rounding."""
+    return merit > best + ROUNDING * (1 + abs(best))
+
+
+@helper
+def separating(threshold: float, below: float, above: float) -> float:
+    """The threshold, unless rounding put it on the first value of the right side."""
+    return threshold if threshold < above else below
+
+
+@helper
 def _looked_up(weight: float, known: np.ndarray) -> float:
     """``information(weight)``, which is ``known`` for whole numbers: logarithms are slow."""
     whole = np.uint64(min(max(weight, 0.0), len(known) - 1.0))

@@ -43,14 +43,19 @@ def _on_workers(function: Callable[[T], R], items: Sequence[T], threads: int) ->
             pool.shutdown(cancel_futures=True)
 
 
+def stop_if_cancelled() -> None:
+    """Between the steps of a long block: Ctrl-C reaches only the main thread by itself."""
+    cancelled = getattr(_worker, "cancelled", None)
+    if cancelled is not None and cancelled.is_set():
+        raise CancelledError
+
+
 def run_all(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """``[function(item) for item in items]``, on threads unless called from one of them."""
-    cancelled = getattr(_worker, "cancelled", None)
-    if cancelled is not None:
+    if hasattr(_worker, "cancelled"):
         results = []
         for item in items:
-            if cancelled.is_set():
-                raise CancelledError
+            stop_if_cancelled()
             results.append(function(item))
         return results
     if len(items) < 2 or (threads := thread_count()) == 1:

@@ -1,18 +1,25 @@
 """Growing binary decision trees, and sending objects through them."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from prpy.kernels import splits
+from prpy.kernels import heavy_paths, peeling, splits
 from prpy.kernels.jit import as_input, kernel
 from prpy.kernels.sorting import order_and_ranks
 from prpy.kernels.splits import ENTROPY, FISHER, GINI, PURITY, ROUNDING
-from prpy.kernels.threads import run_all, spans
+from prpy.kernels.threads import run_all, spans, stop_if_cancelled
 
 _CACHED = 2**15  # values
 _SHORT = 24  # insertion sorts fewer than this faster than radix passes do
 _SORT_COST = 6  # of sorting a node by a feature, in units of keeping one order up to date
+_BURST = 2**24  # values that are read between two chances for Ctrl-C
+_PEELED_FROM = 256, 64  # objects in a node, and objects to each one in its smaller branch
+_FEW_LEVELS = 3  # cost less than the index that peeling needs
+_DEEP = 128  # levels, on average, from which walking loses to ``heavy_paths``
+_PATHS_COST = 8  # of finding the heavy paths, in steps to a node
+_WALKS = 2**15  # objects times trees between two chances for Ctrl-C
 
 
 class Table(NamedTuple):
@@ -41,6 +48,15 @@ class Nodes(NamedTuple):
     threshold: np.ndarray  # values up to this take the first branch
     child: np.ndarray
     counts: np.ndarray  # the weight of each class
+
+
+class Frontier(NamedTuple):
+    """What a growing tree keeps between two bursts of work."""
+
+    lists: np.ndarray  # the objects: once, or in the order of each feature
+    stretches: np.ndarray  # for each node its start and stop in all the lists, and its depth
+    features: np.ndarray  # in the order of the last draw
+    known: np.ndarray  # the information of each whole weight
 
 
 def table_of(x: np.ndarray, classes: np.ndarray, class_count: int) -> Table:
@@ -99,21 +115,28 @@ def _grow(
     table: Table,
     weights: np.ndarray,
     growth: Growth,
-    lists: np.ndarray,
+    frontier: Frontier,
     rng: np.random.Generator,
     tree: Nodes,
-) -> int:
-    """Fill in the tree and count its nodes. Each node owns a stretch of all the ``lists``."""
+    node: int,
+    size: int,
+    burst: int,
+    peeled_from: tuple[int, int],
+) -> tuple[int, int, bool]:
+    """Split the nodes from ``node`` on, until ``burst`` values are read.
+
+    Returns the next node, the number of nodes, and whether that next one is to be peeled.
+    """
     width, total = table.values.shape
-    classes, features = table.classes, np.arange(width)
+    classes, (lists, stretches, features, known) = table.classes, frontier
     scratch, goes_left = np.empty((3, max(total, 257)), np.uint32), np.empty(total, np.bool_)
-    left, stretches = np.empty((2, table.class_count)), np.empty((len(tree.child), 3), np.int64)
-    stretches[0, 0], stretches[0, 1], stretches[0, 2] = 0, lists.shape[1], 0
-    known = np.zeros(total + 1)
-    for weight in range(0 if growth.criterion == GINI else total + 1):
+    left = np.empty((2, table.class_count))
+    for weight in range(0 if node or growth.criterion == GINI else total + 1):
         known[weight] = splits.information(float(weight))
-    node, size = -1, 1
-    while (node := node + 1) < size:
+    node -= 1
+    while (node := node + 1) < size and burst > 0:
+        if tree.feature[node] >= 0:  # by peeling
+            continue
         start, stop, depth = stretches[node, 0], stretches[node, 1], stretches[node, 2]
         members, totals, present = lists[0, start:stop], tree.counts[node], 0
         for row in members:
@@ -121,7 +144,7 @@ def _grow(
             totals[classes[row]] += weights[row]
         if present < 2 or depth >= growth.depth:
             continue
-        criterion, best, chosen, threshold = growth.criterion, 0.0, -1, 0.0
+        criterion, best, chosen, threshold, fewer = growth.criterion, 0.0, -1, 0.0, 0
         while True:
             for place in range(width):
                 if place >= growth.candidates and chosen >= 0:
@@ -129,7 +152,7 @@ def _grow(
                 if growth.candidates < width:
                     other = place + int(rng.random() * (width - place))
                     features[place], features[other] = features[other], features[place]
-                feature = features[place]
+                feature, burst = features[place], burst - len(members)
                 values, middle = table.values[feature], np.nan
                 if len(lists) == width:
                     rows = lists[feature, start:stop]
@@ -145,15 +168,19 @@ def _grow(
                     merit, cut = splits.impurity_cut(
                         criterion, values, rows, classes, weights, totals, left, known
                     )
-                if cut and (chosen < 0 or merit > best + ROUNDING * (1 + abs(best))):
+                if cut and (chosen < 0 or splits.is_better(merit, best)):
                     below, above = values[rows[cut - 1]], values[rows[cut]]
                     middle = middle if criterion == FISHER else (below + above) / 2
-                    best, chosen, threshold = merit, feature, middle if middle < above else below
+                    best, chosen, fewer = merit, feature, min(cut, len(rows) - cut)
+                    threshold = splits.separating(middle, below, above)
             if chosen >= 0 or criterion < PURITY:
                 break
             criterion = ENTROPY  # which finds a cut wherever the objects differ
         if chosen < 0 or (node and best <= growth.least_merit + ROUNDING):
             continue
+        is_uneven = len(members) >= max(peeled_from[0], peeled_from[1] * fewer)
+        if criterion == PURITY and is_uneven and growth.depth - depth > _FEW_LEVELS:
+            return node, size, True
         values = table.values[chosen]
         for row in members:
             goes_left[row] = values[row] <= threshold
@@ -164,11 +191,25 @@ def _grow(
         for low, high in ((start, border), (border, stop)):
             stretches[size, 0], stretches[size, 1], stretches[size, 2] = low, high, depth + 1
             size += 1
-    return size
+    return node, size, False
+
+
+def _breadth_first(tree: Nodes) -> Nodes:
+    """The same tree, with its nodes numbered level by level and from left to right."""
+    order, child = [0], np.where(tree.feature >= 0, tree.child, 0).tolist()
+    for node in order:
+        if first := child[node]:
+            order += first, first + 1
+    tree = Nodes(*(field[np.array(order)] for field in tree))
+    tree.child[tree.feature >= 0] = np.arange(1, len(order), 2)
+    return tree
 
 
 def grow(table: Table, weights: np.ndarray, growth: Growth, rng: np.random.Generator) -> Nodes:
-    """A tree on the objects of positive weight, split until its leaves are pure."""
+    """A tree on the objects of positive weight, split until its leaves are pure.
+
+    ``PURITY`` is for weights of 1, with all features as candidates.
+    """
     used, width = weights > 0, len(table.values)
     if growth.depth > 1 and growth.candidates * _SORT_COST < width:
         lists = np.flatnonzero(used).astype(np.uint32)[None]
@@ -179,8 +220,23 @@ def grow(table: Table, weights: np.ndarray, growth: Growth, rng: np.random.Gener
     most = 2 * min(lists.shape[1], 2 ** min(growth.depth, 32))
     counts = np.zeros((most, table.class_count))
     tree = Nodes(np.full(most, -1), np.zeros(most), np.zeros(most, np.int64), counts)
-    size = _grow(table, as_input(weights, np.float64), growth, lists, rng, tree)
-    return Nodes(*(field[:size].copy() for field in tree))
+    stretches, weights = np.empty((most, 3), np.int64), as_input(weights, np.float64)
+    stretches[0] = 0, lists.shape[1], 0
+    frontier = Frontier(lists, stretches, np.arange(width), np.zeros(len(weights) + 1))
+    node, size, room = 0, 1, None
+    while node < size:
+        stop_if_cancelled()
+        node, size, peels = _grow(
+            table, weights, growth, frontier, rng, tree, node, size, _BURST, _PEELED_FROM
+        )
+        if peels:
+            room = peeling.Room.of(table) if room is None else room
+            node, size = (
+                node + 1,
+                peeling.peel(table, frontier, growth.depth, room, tree, node, size),
+            )
+    tree = Nodes(*(field[:size].copy() for field in tree))
+    return tree if room is None else _breadth_first(tree)
 
 
 @kernel
@@ -191,20 +247,25 @@ def _descend(
     child: np.ndarray,
     roots: np.ndarray,
     leaves: np.ndarray,
-) -> None:
+    steps: int,
+) -> bool:
+    """Walk to the leaves, unless that takes more steps than this and ``_DEEP`` for each walk."""
     for tree in range(len(roots)):
         # Several objects step together, so that their waits for memory overlap.
         for first in range(0, len(x), 16):
             nodes, moving = leaves[tree, first : first + 16], True
             for place in range(len(nodes)):
                 nodes[place] = roots[tree]
+            if (steps := steps + _DEEP * len(nodes)) < 0:
+                return False
             while moving:
-                moving = False
+                moving, steps = False, steps - len(nodes)
                 for place in range(len(nodes)):
                     node = nodes[place]
                     if feature[node] >= 0:
                         value, moving = x[first + place, feature[node]], True
                         nodes[place] = child[node] + (value > threshold[node])
+    return True
 
 
 def leaves_of(
@@ -213,10 +274,16 @@ def leaves_of(
     """For each root (down) and object (across), the leaf where the object ends."""
     leaves = np.empty((len(roots), len(x)), np.int64)
     x, links = as_input(x, np.float64), [as_input(one) for one in (feature, threshold, child)]
-    run_all(
-        lambda some: _descend(x, *links, as_input(roots[some]), leaves[some]),
-        spans(len(roots), 2**15 // len(x)),
-    )
+    roots = as_input(roots)
+    blocks = list(product(spans(len(roots), _WALKS // len(x)), spans(len(x), _WALKS)))
+    spare = _PATHS_COST * len(feature) // len(blocks)
+
+    def walk(block: tuple[slice, slice]) -> bool:
+        return bool(_descend(x[block[1]], *links, roots[block[0]], leaves[block], spare))
+
+    if deep := [b for b, ended in zip(blocks, run_all(walk, blocks), strict=True) if not ended]:
+        paths = heavy_paths.decomposed(*links)
+        run_all(lambda b: heavy_paths.descend(x[b[1]], paths, roots[b[0]], leaves[b]), deep)
     return leaves
 
 

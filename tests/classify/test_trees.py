@@ -1,4 +1,6 @@
-from itertools import pairwise
+import _thread
+import time
+from itertools import count, pairwise
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import chi2, entropy
 
 from prpy import *
-from prpy.kernels import splits, trees
+from prpy.kernels import peeling, splits, threads, trees
 
 IMPURITIES = {
     splits.ENTROPY: lambda counts: counts.sum() * entropy(counts, base=2),
@@ -69,6 +71,78 @@ def test_sorting_in_each_node_gives_the_tree_that_presorting_does(monkeypatch):
         )
     for first, second in zip(*grown, strict=True):
         assert_array_equal(first, second)
+
+
+def overlapping(seed, size):
+    """Classes that lie on each other, with rounded, binary and constant features."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(size, 4)) * rng.choice([0, 0.3, 3, 100, 1e9], 4)
+    shares = rng.dirichlet(np.full(rng.integers(2, 5), 3))
+    return x.round(), rng.choice(len(shares), size, p=shares)
+
+
+@given(seed=st.integers(0, 999), depth=st.sampled_from([5, 2**62]))
+def test_peeling_gives_the_tree_that_reading_each_node_does(seed, depth):
+    table, grown = trees.table_of(*overlapping(seed, 300), 4), []
+    growth = trees.Growth(splits.PURITY, 4, depth)
+    for least in (301, 2):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(trees, "_PEELED_FROM", (least, 2))
+            grown.append(trees.grow(table, np.ones(300), growth, np.random.default_rng(0)))
+    for plain, peeled in zip(*grown, strict=True):
+        assert_array_equal(plain, peeled)
+
+
+def test_overlapping_classes_are_not_read_again_for_each_split(monkeypatch):
+    rng, read, peel = np.random.default_rng(0), [], peeling.peel
+
+    def counted(table, frontier, depth, room, tree, node, size):
+        read.append(tree.counts[node].sum())
+        return peel(table, frontier, depth, room, tree, node, size)
+
+    monkeypatch.setattr(peeling, "peel", counted)
+    a = prdataset(rng.normal(size=(20000, 3)), rng.integers(2, size=20000))
+    assert a * treec(a) * testc == 0
+    assert len(a) <= sum(read) < 3 * len(a)
+
+
+@given(seed=st.integers(0, 999))
+def test_heavy_paths_lead_to_the_leaves_that_walking_does(seed):
+    x, classes = overlapping(seed, 200)
+    w = prdataset(x, classes) * (treec if seed % 2 else randomforestc(3, rng=1))
+    x = np.vstack([x, x + 0.5, x[::-1] - 0.5])  # many are on a threshold
+    links = w.feature, w.threshold, w.child, w.roots
+    walked = trees.leaves_of(x, *links)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trees, "_descend", lambda *_: False)
+        assert_array_equal(trees.leaves_of(x, *links), walked)
+
+
+@pytest.mark.parametrize("u", LEARNERS, ids=repr)
+def test_the_length_of_a_burst_changes_nothing(u, a, monkeypatch):
+    whole = a * u
+    monkeypatch.setattr(trees, "_BURST", 1)
+    assert_array_equal((a * u).threshold, whole.threshold)
+
+
+@pytest.mark.parametrize("u", [treec, dtc("miscls"), randomforestc(2)], ids=repr)
+def test_ctrl_c_stops_a_tree_halfway(u, monkeypatch):
+    bursts, grow = count(), trees._grow
+
+    def interrupted(*arguments):
+        if next(bursts) == 5:
+            _thread.interrupt_main()
+        time.sleep(0.002)
+        return grow(*arguments)
+
+    a = prdataset(np.arange(3000) % 1500, np.arange(3000) // 1500)  # each value in both classes
+    a[::100] * u  # compiled
+    monkeypatch.setattr(threads, "thread_count", lambda: 2)
+    monkeypatch.setattr(trees, "_BURST", 1)
+    monkeypatch.setattr(trees, "_grow", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        a * u
+    assert next(bursts) < 500
 
 
 def test_a_forest_counts_the_votes_of_its_trees(a, t):
