@@ -1,7 +1,7 @@
 """Fixed rules that combine the outputs of classifiers, class by class."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,13 @@ from prpy.kernels.threads import spans
 
 _CACHED = 2**18  # outputs
 Rule = Callable[..., np.ndarray]  # reduces a matrix along ``axis``
+
+
+class Ballot(NamedTuple):
+    """One classifier's columns among joined outputs, and the combined output of each."""
+
+    columns: np.ndarray
+    classes: np.ndarray
 
 
 def one_per_class(size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
@@ -86,23 +93,41 @@ def _log_median(logs: np.ndarray, axis: int) -> np.ndarray:
     return _log_mean(np.sort(logs, axis).take([(count - 1) // 2, count // 2], axis), axis)
 
 
-def ballots(d: Dataset) -> np.ndarray:
-    """The column of each class (across) for each classifier (down) among joined outputs."""
-    columns = _class_columns(d)
-    if len(counts := {len(places) for places in columns}) > 1:
+def _members(d: Dataset, classes: np.ndarray) -> Iterator[np.ndarray]:
+    """The columns of each classifier among joined outputs."""
+    # Single columns, such as densities of one class each, form a classifier together.
+    widths = d.featsets if max(d.featsets) > 1 else (d.shape[1],)
+    for columns in np.split(np.arange(d.shape[1]), np.cumsum(widths)[:-1]):
+        count = len(np.unique(classes[columns]))
+        for own in np.split(columns, np.arange(count, len(columns), count)):
+            if len(np.unique(classes[own])) < count:
+                raise PrpyError(
+                    "the classifiers have different classes, and it is not known where the "
+                    "outputs of each begin. Join them with stacked, parallel or horzcat."
+                )
+            yield own
+
+
+def ballots(d: Dataset) -> list[Ballot]:
+    """For each classifier among joined outputs, its columns in the order of the classes."""
+    classes = np.empty(d.shape[1], np.int64)
+    for place, columns in enumerate(_class_columns(d)):
+        classes[columns] = place
+    members = [own[classes[own].argsort()] for own in _members(d, classes)]
+    counts = np.bincount(classes)
+    if len(members) > 1 and any(counts[classes[own]].max() == 1 for own in members):
         raise PrpyError(
-            f"every classifier must have the same classes, but some classes have {min(counts)} "
-            f"of the outputs and others {max(counts)}. Train them on the same classes."
+            "one classifier shares no class with the others, so their votes cannot be compared. "
+            "Train them on the same classes, with the same names."
         )
-    return np.column_stack(columns)
+    return [Ballot(own, classes[own]) for own in members]
 
 
-def tally(d: Dataset, weights: np.ndarray) -> np.ndarray:
+def tally(d: Dataset, voters: list[Ballot], weights: np.ndarray) -> np.ndarray:
     """Per object and class, the total weight of the classifiers that choose that class."""
-    columns = ballots(d)
-    votes, rows = np.zeros((len(d), columns.shape[1])), np.arange(len(d))
-    for own, weight in zip(columns, weights, strict=True):
-        votes[rows, d.values.take(slice(None), own).winners()] += weight
+    votes, rows = np.zeros((len(d), len(_class_columns(d)))), np.arange(len(d))
+    for (columns, classes), weight in zip(voters, weights, strict=True):
+        votes[rows, classes[d.values.take(slice(None), columns).winners()]] += weight
     return votes
 
 
@@ -194,8 +219,8 @@ def medianc(a: Dataset | Mapping) -> Any:
 def votec(a: Dataset | Mapping) -> Any:
     """Voting combiner: a class that v of n classifiers choose gets ``(v + 1) / (n + C)``.
 
-    It is used as ``meanc`` is. All classifiers must have the same C classes, and a tie goes
-    to the first class.
+    It is used as ``meanc`` is. Each classifier chooses among its own classes, which may be some
+    of the C, as in one-vs-one voting. A tie goes to the first class.
 
     Examples
     --------
@@ -205,7 +230,8 @@ def votec(a: Dataset | Mapping) -> Any:
     """
     if isinstance(a, Mapping):
         return Sequential([as_voters(a), votec])
-    return as_combined(a, Values(tally(a, np.ones(len(ballots(a)))) + 1).normalised())
+    voters = ballots(a)
+    return as_combined(a, Values(tally(a, voters, np.ones(len(voters))) + 1).normalised())
 
 
 @combiner(name="Average combiner", stacks=True, columns=one_per_class)
@@ -214,7 +240,8 @@ def averagec(a: Dataset | Mapping) -> Any:
 
     It is used as ``meanc`` is. Two-class linear classifiers give ``sigmoid(w @ x + b)``, and
     the result is ``sigmoid(mean(w) @ x + mean(b))``. That equals the geometric mean of the
-    outputs, scaled to sum to 1, which is how it is computed for any classifiers and classes.
+    outputs, scaled to sum to 1, which is how it is computed for any classifiers. They must
+    all have the same classes.
 
     Examples
     --------
@@ -224,4 +251,9 @@ def averagec(a: Dataset | Mapping) -> Any:
     """
     if isinstance(a, Mapping):
         return Sequential([a, averagec])
+    if len({len(voter.classes) for voter in ballots(a)} | {len(_class_columns(a))}) > 1:
+        raise PrpyError(
+            "the classifiers have different classes, so their coefficients cannot be averaged. "
+            "Train them on the same classes, or use votec."
+        )
     return as_combined(a, LogValues(_per_class(a, _logs(a), np.mean)).normalised())

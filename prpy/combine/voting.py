@@ -60,7 +60,7 @@ def error_of(d: Dataset, *, soft: bool = False) -> float:
     return prior_weighted_error(d.prior, wrong, sizes)
 
 
-def log_odds(errors: np.ndarray, chance: float = 0.5) -> np.ndarray:
+def log_odds(errors: np.ndarray, chance: float | np.ndarray = 0.5) -> np.ndarray:
     """The weights ``log((1 - e) / e)``, with 0 for an error of ``chance`` or a half and more."""
     useful = np.clip(errors, _LEAST_ERROR, 0.5)
     return np.log((1 - useful) / useful) * (errors < chance)
@@ -72,10 +72,19 @@ def shares_of(weights: np.ndarray) -> np.ndarray:
     return frozen(weights / np.abs(weights).sum())
 
 
+def _on_own_classes(d: Dataset) -> Dataset:
+    """One classifier's outputs for the objects of the classes that it knows."""
+    known = np.setdiff1d(_meaning(d), [0]) - 1
+    if len(known) == len(d.lablist):
+        return d
+    return labelled_part(d.relabelled(d.labelling.with_classes(known)))
+
+
 def _learned(d: Dataset, soft: bool) -> np.ndarray:
     d = labelled_part(d)
-    errors = np.array([error_of(d[:, own], soft=soft) for own in ballots(d)])
-    return shares_of(log_odds(errors, 1 - d.prior.max()))
+    own = [_on_own_classes(d[:, voter.columns]) for voter in ballots(d)]
+    errors = np.array([error_of(one, soft=soft) for one in own])
+    return shares_of(log_odds(errors, np.array([1 - one.prior.max() for one in own])))
 
 
 @trainable(name=_NAME)
@@ -130,8 +139,8 @@ def wvotec(a: Dataset | Mapping, v: Annotated[Any, _voters_or_weights] = None) -
 
     A classifier with error e weighs ``log((1 - e) / e)``, or 0 if e is a half or more or is no
     better than choosing the likeliest class. That is the soft error of ``testc`` for stacked
-    classifiers, and the counted error for parallel ones. The weights are scaled to sum to 1,
-    and are equal if all would be 0.
+    classifiers, and the counted error for parallel ones, on the classes that it knows. The
+    weights are scaled to sum to 1, and are equal if all would be 0.
 
     Parameters
     ----------
@@ -160,5 +169,6 @@ def wvotec(a: Dataset | Mapping, v: Annotated[Any, _voters_or_weights] = None) -
         return with_attributes(w, alf=w.steps[-1].parameters["v"])
     if v is None:
         return wvotec(None, _learned(a, soft=True))
-    _check_count(v, len(ballots(a)))
-    return as_combined(a, Values(tally(a, shares_of(v))))
+    voters = ballots(a)
+    _check_count(v, len(voters))
+    return as_combined(a, Values(tally(a, voters, shares_of(v))))

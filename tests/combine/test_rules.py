@@ -65,9 +65,36 @@ def test_votes_are_smoothed():
     assert_allclose(+([0, 1.5, 4] * w), np.array([[4, 1], [3, 2], [1, 4]]) / 5)
 
 
-def test_voters_need_the_same_classes(a):
-    with pytest.raises(PrpyError, match="votec: every classifier must have the same classes"):
-        a * ([ldc(a), ldc(selclass(a, [1, 2]))] * votec)
+@given(st.lists(st.sets(st.integers(1, 4), min_size=2), min_size=1, max_size=5))
+def test_each_voter_chooses_among_its_own_classes(subsets):
+    labels = np.arange(40) % 4 + 1
+    a = prdataset(np.random.default_rng(0).normal(labels), labels)
+    members = [ldc(selclass(a, sorted(classes))) for classes in [*subsets, {1, 2, 3, 4}]]
+    votes = np.array([(a * w * labeld)[:, None] == a.lablist for w in members])
+    expected = (votes.sum(axis=0) + 1) / (len(members) + 4)
+    for d in (a * (members * votec), a * stacked(members) * votec, a * members * votec):
+        assert_allclose(+d, expected)
+    weights = np.arange(len(members)) + 1
+    weighted = np.average(votes, axis=0, weights=weights)
+    assert_allclose(+(a * wvotec(stacked(members), weights)), weighted)
+
+
+def test_one_vs_one_voting():
+    pairs = [selclass(iris(), pair) for pair in ([1, 2], [2, 3], [1, 3])]
+    v = stacked([ldc(pair) for pair in pairs])
+    assert iris() * (v * votec) * testc == pytest.approx(3 / 150)
+    errors = np.array([max(pair * ldc(pair) * testc("soft"), 1e-10) for pair in pairs])
+    odds = np.log((1 - errors) / errors)
+    assert_allclose(wvotec(iris(), v).alf, odds / odds.sum())
+    with pytest.raises(PrpyError, match="averagec: the classifiers have different classes"):
+        iris() * v * averagec
+
+
+def test_votes_that_cannot_be_counted_are_refused():
+    with pytest.raises(PrpyError, match=r"votec: .* not known where the outputs of each begin"):
+        prdataset(np.eye(6), featlab=[1, 2, 2, 3, 1, 3]) * votec
+    with pytest.raises(PrpyError, match="votec: one classifier shares no class"):
+        [0] * ([splitting_at(0), nmc(prdataset([0, 1], ["X", "Y"]))] * votec)
 
 
 def test_averagec_averages_the_coefficients(a, t):
