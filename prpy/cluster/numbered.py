@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,12 +14,14 @@ from prpy.cluster.modes import matrix_modes
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
-from prpy.core.inputs import refuse_underflow
+from prpy.core.inputs import any_dataset, refuse_underflow
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping, trained_on
 from prpy.core.mapping_checks import Untrained
 from prpy.core.parameters import Count, CountOrZero, one_of, whole_numbers
 from prpy.core.random import Seed, drawing_from, random_source
+from prpy.core.routine import Behaviour, Routine, Step
+from prpy.core.running import Takes, run_fixed
 from prpy.kernels.clock import Deadline
 from prpy.kernels.groups import members_of, random_start
 from prpy.kernels.progress import with_progress
@@ -145,7 +148,12 @@ def _first_clusters(
     return [sample[rows] for rows in members_of(np.unique(centres, return_inverse=True)[1], k)]
 
 
-@fixed
+def _run_on_dataset(step: Step, data: Any, takes: Takes) -> Any:
+    """With ``full_output`` an array becomes a dataset, so that the second output keeps labels."""
+    return run_fixed(step, any_dataset(data) if step.full_output else data, takes)
+
+
+@partial(Routine, behaviour=Behaviour("fixed", partial(_run_on_dataset, takes="features")))
 def prkmeans(
     a: Dataset,
     k: Count = 2,
@@ -172,7 +180,8 @@ def prkmeans(
     Returns
     -------
     ndarray
-        Cluster numbers 1..k. With ``full_output``, also the dataset ``b`` with these as labels.
+        Cluster numbers 1..k. With ``full_output``, also the dataset ``b`` with these as labels,
+        and with equal priors.
 
     Examples
     --------
@@ -188,7 +197,7 @@ def prkmeans(
         if not run.step(len(a)) or deadline.passed:
             break
     labels = run.labels.astype(np.int64) + 1
-    return Means(labels, a.relabelled(Labelling.crisp(labels, len(a))))
+    return Means(labels, a.relabelled(Labelling.crisp(labels, len(a)).with_prior(0)))
 
 
 def _em_start(x: np.ndarray, count: int, source: np.random.Generator) -> np.ndarray:
@@ -221,7 +230,7 @@ def _em(a: Dataset, w_clust: Mapping, *, numbered: bool) -> FittedClusters:
             settled = np.array_equal(new.nlab, old.nlab)
         if new.sizes.all() and (settled or step >= most or deadline.passed):
             break
-        new = new.without_empty_classes()
+        new = new.with_prior(old.prior).without_empty_classes()
         a = a.relabelled(replace(new, names=np.arange(1, len(new.names) + 1)) if numbered else new)
     return FittedClusters(new.labels, w)
 
@@ -238,7 +247,8 @@ def emclust(
     """Cluster by training a classifier and relabelling the objects with it, until they settle.
 
     With crisp labels this generalises k-means, and stops after about 50 rounds. With soft
-    labels it is the EM algorithm, and stops after 500. The priors follow the clusters' sizes.
+    labels it is the EM algorithm, and stops after 500. If the classes are the start, their
+    frequencies stay the priors throughout; otherwise the priors follow the clusters' sizes.
 
     Parameters
     ----------
@@ -270,5 +280,7 @@ def emclust(
             shares = trained_on(a.relabelled(start), nmc)(a).values.normalised().array
             start = Labelling.valued("soft", shares, len(a), start.names)
     start = start.as_kind("soft" if soft else "crisp").without_empty_classes()
+    if not numbered:  # the sizes of given classes mean something; those from k-centres do not
+        start = start.with_prior(start.effective_prior)
     with drawing_from(int(source.integers(2**63))):
         return _em(a.relabelled(start), w_clust, numbered=bool(numbered))

@@ -76,11 +76,27 @@ def test_crisp_emclust_with_nmc_is_kmeans():
 @pytest.mark.parametrize("labtype", ["crisp", "soft"])
 def test_emclust_learns_the_weights(labtype):
     x = two_unequal_groups()
-    halves = prdataset(x, 1 + (x.sum(axis=1) > 1.5))
-    for a in (halves, prdataset(x)):
-        labels, w = emclust(a, qdc, None, labtype, rng=0, full_output=True)
-        assert naive.same_partition(labels, np.arange(400) < 320)
-        assert_allclose(np.sort(w.prior), [0.2, 0.8], atol=0.005)
+    labels, w = emclust(x, qdc, None, labtype, rng=0, full_output=True)
+    assert naive.same_partition(labels, np.arange(400) < 320)
+    assert_allclose(np.sort(w.prior), [0.2, 0.8], atol=0.005)
+
+
+@pytest.mark.parametrize("labtype", ["crisp", "soft"])
+def test_emclust_keeps_the_frequencies_of_given_classes_as_priors(labtype):
+    x = two_unequal_groups()
+    a = prdataset(x, 1 + (x.sum(axis=1) > 1.5))
+    labels, w = emclust(setprior(a, 0), qdc, None, labtype, full_output=True)
+    assert_allclose(w.prior, a.prior)
+    assert_array_equal(labels, x * w * labeld)
+
+
+@pytest.mark.parametrize("form", [np.array, prdataset])
+def test_prkmeans_labels_a_dataset_with_equal_priors(form):
+    x = form(two_unequal_groups())
+    labels, b = prkmeans(x, rng=0, full_output=True)
+    assert_array_equal(b.labels, labels)
+    assert_array_equal(b.prior, [0.5, 0.5])
+    assert isdataset(x) or not np.shares_memory(b.data, x)
 
 
 def test_emclust_numbers_the_clusters_that_are_left():
