@@ -305,7 +305,8 @@ class _averagec(Routine):
 
     It is used as ``meanc`` is. Two-class linear classifiers give ``sigmoid(w @ x + b)``, and
     the result is ``sigmoid(mean(w) @ x + mean(b))``. That equals the geometric mean of the
-    outputs, scaled to sum to 1, which is how it is computed for any classifiers and classes.
+    outputs, scaled to sum to 1, which is how it is computed for any classifiers. They must
+    all have the same classes.
 
     Examples
     --------
@@ -319,7 +320,8 @@ class _averagec(Routine):
 
         It is used as ``meanc`` is. Two-class linear classifiers give ``sigmoid(w @ x + b)``, and
         the result is ``sigmoid(mean(w) @ x + mean(b))``. That equals the geometric mean of the
-        outputs, scaled to sum to 1, which is how it is computed for any classifiers and classes.
+        outputs, scaled to sum to 1, which is how it is computed for any classifiers. They must
+        all have the same classes.
 
         Examples
         --------
@@ -3112,7 +3114,8 @@ class _emclust(Routine):
     r"""Cluster by training a classifier and relabelling the objects with it, until they settle.
 
     With crisp labels this generalises k-means, and stops after about 50 rounds. With soft
-    labels it is the EM algorithm, and stops after 500. The priors follow the clusters' sizes.
+    labels it is the EM algorithm, and stops after 500. If the classes are the start, their
+    frequencies stay the priors throughout; otherwise the priors follow the clusters' sizes.
 
     Parameters
     ----------
@@ -3140,7 +3143,8 @@ class _emclust(Routine):
         r"""Cluster by training a classifier and relabelling the objects with it, until they settle.
 
         With crisp labels this generalises k-means, and stops after about 50 rounds. With soft
-        labels it is the EM algorithm, and stops after 500. The priors follow the clusters' sizes.
+        labels it is the EM algorithm, and stops after 500. If the classes are the start, their
+        frequencies stay the priors throughout; otherwise the priors follow the clusters' sizes.
 
         Parameters
         ----------
@@ -3899,7 +3903,7 @@ class _filtm(Routine):
 
     Parameters
     ----------
-    command : function, or the name of one in NumPy
+    command : function, or the name of one as in ``mapm``
         It gets a vector, or an image if the objects are images, and returns a number, a vector
         or an image, of one size for all objects.
     pars : list of further arguments, optional
@@ -3917,7 +3921,7 @@ class _filtm(Routine):
 
         Parameters
         ----------
-        command : function, or the name of one in NumPy
+        command : function, or the name of one as in ``mapm``
             It gets a vector, or an image if the objects are images, and returns a number, a vector
             or an image, of one size for all objects.
         pars : list of further arguments, optional
@@ -7936,14 +7940,18 @@ class _mapm(Routine):
 
     Parameters
     ----------
-    command : function, or the name of one in NumPy
-        One of prpy's own gets the dataset, and any other its matrix.
+    command : function, or the name of one
+        One of prpy's own gets the dataset, and any other its matrix. A name means what it does
+        in MATLAB, or else is refused: 'mean', 'sum', 'std', 'max', 'sort' and the like work down
+        the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's.
     pars : any further arguments; by name, a list of them
 
     Examples
     --------
     >>> np.array([[-1, 4, 16]]) * (mapm(np.clip, 0, 9) * mapm("sqrt"))
     array([[0., 2., 3.]])
+    >>> mapm(np.array([[1, 2], [5, 8]]), "mean")
+    array([[3., 5.]])
     """
     @overload
     def __call__(self, a: _Data, command: Any, pars: Any | _Skip = ..., *, full_output: Literal[False] = False) -> Any:
@@ -7953,14 +7961,18 @@ class _mapm(Routine):
 
         Parameters
         ----------
-        command : function, or the name of one in NumPy
-            One of prpy's own gets the dataset, and any other its matrix.
+        command : function, or the name of one
+            One of prpy's own gets the dataset, and any other its matrix. A name means what it does
+            in MATLAB, or else is refused: 'mean', 'sum', 'std', 'max', 'sort' and the like work down
+            the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's.
         pars : any further arguments; by name, a list of them
 
         Examples
         --------
         >>> np.array([[-1, 4, 16]]) * (mapm(np.clip, 0, 9) * mapm("sqrt"))
         array([[0., 2., 3.]])
+        >>> mapm(np.array([[1, 2], [5, 8]]), "mean")
+        array([[3., 5.]])
         """
     @overload
     def __call__(self, a: _Data, command: Any, pars: Any | _Skip = ..., *, full_output: bool = False) -> Any: ...
@@ -10724,7 +10736,8 @@ class _prkmeans(Routine):
     Returns
     -------
     ndarray
-        Cluster numbers 1..k. With ``full_output``, also the dataset ``b`` with these as labels.
+        Cluster numbers 1..k. With ``full_output``, also the dataset ``b`` with these as labels,
+        and with equal priors.
 
     Examples
     --------
@@ -10751,7 +10764,8 @@ class _prkmeans(Routine):
         Returns
         -------
         ndarray
-            Cluster numbers 1..k. With ``full_output``, also the dataset ``b`` with these as labels.
+            Cluster numbers 1..k. With ``full_output``, also the dataset ``b`` with these as labels,
+            and with equal priors.
 
         Examples
         --------
@@ -14366,8 +14380,8 @@ undersample: _undersample
 class _votec(Routine):
     r"""Voting combiner: a class that v of n classifiers choose gets ``(v + 1) / (n + C)``.
 
-    It is used as ``meanc`` is. All classifiers must have the same C classes, and a tie goes
-    to the first class.
+    It is used as ``meanc`` is. Each classifier chooses among its own classes, which may be some
+    of the C, as in one-vs-one voting. A tie goes to the first class.
 
     Examples
     --------
@@ -14379,8 +14393,8 @@ class _votec(Routine):
     def __call__(self, a: _Data, *, full_output: Literal[False] = False) -> Any:
         r"""Voting combiner: a class that v of n classifiers choose gets ``(v + 1) / (n + C)``.
 
-        It is used as ``meanc`` is. All classifiers must have the same C classes, and a tie goes
-        to the first class.
+        It is used as ``meanc`` is. Each classifier chooses among its own classes, which may be some
+        of the C, as in one-vs-one voting. A tie goes to the first class.
 
         Examples
         --------
@@ -14554,8 +14568,8 @@ class _wvotec(Routine):
 
     A classifier with error e weighs ``log((1 - e) / e)``, or 0 if e is a half or more or is no
     better than choosing the likeliest class. That is the soft error of ``testc`` for stacked
-    classifiers, and the counted error for parallel ones. The weights are scaled to sum to 1,
-    and are equal if all would be 0.
+    classifiers, and the counted error for parallel ones, on the classes that it knows. The
+    weights are scaled to sum to 1, and are equal if all would be 0.
 
     Parameters
     ----------
@@ -14585,8 +14599,8 @@ class _wvotec(Routine):
 
         A classifier with error e weighs ``log((1 - e) / e)``, or 0 if e is a half or more or is no
         better than choosing the likeliest class. That is the soft error of ``testc`` for stacked
-        classifiers, and the counted error for parallel ones. The weights are scaled to sum to 1,
-        and are equal if all would be 0.
+        classifiers, and the counted error for parallel ones, on the classes that it knows. The
+        weights are scaled to sum to 1, and are equal if all would be 0.
 
         Parameters
         ----------

@@ -12,13 +12,14 @@ from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.inputs import not_empty
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Routine
+from prpy.transform.matlab_functions import MatlabFunction, function_named
 
 
 def _function(value: Any, name: str) -> Any:
-    function = getattr(np, value, None) if isinstance(value, str) else value
+    function = function_named(value) if isinstance(value, str) else value
     if not callable(function):
         raise UsageError(
-            f"{name} must be a function or the name of one in NumPy, but got {described(value)}. "
+            f"{name} must be a function or the name of one, but got {described(value)}. "
             "Pass the function itself, without quotes."
         )
     return function
@@ -41,7 +42,7 @@ def filtm(a: Dataset, command: Command, pars: Arguments = (), size: Any = None) 
 
     Parameters
     ----------
-    command : function, or the name of one in NumPy
+    command : function, or the name of one as in ``mapm``
         It gets a vector, or an image if the objects are images, and returns a number, a vector
         or an image, of one size for all objects.
     pars : list of further arguments, optional
@@ -101,14 +102,19 @@ def mapm(a: Dataset, command: Command, pars: Arguments = ()) -> Any:
 
     Parameters
     ----------
-    command : function, or the name of one in NumPy
-        One of prpy's own gets the dataset, and any other its matrix.
+    command : function, or the name of one
+        One of prpy's own gets the dataset, and any other its matrix. A name means what it does
+        in MATLAB, or else is refused: 'mean', 'sum', 'std', 'max', 'sort' and the like work down
+        the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's.
     pars : any further arguments; by name, a list of them
 
     Examples
     --------
     >>> np.array([[-1, 4, 16]]) * (mapm(np.clip, 0, 9) * mapm("sqrt"))
     array([[0., 2., 3.]])
+    >>> mapm(np.array([[1, 2], [5, 8]]), "mean")
+    array([[3., 5.]])
     """
     package = (getattr(command, "__module__", None) or "").partition(".")[0]
-    return command(a if isinstance(command, Mapping) or package == "prpy" else +a, *pars)
+    own = isinstance(command, Mapping) or package == "prpy"
+    return command(a if own and not isinstance(command, MatlabFunction) else +a, *pars)

@@ -100,7 +100,7 @@ def test_filtm_gets_images_in_column_order():
     a = prdataset([[1, 2, 3, 4, 5, 6]], ["x"], featsize=(2, 3))
     b = a * filtm(np.transpose)
     assert (b.featsize, (+b).tolist()) == ((3, 2), [[1, 3, 5, 2, 4, 6]])
-    assert (+filtm(a, "sum", 0)).tolist() == [[3, 7, 11]]
+    assert (+filtm(a, "sum", 1)).tolist() == [[3, 7, 11]]
     assert (+filtm(a, np.max)).tolist() == [[6]]
     assert_array_equal(filtm(X, normm), normm(X))
 

@@ -1,0 +1,169 @@
+"""Functions by name, with MATLAB's meaning where NumPy gives the name another."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import is_skipped
+from prpy.core.errors import PrpyError, UsageError, described
+
+Function = Callable[..., np.ndarray]
+
+# In MATLAB or PRTools these have other arguments, axes, indices or types than in NumPy.
+_REFUSED = """
+    angle append argmax argmin argsort corrcoef cross delete diag dot empty extract eye
+    full gradient histogram insert int8 int16 int32 int64 iscomplex isreal isscalar kron linspace
+    logspace meshgrid ones pad partition poly polyder polyfit polyint polyval quantile reshape
+    resize roots size split squeeze stack trace trapz uint8 uint16 uint32 uint64 unique unwrap
+    vander zeros
+""".split()  # noqa: SIM905
+
+
+def _whole(value: Any, name: str, least: int) -> int:
+    if not isinstance(value, Real) or value % 1 or value < least:
+        raise UsageError(
+            f"{name} must be a whole number from {least}, as in MATLAB, but got "
+            f"{described(value)}. For NumPy's arguments, pass NumPy's function without quotes."
+        )
+    return int(float(value))
+
+
+def _axis(x: np.ndarray, dim: Any) -> int:
+    """The axis of a dimension that counts from 1; by default the first that is longer than 1."""
+    if is_skipped(dim):
+        return int(np.argmax(np.array(x.shape) != 1))
+    if (axis := _whole(dim, "the dimension", 1) - 1) >= x.ndim:
+        raise PrpyError(f"the data has no dimension {dim}. Columns are 1, and rows 2.")
+    return axis
+
+
+def _along(function: Function, x: np.ndarray, dim: Any = None) -> np.ndarray:
+    return function(x, axis=_axis(x, dim))
+
+
+def _reduced(function: Function, x: np.ndarray, dim: Any = None) -> np.ndarray:
+    axes = None if isinstance(dim, str) and dim == "all" else _axis(x, dim)
+    return function(x, axis=axes, keepdims=True)
+
+
+def _spread(function: Function, x: np.ndarray, w: Any = None, dim: Any = None) -> np.ndarray:
+    if not is_skipped(w) and (not isinstance(w, Real) or w not in (0, 1)):
+        raise UsageError(
+            f"got the weights {described(w)}. Pass 0 to divide by n - 1, or 1 to divide by n."
+        )
+    by_count = _reduced(function, x, dim)
+    if w == 1:
+        return by_count
+    count = _reduced(np.sum, ~np.isnan(x), dim)
+    return by_count * count / np.maximum(count - 1, 1)
+
+
+def _deviation(function: Function, x: np.ndarray, w: Any = None, dim: Any = None) -> np.ndarray:
+    return np.sqrt(_spread(function, x, w, dim))
+
+
+def _extreme(function: np.ufunc, x: np.ndarray, other: Any = None, dim: Any = None) -> np.ndarray:
+    if is_skipped(other):
+        return _reduced(function.reduce, x, dim)
+    if not is_skipped(dim):
+        raise UsageError("got both a second matrix and a dimension. Put [] before the dimension.")
+    return function(x, np.asarray(other))
+
+
+def _sort(x: np.ndarray, dim: Any = None, direction: Any = "ascend") -> np.ndarray:
+    if isinstance(dim, str):
+        dim, direction = None, dim
+    if direction not in ("ascend", "descend"):
+        raise UsageError(f"got the direction {described(direction)}. Pass 'ascend' or 'descend'.")
+    axis = _axis(x, dim)
+    return np.sort(x, axis) if direction == "ascend" else np.flip(np.sort(x, axis), axis)
+
+
+def _diff(x: np.ndarray, n: Any = None, dim: Any = None) -> np.ndarray:
+    for _ in range(1 if is_skipped(n) else _whole(n, "the order", 1)):
+        x = _along(np.diff, x, dim)
+    return x
+
+
+def _round(x: np.ndarray, digits: Any = 0) -> np.ndarray:
+    scale = 10.0 ** _whole(digits, "the number of digits", -308)
+    fraction, whole = np.modf(x * scale)
+    return (whole + np.trunc(2 * fraction)) / scale  # halves go away from 0
+
+
+def _mod(x: np.ndarray, divisor: Any) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return np.where(np.equal(divisor, 0), x, np.mod(x, divisor))
+
+
+def _cov(x: np.ndarray) -> np.ndarray:
+    objects = x.T if len(x) == 1 else x
+    return np.atleast_2d(np.cov(objects, rowvar=False))
+
+
+@dataclass(frozen=True, repr=False)
+class MatlabFunction:
+    """A function of a matrix, with MATLAB's further arguments. A vector is taken as a row."""
+
+    name: str
+    function: Function
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self.function)
+
+    def __call__(self, x: Any, *pars: Any) -> np.ndarray:
+        try:
+            self._signature.bind(x, *pars)
+        except TypeError:
+            raise UsageError(
+                f"'{self.name}' cannot take the arguments {described(list(pars))} here. "
+                "Pass a function of your own."
+            ) from None
+        result = self.function(np.array(x, np.float64, ndmin=2), *pars)
+        return result[0] if np.ndim(x) == 1 and len(result) == 1 else result
+
+    def __reduce__(self) -> Any:
+        return function_named, (self.name,)
+
+    def __repr__(self) -> str:
+        return repr(self.name)
+
+
+_REDUCTIONS = "all any mean median prod sum nanmean nanmedian nansum".split()  # noqa: SIM905
+_FUNCTIONS: dict[str, Function] = {
+    **{name: partial(_reduced, getattr(np, name)) for name in _REDUCTIONS},
+    **{name: partial(_along, getattr(np, name)) for name in ("cumprod", "cumsum", "flip")},
+    **dict.fromkeys(["max", "nanmax"], partial(_extreme, np.fmax)),
+    **dict.fromkeys(["min", "nanmin"], partial(_extreme, np.fmin)),
+    "var": partial(_spread, np.var),
+    "nanvar": partial(_spread, np.nanvar),
+    "std": partial(_deviation, np.var),
+    "nanstd": partial(_deviation, np.nanvar),
+    "sort": _sort,
+    "diff": _diff,
+    "round": _round,
+    "mod": _mod,
+    "cov": _cov,
+    # These differ only in that a vector is a row.
+    "fliplr": np.fliplr,
+    "flipud": np.flipud,
+    "tril": np.tril,
+    "triu": np.triu,
+}
+MATLAB_FUNCTIONS = {name: MatlabFunction(name, one) for name, one in _FUNCTIONS.items()}
+
+
+def function_named(name: str) -> Any:
+    """MATLAB's function of this name, or NumPy's if that is the same or the only one, or None."""
+    if name in _REFUSED:
+        raise UsageError(
+            f"'{name}' does not mean the same in MATLAB as in NumPy. Pass the function itself, "
+            f"without quotes: np.{name} has NumPy's meaning."
+        )
+    return MATLAB_FUNCTIONS.get(name) or getattr(np, name, None)
