@@ -2974,7 +2974,8 @@ class _dtc(Routine):
     Objects weigh as their identifier 'weights' says, scaled so that the classes weigh as their
     priors. A leaf with a weight n of m in a class gives it ``(n + 1) / (m + C)``, and counts as
     ``m * (1 - max(outputs))`` errors. Branches that do not lower that count are dropped. Costs
-    apply to the outputs only. The time grows as for ``treec``.
+    apply to the outputs only. The time is in proportion to the objects times the features times
+    the depth, which by 'miscls' can grow with the objects where classes overlap.
 
     Parameters
     ----------
@@ -3005,7 +3006,8 @@ class _dtc(Routine):
         Objects weigh as their identifier 'weights' says, scaled so that the classes weigh as their
         priors. A leaf with a weight n of m in a class gives it ``(n + 1) / (m + C)``, and counts as
         ``m * (1 - max(outputs))`` errors. Branches that do not lower that count are dropped. Costs
-        apply to the outputs only. The time grows as for ``treec``.
+        apply to the outputs only. The time is in proportion to the objects times the features times
+        the depth, which by 'miscls' can grow with the objects where classes overlap.
 
         Parameters
         ----------
@@ -11032,15 +11034,22 @@ prroc: _prroc
 def prtime(n: float | _Skip = None, *, full_output: Literal[False] = False) -> float:
     r"""Limit the time of long optimisations, which then finish their step and keep what they have.
 
-    It governs each training of ``bpxnc``, ``lmnc``, ``neurc``, ``perlc``, ``baggingc``,
-    ``adaboostc``, ``rsscc``, ``weakc``, ``randomforestc``, ``mogc``, ``gaussm``, ``som``,
-    ``tsnem``, ``mds`` and ``sammonm``, and each search by ``regoptc`` or for parameters that are
-    'auto'. At first there is no limit, so that no result depends on the speed of the machine.
+    At first there is no limit, so that no result depends on the speed of the machine. Only
+    these stop on the clock, also as a part of another mapping:
+
+    - Classifiers: ``bpxnc``, ``lmnc``, ``neurc``, ``perlc``, ``baggingc``, ``adaboostc``,
+      ``rsscc``, ``weakc``, ``randomforestc`` and ``mogc``.
+    - Densities and maps: ``gaussm``, ``som``, ``tsnem``, ``mds`` and ``sammonm``.
+    - Clustering: ``clustk``, ``clustkh``, ``dclustk``, ``cluste``, ``dcluste``, ``exemplar``,
+      ``prkmeans``, ``kcentres`` and ``emclust``.
+    - The clustering inside ``activelabel``, ``actleval``, ``kernelm`` and ``kernelc``.
+    - The searches of ``regoptc`` and ``rbsvc``, and for parameters that are 'auto'.
 
     Parameters
     ----------
     n : float, optional
-        The limit in seconds, or ``np.inf`` for none.
+        The limit in seconds, or ``np.inf`` for none. As in PRTools, 0 does not switch it off:
+        it stops each optimisation after its first step.
 
     Returns
     -------
@@ -14137,8 +14146,9 @@ class _treec(Routine):
     r"""Decision tree, with a threshold on one feature in each node. Priors play no part.
 
     A leaf with n of its m training objects in a class gives that class ``(n + 1) / (m + C)``,
-    or ``n / m`` if pessimistic pruning made the leaf. Training sorts each feature once, and then
-    takes time in proportion to the objects times the features times the depth.
+    or ``n / m`` if pessimistic pruning made the leaf. For M objects, training by 'maxcrit'
+    takes time in proportion to about ``M log M`` times the features, however deep the tree. By
+    the other criteria it is M times the features times the depth.
 
     Parameters
     ----------
@@ -14174,8 +14184,9 @@ class _treec(Routine):
         r"""Decision tree, with a threshold on one feature in each node. Priors play no part.
 
         A leaf with n of its m training objects in a class gives that class ``(n + 1) / (m + C)``,
-        or ``n / m`` if pessimistic pruning made the leaf. Training sorts each feature once, and then
-        takes time in proportion to the objects times the features times the depth.
+        or ``n / m`` if pessimistic pruning made the leaf. For M objects, training by 'maxcrit'
+        takes time in proportion to about ``M log M`` times the features, however deep the tree. By
+        the other criteria it is M times the features times the depth.
 
         Parameters
         ----------

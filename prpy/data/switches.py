@@ -179,15 +179,22 @@ def prprogress(fid: Any = None, message: str | None = None, *values: Any) -> Any
 def prtime(n: Limit | None = None) -> float:
     """Limit the time of long optimisations, which then finish their step and keep what they have.
 
-    It governs each training of ``bpxnc``, ``lmnc``, ``neurc``, ``perlc``, ``baggingc``,
-    ``adaboostc``, ``rsscc``, ``weakc``, ``randomforestc``, ``mogc``, ``gaussm``, ``som``,
-    ``tsnem``, ``mds`` and ``sammonm``, and each search by ``regoptc`` or for parameters that are
-    'auto'. At first there is no limit, so that no result depends on the speed of the machine.
+    At first there is no limit, so that no result depends on the speed of the machine. Only
+    these stop on the clock, also as a part of another mapping:
+
+    - Classifiers: ``bpxnc``, ``lmnc``, ``neurc``, ``perlc``, ``baggingc``, ``adaboostc``,
+      ``rsscc``, ``weakc``, ``randomforestc`` and ``mogc``.
+    - Densities and maps: ``gaussm``, ``som``, ``tsnem``, ``mds`` and ``sammonm``.
+    - Clustering: ``clustk``, ``clustkh``, ``dclustk``, ``cluste``, ``dcluste``, ``exemplar``,
+      ``prkmeans``, ``kcentres`` and ``emclust``.
+    - The clustering inside ``activelabel``, ``actleval``, ``kernelm`` and ``kernelc``.
+    - The searches of ``regoptc`` and ``rbsvc``, and for parameters that are 'auto'.
 
     Parameters
     ----------
     n : float, optional
-        The limit in seconds, or ``np.inf`` for none.
+        The limit in seconds, or ``np.inf`` for none. As in PRTools, 0 does not switch it off:
+        it stops each optimisation after its first step.
 
     Returns
     -------

@@ -1,0 +1,33 @@
+"""The routines that stop on the clock are those that the help of prtime lists."""
+
+import re
+
+import numpy as np
+import pytest
+
+from prpy import *
+from prpy.kernels import clock, progress
+from tests.test_contract import cases
+
+LISTED = set(re.findall(r"``(\w+)``", prtime.__doc__.split("Parameters")[0]))
+
+
+@pytest.mark.parametrize("case", list(cases()))
+def test_only_listed_routines_ask_the_clock(case, monkeypatch):
+    asking, start = set(), clock.Deadline.__init__
+    monkeypatch.setattr("prpy.kernels.threads.thread_count", lambda: 1)  # workers have no name
+    monkeypatch.setattr(
+        clock.Deadline, "__init__", lambda self: asking.add(progress.task_name.get()) or start(self)
+    )
+    case.data * case.routine(None, *case.parameters)
+    assert asking <= LISTED
+    if case.routine.__name__ in LISTED - {"kernelm", "kernelc"} and not case.parameters:
+        assert asking
+
+
+@pytest.mark.parametrize("u", [gboostc(5, rng=1), forestc(5, rng=1)], ids=repr)
+def test_no_time_leaves_scikit_learns_trees_whole(u, a, monkeypatch):
+    monkeypatch.setattr("prpy.classify.groves._ROUND", 1)
+    whole = a * (a * u)
+    monkeypatch.setattr(clock, "limit_seconds", 0)
+    assert np.array_equal(a * (a * u), whole)
