@@ -10,7 +10,7 @@ import numpy as np
 from prpy.kernels.jit import helper, kernel
 
 CRUMB = 1e-13  # the share of a weight that is mere rounding
-_PLACE = 2**12 - 1  # the bits of a key that hold a place, which limits the size of the matrix
+_PLACE = 2**12 - 1  # the bits of a key that hold a place, which limits the number of weights
 _MAGNITUDE = 2**63 - 1
 _FLATTEST = 1e-12  # curvature, as a share of the diagonal; equal objects have none
 
@@ -64,6 +64,8 @@ def descend(
     steps: int,
 ) -> int:
     """Change weights and slopes until no gap exceeds the tolerance. Returns the steps left."""
+    if len(slopes) > _PLACE + 1:
+        raise ValueError("SMO takes at most 4,096 weights at a time. Solve them in batches.")
     diagonal, flattest = np.empty(len(slopes)), 1e-100
     for k in range(len(slopes)):
         diagonal[k] = matrix[k, k]

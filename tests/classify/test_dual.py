@@ -154,3 +154,16 @@ def test_sparse_weights_give_the_same_sums():
     x, weights = objects("plain")[0], np.eye(200)[:, :40] * np.arange(40)
     kernel = gram.NamedKernel(x, "rbf")
     assert_allclose(kernel.sums(x + 1, weights), kernel(x + 1) @ weights)
+
+
+def test_smo_reaches_its_last_weight_and_refuses_one_more():
+    def descended(count):
+        slopes, weights, edges = np.zeros(count), np.zeros(count), np.array([0, count])
+        slopes[-2:] = -1, 1
+        bound = np.ones(count)
+        kernels.smo.descend(np.eye(count), slopes, weights, -bound, bound, edges, 1e-9, 10)
+        return weights
+
+    assert descended(4096)[-3:].tolist() == [0, -1, 1]
+    with pytest.raises(ValueError, match="at most 4,096"):
+        descended(4097)
