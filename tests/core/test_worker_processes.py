@@ -1,0 +1,48 @@
+"""The user's own worker processes draw their own numbers, and the same ones in each run."""
+
+import json
+import multiprocessing
+import subprocess
+import sys
+
+import pytest
+
+SCRIPT = """
+import json, multiprocessing, sys
+from prpy import gendatb, randreset
+
+def draw():
+    return float(gendatb(2).data[0, 0])
+
+def work(results):
+    first = draw()
+    randreset(7)
+    results.put([data, first, draw()])
+
+randreset(1)
+data = draw()
+if __name__ == "__main__":
+    context, found = multiprocessing.get_context(sys.argv[1]), []
+    results = context.SimpleQueue()
+    for _ in range(2):
+        worker = context.Process(target=work, args=[results])
+        worker.start()
+        worker.join()
+        assert worker.exitcode == 0
+        found.append(results.get())
+        randreset(randreset(5))  # as a function does that puts the state back
+    later = draw()
+    randreset(1)
+    assert [draw(), draw()] == [data, later]  # the workers took none of the parent's numbers
+    randreset(7)
+    print(json.dumps([*found, [data, later, draw()]]))
+"""
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_workers_share_the_data_but_not_the_numbers(method, tmp_path):
+    (script := tmp_path / "script.py").write_text(SCRIPT)
+    first, second = (subprocess.check_output([sys.executable, script, method]) for _ in range(2))
+    data, drawn, seeded = map(set, zip(*json.loads(first), strict=True))
+    assert (len(data), len(drawn), len(seeded)) == (1, 3, 1)
+    assert first == second
