@@ -10,7 +10,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
+import numpy  # noqa: F401  (loads its BLAS)
+from threadpoolctl import LibController, ThreadpoolController, register
 
 R = TypeVar("R")
 
@@ -18,9 +19,41 @@ _SHARED_FROM = 2**17  # multiply-adds; BLAS itself keeps fewer on one thread
 _THREADS_PAY_FROM = 2**27  # multiply-adds: a few milliseconds
 
 
+def _count_in_environment() -> int:
+    for name in ("VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"):
+        outermost = os.environ.get(name, "").split(",")[0].strip()
+        if outermost.isdecimal() and int(outermost):
+            return int(outermost)
+    return os.cpu_count() or 1
+
+
+class _StandIn(LibController):
+    """Holds the limit for a BLAS that threadpoolctl cannot see, such as Apple's Accelerate.
+
+    So limits still reach prpy's threads, though not those of that BLAS.
+    """
+
+    user_api, internal_api = "blas", "prpy"
+    filename_prefixes = ("_multiarray_umath",)  # a controller needs a library: NumPy's own
+    count = _count_in_environment()
+
+    def get_num_threads(self) -> int:
+        return _StandIn.count
+
+    def set_num_threads(self, num_threads: int) -> None:
+        _StandIn.count = max(num_threads, 1)
+
+    def get_version(self) -> None:
+        return None
+
+
 @functools.cache
 def _libraries(_with_scipy: bool) -> list[Any]:
     return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+if not ThreadpoolController().select(user_api="blas").lib_controllers:
+    register(_StandIn)
 
 
 def _counts() -> list[tuple[Any, int]]:

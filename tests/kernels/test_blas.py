@@ -1,6 +1,8 @@
 """Short calls of BLAS stay on one thread, and leave its setting as it was."""
 
 import itertools
+import os
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -66,3 +68,28 @@ def test_the_setting_returns_whichever_call_ctrl_c_strikes(usual):
         finally:
             sys.setprofile(profile)
     assert struck > 3
+
+
+WITHOUT_BLAS = """
+import threading, time, threadpoolctl
+known = threadpoolctl._ALL_CONTROLLERS
+known[:] = [one for one in known if one.user_api != "blas"]  # as with Apple's Accelerate
+from prpy.evaluate.trials import run_trials
+from prpy.kernels.threads import run_all, thread_count
+
+def threads_used(_=None):
+    return len(set(run_all(lambda _: time.sleep(0.02) or threading.get_ident(), range(8))))
+
+with threadpoolctl.threadpool_limits(1):
+    limited = threads_used()
+print(limited, threads_used(), *run_trials(threads_used, [0, 0], [1, 2], 2), thread_count())
+"""
+
+
+@pytest.mark.parametrize(
+    ("veclib", "omp", "count"), [("3", "5", 3), ("", "4,2", 4), ("many", "1", 1)]
+)
+def test_limits_hold_where_threadpoolctl_sees_no_blas(veclib, omp, count):
+    variables = os.environ | {"VECLIB_MAXIMUM_THREADS": veclib, "OMP_NUM_THREADS": omp}
+    said = subprocess.check_output([sys.executable, "-c", WITHOUT_BLAS], env=variables)
+    assert list(map(int, said.split())) == [1, count, 1, 1, count]
