@@ -195,7 +195,7 @@ from prpy.select.thresholds import rethreshold, thresholdc
 from prpy.select.tuning import regoptc
 from prpy.transform.affine import affine
 from prpy.transform.classical import mds_cs
-from prpy.transform.cleaning import feat2lab, misval, remoutl
+from prpy.transform.cleaning import feat2lab, remoutl
 from prpy.transform.densities import knnm
 from prpy.transform.discriminants import bhatm, chernoffm, fisherm, nlfisherm
 from prpy.transform.editing import edicon
@@ -203,6 +203,7 @@ from prpy.transform.features import cmapm, featsel
 from prpy.transform.functions import filtm, mapm
 from prpy.transform.mahalanobis import distmaha
 from prpy.transform.mds import mds, sammonm
+from prpy.transform.missing import misval
 from prpy.transform.mixtures import gaussm
 from prpy.transform.parzen import parzenm, parzenml
 from prpy.transform.pointwise import invsigm, normm, sigm

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import as_index, by_index, has_names, object_names
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, counted
 from prpy.core.names import NO_NAMES, match_names, number_labels, renumbered, united
@@ -29,7 +30,7 @@ class Answers:
     """Each object's class so far, or -1. Classes are counted from 0 as they turn up."""
 
     def __init__(self, a: Dataset, ask: Ask) -> None:
-        self._ask = ask
+        self._ask, self._names = ask, object_names(a.idents)
         self._listed = NO_NAMES if a.labtype == "targets" else a.lablist
         present, classes = np.unique(np.r_[0, a.nlab], return_inverse=True)
         self.names, self.classes = self._listed[present[1:] - 1], classes[1:] - 1
@@ -43,9 +44,20 @@ class Answers:
                 "Check that the labels are class names and not identifiers."
             )
 
+    def _in_order(self, reply: Any, rows: np.ndarray) -> Any:
+        """A Series whose index has just the rows or the names of these objects goes by that."""
+        if not has_names(reply) or len(reply) != len(rows):
+            return reply
+        indexes = [as_index(names) for names in (rows, *(x[rows] for x in self._names.values()))]
+        if not any(reply.index.equals(index) for index in indexes):
+            for index in indexes:
+                if index.isin(reply.index).all():
+                    return by_index(reply, index, "the answers")
+        return reply
+
     def request(self, rows: np.ndarray) -> None:
         """Ask about these objects."""
-        given = _as_names(self._ask(rows.copy()))
+        given = _as_names(self._in_order(self._ask(rows.copy()), rows))
         if len(given) != len(rows):
             raise PrpyError(
                 f"ask gave {counted(len(given), 'answer')} for {counted(len(rows), 'object')}. "

@@ -7,8 +7,9 @@ import numpy as np
 
 from prpy.classify.decisions import classc
 from prpy.classify.outputs import OnOutputs
+from prpy.core.alignment import by_name, costs_by_class, has_names
 from prpy.core.arithmetic import are_mappings
-from prpy.core.arrays import as_matrix, as_vector, frozen, is_skipped
+from prpy.core.arrays import as_matrix, as_vector, frozen, is_frame, is_skipped
 from prpy.core.chains import Sequential
 from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset
@@ -28,6 +29,16 @@ def _priors(value: Any, name: str) -> np.ndarray:
     if shares.dtype.kind not in "iuf" or not (np.all(shares >= 0) and 0 < shares.sum() < np.inf):
         refuse(name, "shares of 0 or more", value)
     return frozen(shares / shares.sum())
+
+
+def _priors_or_series(value: Any, name: str) -> Any:
+    return value.copy() if has_names(value) else _priors(value, name)
+
+
+def _priors_by_name(p: Any, w: Dataset | Mapping, lablist: np.ndarray | None) -> np.ndarray:
+    size, labels = (w.size_out, w.labels) if isinstance(w, Mapping) else (w.shape[1], w.featlab)
+    names = Priors(None, lablist)._outputs_after(size, labels)[1]
+    return _priors(by_name(p, names, "p", "class") if len(names) else p, "p")
 
 
 @dataclass(eq=False, repr=False)
@@ -69,7 +80,7 @@ def _further_mappings_last(args: tuple[Any, ...]) -> tuple[Any, ...]:
 @combiner(name="Bayes Classifier", stacks=True, shift=_further_mappings_last)
 def bayesc(
     w: Dataset | Mapping,
-    p: Annotated[np.ndarray, _priors] | None = None,
+    p: Annotated[np.ndarray, _priors_or_series] | None = None,
     lablist: Names | None = None,
     others: list[Mapping] | None = None,
 ) -> Any:
@@ -82,7 +93,7 @@ def bayesc(
     w : mapping, a list of them, or their outputs
         Densities, as from ``gaussm``, ``parzenm`` or ``knnm``. Each output is a class.
     p : sequence of float, default equal
-        The priors.
+        The priors. A Series is matched with the class names by its index.
     lablist : sequence, optional
         The class names. By default those of the densities, or 1..C if any are missing or equal.
     others : list of Mapping, optional
@@ -94,11 +105,11 @@ def bayesc(
     >>> +([3] * bayesc(wa, wb, [0.75, 0.25], ["x", "y"]) * classc)
     array([[0.75, 0.25]])
     """
-    step = Priors(p, lablist)
     if others is not None:
         if not (isinstance(w, Mapping) and are_mappings(others)):
             raise UsageError("the densities must all be mappings: bayesc(wa, wb, p, lablist).")
         w = stacked([w, *others])
+    step = Priors(_priors_by_name(p, w, lablist) if has_names(p) else p, lablist)
     return Sequential([w, step]).named(step.name) if isinstance(w, Mapping) else step(w)
 
 
@@ -170,6 +181,17 @@ def _cost_matrix(value: Any, name: str) -> np.ndarray:
     return frozen(matrix.astype(np.float64))
 
 
+def named_costs(cost: Any, lablist: np.ndarray | None) -> tuple[Any, np.ndarray | None]:
+    """The costs and the names of their classes, which a DataFrame has in its index."""
+    if not is_frame(cost) or not has_names(cost):
+        return cost, lablist
+    names = as_name_list(cost.index)
+    cost = costs_by_class(cost, names)
+    further = as_name_list(cost.columns)[len(names) :]
+    named = lablist is not None and len(lablist) == cost.shape[1] > len(names)
+    return cost, np.concatenate([names, further]) if named else names
+
+
 def _is_matrix(value: Any) -> bool:
     return np.ndim(value) == 2 and np.shape(value)[0] > 1
 
@@ -187,7 +209,8 @@ def costm(a: Any, cost: Any = None, lablist: Names | None = None) -> Any:
         ``cost[i, j]`` is the cost of deciding on j for an object of class i. Further columns
         are further decisions, which reject unless ``lablist`` names them.
     lablist : sequence, optional
-        The class names in the order of ``cost``. By default the order of the outputs.
+        The class names in the order of ``cost``. By default those of a DataFrame, or the order
+        of the outputs.
 
     Examples
     --------
@@ -197,7 +220,9 @@ def costm(a: Any, cost: Any = None, lablist: Names | None = None) -> Any:
     """
     if not isinstance(a, Dataset | Mapping) and (cost is None or not _is_matrix(cost)):
         # In costm(C) and costm(C, lablist), an array C has landed in the data's place.
-        return costm(None, _cost_matrix(a, "cost"), lablist if is_skipped(cost) else cost)
+        cost, lablist = named_costs(a, lablist if is_skipped(cost) else cost)
+        return costm(None, _cost_matrix(cost, "cost"), lablist)
+    cost, lablist = named_costs(cost, lablist)
     if isinstance(a, Mapping):
         step = (
             costm(None, None, lablist)

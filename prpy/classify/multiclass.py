@@ -14,6 +14,7 @@ from prpy.core.errors import PrpyError
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping, trained_on
 from prpy.core.mapping_checks import Untrained
+from prpy.core.names import match_names
 from prpy.core.trained import Applied, Model
 from prpy.core.values import LogValues, Values, as_values, concatenated
 
@@ -83,11 +84,12 @@ def one_against_rest(a: Dataset, fit: Callable[[Dataset], Model]) -> Model:
 def trained_part(a: Dataset, classf: Mapping) -> Applied:
     """The classifier trained on ``a``, as a part of a record."""
     w = trained_on(a, classf)
-    if w.labels.tolist() != a.lablist.tolist():
+    own, wanted = w.labels.tolist(), a.lablist.tolist()
+    if len(own) != len(wanted) or {*own} != {*wanted}:
         raise PrpyError(
             f"{classf!r} does not give one output to each class. Use a classifier, such as ldc."
         )
-    return Applied(w)
+    return Applied(w if own == wanted else w[:, match_names(a.lablist, w.labels) - 1])
 
 
 def _pair(a: Dataset, places: tuple[int, int]) -> Dataset:

@@ -6,6 +6,7 @@ import numpy as np
 
 from prpy import kernels
 from prpy.cluster.levels import clustering_of
+from prpy.core.alignment import by_object
 from prpy.core.arrays import refuse_slips
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
@@ -98,6 +99,7 @@ def prclustering(
     array([[1, 1, 1, 3, 4, 4, 6]])
     """
     a = None if a is None else features(a, copy=False)
+    lab = lab if a is None else by_object(lab, a, "lab")
     columns = label_columns(lab, None if a is None else len(a))
     if a is None:
         if type is not None or noise == "nearest":

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy import kernels
+from prpy.core.alignment import by_object
 from prpy.core.arrays import are_whole
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
@@ -13,6 +14,7 @@ from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.labelling import Labelling
 from prpy.core.names import are_words, names_at, number_labels
 from prpy.core.outputs import always_several
+from prpy.core.parameters import Aligned
 from prpy.core.values import Values
 from prpy.kernels.threads import run_all
 
@@ -70,8 +72,8 @@ class ClassNumbers(Labelling):
         return ClassNumbers, (self.nlab, self.names)
 
 
-KnownLabels = Annotated[Labelling, _as_class_numbers]
-TrueLabels = Annotated[Labelling, _as_labelling]
+KnownLabels = Annotated[Labelling, Aligned(_as_class_numbers, by_object)]
+TrueLabels = Annotated[Labelling, Aligned(_as_labelling, by_object)]
 
 
 def _check_size(objects: int, classes: int) -> None:

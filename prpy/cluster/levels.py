@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import object_names
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError
@@ -49,4 +50,5 @@ def wanted_counts(x: np.ndarray, k: np.ndarray | None, size: float = math.inf) -
 def clustering_of(a: Dataset, levels: Any) -> Clustering:
     """The clustering with these levels in rows, which remembers the labels of ``a``."""
     refuse_underflow(a.data)
-    return Clustering(np.asarray(levels).T, a.labelling if a.nlab.any() else None)
+    labelling = a.labelling if a.nlab.any() else None
+    return Clustering(np.asarray(levels).T, labelling, object_names(a.idents))

@@ -75,7 +75,11 @@ class Arithmetic:
         raise NotImplementedError
 
     def _aligned(self, other: Any) -> Any:
-        """The other operand. Columns go by position, except a frame's and two classifiers'."""
+        """The other operand. It goes by position, unless it is from pandas or both classify."""
+        raise NotImplementedError
+
+    def _by_feature(self, matrix: Any) -> Any:
+        """The right side of a matrix product, with a row for each feature."""
         raise NotImplementedError
 
     def _elementwise(self, result: np.ndarray) -> Any:
@@ -130,7 +134,7 @@ class Arithmetic:
         return self._times(factor)
 
     def __matmul__(self, other: Any) -> Self:
-        matrix = _number(other)
+        matrix = _number(self._by_feature(other))
         if np.ndim(matrix) not in (1, 2) or len(matrix) != self.shape[1]:
             raise PrpyError(
                 f"a @ M needs a row in M for each of the {self.shape[1]} features, "

@@ -27,6 +27,11 @@ def is_series(value: object) -> bool:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
 
 
+def is_pandas(value: object) -> bool:
+    """Whether this is a Series or a DataFrame."""
+    return is_series(value) or is_frame(value)
+
+
 def is_skipped(value: object) -> bool:
     """Whether this is ``None`` or ``[]``, which ask for an argument's default."""
     return value is None or (type(value) is list and not value)
@@ -112,7 +117,7 @@ def _float_type(array: np.ndarray) -> type:
 def as_matrix(value: Any, *, copy: bool) -> np.ndarray:
     """A float matrix with one object to a row; a vector is one feature. float32 is kept."""
     refuse_slips(value)
-    if is_frame(value) or is_series(value):
+    if is_pandas(value):
         value = _frame_matrix(value if is_frame(value) else value.to_frame())
     elif hasattr(value, "filled") and hasattr(value, "mask"):
         value = value.astype(np.float64).filled(np.nan)
@@ -138,9 +143,26 @@ def as_matrix(value: Any, *, copy: bool) -> np.ndarray:
     return array.view() if array.ndim == 2 else array.reshape(array.size, min(array.size, 1))
 
 
-def as_vector(value: Any, what: str, dtype: Any = None) -> np.ndarray:
-    """A new 1-D array from a scalar, a list, a row or a column."""
+def refuse_unaligned(value: Any, what: str) -> None:
+    """Refuse a Series or a DataFrame whose names would be ignored in reading it by position."""
+    for axis in value.axes if is_pandas(value) else ():
+        if len(axis) > 1 and not (axis.dtype.kind in "iu" and axis.is_monotonic_increasing):
+            raise PrpyError(
+                f"{what} is read by position, so its index {described(axis[:3].tolist())} would "
+                "be ignored. Put the values in the order of the data, and pass .to_numpy()."
+            )
+
+
+def as_vector(value: Any, what: str, dtype: Any = None, *, any_index: bool = False) -> np.ndarray:
+    """A new 1-D array from a scalar, a list, a row or a column. Masked entries become NaN.
+
+    A Series must have been aligned, unless its own order is what counts: ``any_index``.
+    """
     refuse_slips(value)
+    if not any_index:
+        refuse_unaligned(value, what)
+    if hasattr(value, "filled") and np.ma.is_masked(value):
+        value = value.astype(object).filled(np.nan)
     if is_series(value) and value.hasnans and not isinstance(value.dtype, np.dtype):
         # As floats, with NaN for the gaps, whole numbers would be rounded or change their names.
         value = value.astype(object).where(value.notna(), np.nan) if dtype is None else value
@@ -172,6 +194,15 @@ def are_whole(array: np.ndarray) -> bool:
     return array.dtype.kind in "iu"
 
 
+def is_mask(value: Any) -> bool:
+    """Whether this is a Series or a DataFrame of truth values."""
+    return (
+        is_pandas(value)
+        and value.size > 0
+        and isinstance(value.to_numpy().flat[0], bool | np.bool_)
+    )
+
+
 def as_indices(key: Any, count: int, noun: str) -> np.ndarray | slice:
     """A slice or checked indices from an index, a list of them or a mask."""
     if isinstance(key, slice):
@@ -180,7 +211,7 @@ def as_indices(key: Any, count: int, noun: str) -> np.ndarray | slice:
         return key
     if key is Ellipsis:
         return slice(None)
-    indices = as_vector(key, f"an index of {noun}s")
+    indices = as_vector(key, f"an index of {noun}s", any_index=not is_mask(key))
     if indices.dtype == bool:
         if len(indices) != count:
             raise RangeError(f"a mask of length {len(indices)} cannot select from {count} {noun}s.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
-from prpy.core.mapping import Mapping, kind_of_whole, trained_on
+from prpy.core.mapping import Mapping, after_training, kind_of_whole
 from prpy.core.values import LogValues
 
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -50,18 +50,21 @@ class Calculation(Mapping):
         self.labels, self.labels_in = parts[0].labels, parts[0].labels_in
 
     def _map(self, data: Any) -> Any:
-        data, sides = self._aligned(data), (self.left, self.right)
         if self.kind == "untrained":
-            left, right = (
-                trained_on(data, side)
-                if isinstance(side, Mapping) and side.kind == "untrained"
-                else side
-                for side in sides
-            )
-            return Calculation(left, self.symbol, right).named(self.name)._knowing_features(data)
+            return self._learned(data)
+        data, sides = self._aligned(data), (self.left, self.right)
         left, right = (side.__rmul__(data) if isinstance(side, Mapping) else side for side in sides)
         with on_behalf_of(self.name):
             return self._of(left, right)
+
+    @property
+    def learns(self) -> bool:  # type: ignore[override]
+        return any(part.learns for part in +self)
+
+    def _learned(self, data: Any) -> Mapping:
+        data, sides = self._aligned(data), (self.left, self.right)
+        left, right = (after_training(data, x) if isinstance(x, Mapping) else x for x in sides)
+        return Calculation(left, self.symbol, right).named(self.name)._knowing_features(data)
 
     def _of(self, left: Any, right: Any) -> Any:
         if isinstance(left, Dataset) and isinstance(right, Dataset):

@@ -1,5 +1,6 @@
 """Mappings one after the other, and the choice of outputs that can end such a chain."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, described, on_behalf_of
 from prpy.core.inputs import any_dataset
-from prpy.core.mapping import Mapping, kind_of_whole, trained_on
+from prpy.core.mapping import Mapping, after_training, kind_of_whole
 from prpy.core.names import NO_NAMES
 
 
@@ -54,17 +55,25 @@ class Sequential(Mapping):
         if not len(self.steps[0].labels_in):
             data = self._aligned(data)
         if self.kind == "trained" and any(step.training_only for step in self.steps):
-            return _after_training(self.steps).__rmul__(data)
+            return _without_training_steps(self.steps).__rmul__(data)
         if self.kind != "untrained" or are_mappings(data):
             return self._through(data)
+        return self._learned(data)
+
+    @property
+    def learns(self) -> bool:  # type: ignore[override]
+        return any(step.learns for step in self.steps)
+
+    def _learned(self, data: Any) -> Mapping:
+        """Steps after the last untrained one have no part in the training, and stay as they are."""
         steps, given = list(self.steps), data
-        last = max(place for place, step in enumerate(steps) if step.kind == "untrained")
-        for place in range(last + 1):
-            if steps[place].kind == "untrained":
-                steps[place] = trained_on(data, steps[place])
+        untrained = [place for place, step in enumerate(steps) if step.kind == "untrained"]
+        last = max(untrained, default=len(steps) - 1)
+        for place, step in enumerate(self.steps[: last + 1]):
+            steps[place] = after_training(data, step)
             if place < last:
-                data = steps[place].__rmul__(data)
-        whole = _after_training(steps).named(self.name)
+                data = (steps[place] if place in untrained else step).__rmul__(data)
+        whole = _without_training_steps(steps).named(self.name)
         return whole if len(whole.labels_in) else whole._knowing_features(given)
 
     def __pos__(self) -> tuple[Mapping, ...]:
@@ -74,8 +83,15 @@ class Sequential(Mapping):
         return " * ".join(step._spelling() for step in self.steps)
 
 
-def _after_training(steps: Sequence[Mapping]) -> Mapping:
-    kept = [step for step in steps if not step.training_only]
+def left_out(step: Mapping, a: Dataset) -> Mapping:
+    """As ``when_trained``, for a routine that chooses or makes the objects to train on."""
+    twin = copy.copy(step)
+    twin.training_only = True
+    return twin
+
+
+def _without_training_steps(steps: Sequence[Mapping]) -> Mapping:
+    kept = [step for step in steps if not step.training_only] or [ChosenColumns(slice(None))]
     return kept[0] if len(kept) == 1 else Sequential(kept)
 
 

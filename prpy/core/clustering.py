@@ -29,12 +29,18 @@ class Clustering(NDArrayOperatorsMixin):
     array([1, 1, 1, 4, 4, 4])
     """
 
-    def __init__(self, prototypes: np.ndarray, labelling: Labelling | None = None) -> None:
+    def __init__(
+        self,
+        prototypes: np.ndarray,
+        labelling: Labelling | None = None,
+        idents: dict[str, np.ndarray] | None = None,
+    ) -> None:
         self._array = frozen(prototypes)
         self.labelling = labelling
+        self.idents = idents or {}  # by which a Series of labels is matched
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Clustering, (self._array, self.labelling)
+        return Clustering, (self._array, self.labelling, self.idents)
 
     @property
     def levels(self) -> np.ndarray:
@@ -48,7 +54,7 @@ class Clustering(NDArrayOperatorsMixin):
 
     def with_levels(self, levels: Any) -> "Clustering":
         """Another clustering of the same objects, from levels in rows."""
-        return Clustering(np.asarray(levels).T, self.labelling)
+        return Clustering(np.asarray(levels).T, self.labelling, self.idents)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self._array, dtype, copy=copy)
@@ -88,7 +94,7 @@ class Clustering(NDArrayOperatorsMixin):
             isinstance(rows, slice) and range(len(self))[rows] == range(len(self))
         )
         if every_row and len(columns) == 1 and part.ndim in (1, 2) and len(part) == len(self):
-            return Clustering(part, self.labelling)
+            return Clustering(part, self.labelling, self.idents)
         return part.copy() if isinstance(part, np.ndarray) else part
 
     def __setitem__(self, key: Any, value: Any) -> NoReturn:

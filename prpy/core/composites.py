@@ -8,7 +8,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.joining import horzcat
-from prpy.core.mapping import Mapping, kind_of_whole, trained_on
+from prpy.core.mapping import Mapping, after_training, kind_of_whole
 from prpy.core.names import side_by_side
 from prpy.core.parameters import whole_numbers
 
@@ -36,15 +36,25 @@ class SideBySide(Mapping):
         return twin
 
     def _map(self, data: Any) -> Any:
-        data = self._aligned(data)
+        if self.kind == "untrained":
+            return self._learned(data)
+        return horzcat([part._map(piece) for piece, part in self._pairs(self._aligned(data))])
+
+    @property
+    def learns(self) -> bool:  # type: ignore[override]
+        return any(part.learns for part in self.parts)
+
+    def _learned(self, data: Any) -> Mapping:
+        pairs = self._pairs(data := self._aligned(data))
+        parts = [after_training(piece, part) for piece, part in pairs]
+        sizes = [piece.shape[1] for piece, _ in pairs] if self.split else ()
+        return self.with_parts(parts, sizes)._knowing_features(data)
+
+    def _pairs(self, data: Any) -> list[tuple[Any, Mapping]]:
+        """Each part, after the features that it gets."""
         with on_behalf_of("parallel"):
             pieces = self._pieces(data) if self.split else [data] * len(self.parts)
-        pairs = zip(pieces, self.parts, strict=True)
-        if self.kind != "untrained":
-            return horzcat([part._map(piece) for piece, part in pairs])
-        parts = [trained_on(piece, u) if u.kind == "untrained" else u for piece, u in pairs]
-        sizes = [piece.shape[1] for piece in pieces] if self.split else ()
-        return self.with_parts(parts, sizes)._knowing_features(data)
+        return list(zip(pieces, self.parts, strict=True))
 
     def _pieces(self, data: Any) -> list[Any]:
         a = any_dataset(data)

@@ -6,6 +6,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
+from prpy.core.alignment import INDEX, by_feature, by_object, has_names
 from prpy.core.arithmetic import Arithmetic
 from prpy.core.arrays import (
     as_indices,
@@ -13,14 +14,15 @@ from prpy.core.arrays import (
     as_size,
     frozen,
     is_frame,
+    is_mask,
     is_read_only_map,
     is_series,
     is_skipped,
 )
 from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
-from prpy.core.frames import as_frame, split_labels
+from prpy.core.frames import as_frame, refuse_label_feature, split_labels
 from prpy.core.labelling import Labelling, LabelType, check_labtype
-from prpy.core.names import NO_NAMES, as_name_list, as_names, feature_order
+from prpy.core.names import NO_NAMES, are_words, as_feature_names, as_name_list, feature_order
 from prpy.core.remote import is_remote, refuse_remote
 from prpy.core.values import Values, as_values
 
@@ -38,7 +40,8 @@ class Dataset(Arithmetic):
         ``prdataset``.
     labels : sequence of M numbers or strings, or one for all, optional
         None, NaN and '' mean unlabelled. Soft labels and targets are an (M, C) matrix.
-        With a DataFrame, the name of a column takes that column as the labels.
+        With a DataFrame, the name of a column takes that column as the labels. A Series is
+        matched by its index, and leaves the features if it is one of the columns.
     labtype : {'crisp', 'soft', 'targets'}
     prior, cost, featlab, featsize, objsize, ident, name, user : optional
         As for ``setprior``, ``setcost`` and so on.
@@ -88,8 +91,13 @@ class Dataset(Arithmetic):
         with on_behalf_of("prdataset"):
             data, labels = split_labels(data, labels)
             a = as_dataset(data, copy=not is_read_only_map(data)).loaded()
+            plain = not isinstance(data, Dataset) and not is_frame(data)
+            if plain and has_names(labels) and len(labels) == len(a):
+                index = data.index if is_series(data) else labels.index
+                a = a.with_ident(index.to_numpy(), INDEX)
             if not is_skipped(labels):
-                a = a.relabelled(a.read_labels(labels, labtype or a.labtype))
+                new = a.read_labels(labels, labtype or a.labtype)
+                a = a.relabelled(new.succeeding(a.labelling))
             elif labtype:
                 a = a.relabelled(a.labelling.as_kind(check_labtype(labtype, "labtype")))
             settings = [
@@ -142,7 +150,7 @@ class Dataset(Arithmetic):
 
     def with_featlab(self, featlab: Any) -> Self:
         """With one name to each feature."""
-        names = as_names(featlab)
+        names = as_feature_names(featlab)
         if len(names) != self.shape[1]:
             raise PrpyError(
                 f"got {counted(len(names), 'name')} for {counted(self.shape[1], 'feature')}. "
@@ -173,12 +181,30 @@ class Dataset(Arithmetic):
             ) from None
 
     def _aligned(self, other: Any) -> Any:
-        named = is_frame(other) or (self.classified and getattr(other, "classified", False))
-        return as_dataset(other).matched_to(self.featlab) if named else other
+        if is_series(other):  # a row, as in pandas
+            return by_feature(other, self, "the Series")
+        if is_frame(other):
+            other = by_object(other, self, "the frame") if len(other) > 1 else other
+            return lined_up(as_dataset(other), self.featlab)
+        named = self.classified and getattr(other, "classified", False)
+        return other.matched_to(self.featlab) if named else other
+
+    def _by_feature(self, matrix: Any) -> Any:
+        return by_feature(matrix, self, "M")
+
+    def row_indices(self, key: Any) -> np.ndarray | slice:
+        """A slice or checked indices from a selection of objects."""
+        key = by_object(key, self, "the mask") if is_mask(key) else key
+        return as_indices(key, self.shape[0], "object")
+
+    def column_indices(self, key: Any) -> np.ndarray | slice:
+        """A slice or checked indices from a selection of features."""
+        key = by_feature(key, self, "the mask") if is_mask(key) else key
+        return as_indices(key, self.shape[1], "feature")
 
     def with_ident(self, ident: Any, field: str) -> Self:
         """With one identifier, or a row of them, to each object."""
-        ident = np.array(ident, ndmin=1)
+        ident = np.array(by_object(ident, self, "ident"), ndmin=1)
         if ident.shape in ((1, len(self)), (len(self), 1)):
             ident = ident.ravel()
         if len(ident) != len(self):
@@ -190,6 +216,12 @@ class Dataset(Arithmetic):
 
     def read_labels(self, labels: Any, labtype: LabelType) -> Labelling:
         """A labelling of these objects; a dataset's feature names name soft labels or targets."""
+        labels = by_object(labels, self, "labels")
+        labelling = self._labelling_of(labels, labtype)
+        refuse_label_feature(self, labels, labelling)
+        return labelling
+
+    def _labelling_of(self, labels: Any, labtype: LabelType) -> Labelling:
         if check_labtype(labtype, "labtype") != "crisp":
             names = as_dataset(labels).featlab if is_frame(labels) else self.lablist
             if is_series(labels) and isinstance(labels.name, str) and labels.name:
@@ -309,8 +341,7 @@ class Dataset(Arithmetic):
             rows, columns = (
                 (*key, slice(None))[:2] if isinstance(key, tuple) else (key, slice(None))
             )
-            rows = as_indices(rows, self.shape[0], "object")
-            columns = as_indices(columns, self.shape[1], "feature")
+            rows, columns = self.row_indices(rows), self.column_indices(columns)
         values = self.values.take(rows, columns)
         a = self.replace(values=values)
         if not _is_everything(columns, self.shape[1]):
@@ -373,4 +404,16 @@ def as_dataset(data: Any, *, copy: bool = True) -> Dataset:
         numbered = data.columns.dtype.kind in "biuf"
         a = a.with_featlab(data.columns if numbered else [str(name) for name in data.columns])
         a = a.with_ident(data.index.to_numpy(), "ident")
+        a = a.replace(idents=a.idents | {INDEX: a.ident})
     return a
+
+
+def lined_up(a: Dataset, featlab: np.ndarray) -> Dataset:
+    """``a``, to go with another set: by feature name, or by position if those are other features.
+
+    Numbers are often just the labels of the objects in a distance matrix, so they name features
+    only if both sets have the same ones. Words do so as soon as one is shared.
+    """
+    own, wanted = {*a.featlab.tolist()}, {*featlab.tolist()}
+    by_name = own & wanted - {""} if are_words(featlab) else own == wanted
+    return a.in_feature_order(featlab) if by_name else a

@@ -54,6 +54,10 @@ def fixed(
     per_object : bool
         Whether each object's result depends on that object alone, so that the routine takes
         a Dask array block by block, and can wait in the queue of a datafile.
+    when_trained : callable, optional
+        For a routine that drops objects, reads labels or looks at the whole set. In a chain that
+        is trained, ``when_trained(step, a)`` gives the mapping that takes its place afterwards.
+        ``prpy.core.chains.left_out`` makes it act on the training set only.
     name : str or callable, optional
         The name in tables and legends; a callable gets the parameters.
 
@@ -154,7 +158,8 @@ def classifier(
 
     The function gets the labelled objects only, in classes 1..C of which none is empty, and
     ``apply(x)`` gives a column for each class, the highest for the likeliest. The core names
-    the columns, and applies the dataset's costs.
+    the columns, and applies the dataset's costs. A record with ``featlab`` names its columns
+    itself: each class once, in any order, and perhaps further ones.
 
     Parameters
     ----------
@@ -187,7 +192,9 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     @functools.wraps(function)
     def call(*args: Any, full_output: bool = False, **keywords: Any) -> Any:
         with on_behalf_of(function.__name__, helping=True):
-            result: Any = function(**parameters.bind(args, keywords))  # type: ignore[call-arg]
+            given = parameters.bind(args, keywords)
+            given = parameters.aligned(given, next(iter(given.values()), None))
+            result: Any = function(**given)  # type: ignore[call-arg]
         if hasattr(result, "_fields"):
             return result if full_output else result[0]
         return named_outputs({"result": result}) if full_output else result

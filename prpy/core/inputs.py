@@ -5,11 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.core.arithmetic import is_mapping
+from prpy.core.arrays import are_whole
 from prpy.core.dataset import Dataset, as_dataset
-from prpy.core.errors import PrpyError, UsageError, counted
+from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.remote import is_remote, refuse_remote
 from prpy.core.values import LARGEST_VALUE, Values, as_values
 
+MOST_CLASSES = 10_000
+_FEWEST_MEASUREMENTS = 20  # fewer fractions may well be doses
 _LEAST_EXTENT = 1e-150  # below this, squared distances underflow
 
 
@@ -122,6 +125,19 @@ def check_classes(a: Dataset) -> None:
         )
     if not a.nlab.any():
         raise PrpyError("the data has no labels. Give it some: prdataset(x, labels).")
+
+
+def refuse_targets_as_classes(a: Dataset) -> None:
+    """Refuse to train on classes, none of them empty, that are plainly measurements."""
+    names, count = a.lablist, len(a.lablist)
+    sparse = count > max(_FEWEST_MEASUREMENTS, len(a) / 2)
+    if count > MOST_CLASSES or (sparse and names.dtype.kind == "f" and not are_whole(names)):
+        limit = f", and the limit is {MOST_CLASSES:,}" if count > MOST_CLASSES else ""
+        raise PrpyError(
+            f"{len(a):,} objects have {count:,} classes, such as {described(names[0])}{limit}. "
+            "If these are measurements, make them the targets of a regression with gendatr(x, y), "
+            "or cut them into classes."
+        )
 
 
 def labelled_part(a: Dataset) -> Dataset:

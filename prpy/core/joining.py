@@ -5,14 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import INDEX, as_index, by_object
 from prpy.core.arithmetic import are_mappings, is_mapping
-from prpy.core.arrays import frozen, is_frame, is_skipped, is_vector, one_object
+from prpy.core.arrays import (
+    frozen,
+    is_frame,
+    is_pandas,
+    is_series,
+    is_skipped,
+    is_vector,
+    one_object,
+)
 from prpy.core.clustering import Clustering
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import Dataset, lined_up
 from prpy.core.errors import PrpyError, UsageError, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.labelling import Labelling, joined
-from prpy.core.names import are_words, identify_features, match_names, side_by_side, united
+from prpy.core.names import identify_features, match_names, side_by_side, united
 from prpy.core.remote import is_remote, refuse_remote
 from prpy.core.values import concatenated
 
@@ -23,6 +32,7 @@ def horzcat(*sets: Any) -> Any:
     Parameters
     ----------
     *sets : Datasets or matrices, or one list of them
+        The rows of a Series or DataFrame are matched by their index.
 
     Returns
     -------
@@ -121,17 +131,6 @@ def _with_common_columns(parts: list[Dataset], featlab: np.ndarray) -> list[Data
     return [lined_up(a, featlab) for a in parts]
 
 
-def lined_up(a: Dataset, featlab: np.ndarray) -> Dataset:
-    """``a``, to go with another set: by feature name, or by position if those are other features.
-
-    Numbers are often just the labels of the objects in a distance matrix, so they name features
-    only if both sets have the same ones. Words do so as soon as one is shared.
-    """
-    own, wanted = {*a.featlab.tolist()}, {*featlab.tolist()}
-    by_name = own & wanted if are_words(featlab) else own == wanted
-    return a.in_feature_order(featlab) if by_name else a
-
-
 def _check_sizes(parts: list[Dataset], axis: int) -> None:
     noun, other = ("features", "horzcat") if axis else ("objects", "vertcat")
     if len(set(sizes := [a.shape[axis] for a in parts])) > 1:
@@ -158,7 +157,38 @@ def _parts(sets: Sequence[Any], *, below: bool) -> tuple[list[Dataset], list[int
     # Under a dataset a vector is one more object, and beside it one more feature.
     rows = [one_object(x) if below and is_vector(x) else x for x in sets]
     rich = [place for place, x in enumerate(sets) if isinstance(x, Dataset) or is_frame(x)]
+    if not below:
+        rows = _in_row_order(rows, rich)
     return [any_dataset(part, copy=False) for part in rows], rich
+
+
+def _in_row_order(sets: list[Any], rich: list[int]) -> list[Any]:
+    """The sets, with those from pandas in the order of the first dataset, frame or Series."""
+    datasets = [place for place in rich if isinstance(sets[place], Dataset)]
+    series = [place for place, x in enumerate(sets) if is_series(x)]
+    if not (leads := datasets or rich or series):
+        return sets
+    lead = sets[leads[0]]
+    lead = any_dataset(lead.to_frame() if is_series(lead) else lead)
+    for other in (sets[place] for place in datasets[1:]):
+        own, wanted = other.idents.get(INDEX), lead.idents.get(INDEX)
+        if own is not wanted and own is not None and wanted is not None:
+            _refuse_other_order(own, wanted)
+    return [
+        any_dataset(by_object(x, lead, "a set")).replace(idents=lead.idents)
+        if is_pandas(x) and len(x) == len(lead)
+        else x
+        for x in sets
+    ]
+
+
+def _refuse_other_order(own: np.ndarray, wanted: np.ndarray) -> None:
+    first, second = as_index(own), as_index(wanted)
+    if len(first) == len(second) and not first.equals(second) and first.isin(second).all():
+        raise PrpyError(
+            "the sets have the same index in another order. Match them with "
+            "b[findident(b, a.ident)], or pass +b to join by position."
+        )
 
 
 def _is_placeholder(value: Any) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from prpy.core.alignment import by_name, costs_by_class
 from prpy.core.arrays import as_matrix, as_vector, frozen
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.names import NO_NAMES, match_names, names_at, number_labels, renumbered, united
@@ -145,7 +146,7 @@ class Labelling:
         if prior is None:
             return replace(self, prior=None)
         count = self._class_count("priors")
-        shares = as_vector(prior, "the priors", np.float64)
+        shares = as_vector(by_name(prior, self.names, "prior", "class"), "the priors", np.float64)
         if shares.tolist() == [0]:
             shares = np.ones(count)
         if len(shares) != count or not (np.all(shares >= 0) and 0 < shares.sum() < np.inf):
@@ -160,7 +161,8 @@ class Labelling:
         """With this cost matrix, or None for equal costs."""
         if cost is None:
             return replace(self, cost=None)
-        count, matrix = self._class_count("costs"), as_matrix(cost, copy=True)
+        count = self._class_count("costs")
+        matrix = as_matrix(costs_by_class(cost, self.names), copy=True)
         if (
             matrix.shape not in ((count, count), (count, count + 1))
             or not np.isfinite(matrix).all()

@@ -70,11 +70,16 @@ class Mapping:
     labels_in: np.ndarray = NO_NAMES  # the names of the features that it was trained on
     takes_lists: bool = False  # whole, where other mappings go through them one by one
     training_only: bool = False  # a chain that is trained leaves this step out
+    learns: bool = False  # whether it is fixed, and yet changes when its chain is trained
     # Applies a mapping to Dask's data. Set by prpy.interop, a layer above.
     on_blocks: ClassVar[Callable[["Mapping", Any], Any]]
 
     def _map(self, data: Any) -> Any:
         """Train on the data, or apply to it."""
+        raise NotImplementedError
+
+    def _learned(self, data: Any) -> "Mapping":
+        """If it ``learns``: what takes its place in a chain that is trained on the data."""
         raise NotImplementedError
 
     def _follow(self, first: "Mapping") -> Any:
@@ -208,6 +213,13 @@ def kind_of_whole(parts: Sequence[Mapping]) -> Kind:
     """The kind of a mapping that is made of these."""
     kinds = {part.kind for part in parts}
     return "untrained" if "untrained" in kinds else "trained" if "trained" in kinds else "fixed"
+
+
+def after_training(data: Any, part: Mapping) -> Mapping:
+    """What any part of a larger mapping is, once that has been trained."""
+    if part.kind == "untrained":
+        return trained_on(data, part)
+    return part._learned(data) if part.learns else part
 
 
 def trained_on(data: Any, untrained: Mapping) -> Mapping:

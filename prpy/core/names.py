@@ -1,7 +1,8 @@
 """Class names and class numbers.
 
-Names are numbers or strings; None, NaN and '' mean unlabelled. Numbers count from 1 into a
-list of names, and 0 means unlabelled.
+Names are numbers or strings; None, NaN, -inf and '' mean unlabelled. Numbers count from 1 into a
+list of names, and 0 means unlabelled. Trailing blanks are the padding of MATLAB's character
+matrices, and no part of a class name.
 """
 
 import numbers
@@ -18,9 +19,17 @@ NO_NAMES = frozen(np.empty(0, np.int64))
 
 def number_labels(labels: Any) -> tuple[np.ndarray, np.ndarray]:
     """Each label's class number, and the sorted names."""
+    nlab, names = _number_as_spelled(labels)
+    if are_words(names) and np.strings.endswith(names, " ").any():
+        merged, names = _number_as_spelled(np.strings.rstrip(names, "\0 "))
+        nlab = np.concatenate([[0], merged])[nlab]
+    return nlab, names
+
+
+def _number_as_spelled(labels: Any) -> tuple[np.ndarray, np.ndarray]:
     # NumPy would turn the list ['a', nan] into the strings 'a' and 'nan'.
     typed = hasattr(labels, "__array__")
-    labels = as_vector(labels, "labels", None if typed else object)
+    labels = as_vector(labels, "labels", None if typed else object, any_index=True)
     if labels.dtype.kind not in "biufU":
         return _number_objects(labels.tolist())
     if labels.dtype.kind in "iu" and labels.max(initial=0) < 2**63:
@@ -62,12 +71,12 @@ def _number_objects(labels: list[Any]) -> tuple[np.ndarray, np.ndarray]:
 def _is_blank(label: Any) -> bool:
     if label is None or type(label).__name__ == "NAType":
         return True
-    return not label if isinstance(label, str | bytes) else bool(label != label)
+    return not label if isinstance(label, str | bytes) else bool(label != label or label == -np.inf)
 
 
 def is_missing(names: np.ndarray) -> np.ndarray:
     """Which entries of an array of names mean unlabelled."""
-    return names == "" if are_words(names) else names != names
+    return names == "" if are_words(names) else (names != names) | (names == -np.inf)
 
 
 def are_words(names: np.ndarray) -> bool:
@@ -87,6 +96,12 @@ def names_at(names: np.ndarray, nlab: np.ndarray) -> np.ndarray:
 def as_names(labels: Any) -> np.ndarray:
     """Labels as an array of one type, in the order given."""
     nlab, names = number_labels(labels)
+    return names_at(names, nlab)
+
+
+def as_feature_names(labels: Any) -> np.ndarray:
+    """As ``as_names``, with trailing blanks, by which other libraries know the columns."""
+    nlab, names = _number_as_spelled(labels)
     return names_at(names, nlab)
 
 
@@ -115,7 +130,43 @@ def match_names(labels: np.ndarray, names: np.ndarray) -> np.ndarray:
     """Each label's class number in ``names``, or 0."""
     check_same_kind(labels, names)
     number = {name: place for place, name in enumerate(names.tolist(), 1)}
-    return np.array([number.get(label, 0) for label in labels.tolist()], np.int64)
+    numbers = np.array([number.get(label, 0) for label in labels.tolist()], np.int64)
+    if not numbers.all() and are_words(labels) and are_words(names):
+        # Feature names, and class names in stored files, may be padded.
+        bare = {name.rstrip(" "): place for name, place in number.items()}
+        unmatched = labels[numbers == 0].tolist()
+        numbers[numbers == 0] = [bare.get(label.rstrip(" "), 0) for label in unmatched]
+    return numbers
+
+
+def check_shared_classes(true: np.ndarray, known: np.ndarray) -> None:
+    """Refuse true class names that are plainly not spelled as the ``known``, predicted ones."""
+    unknown = true[match_names(true, known) == 0]
+    if not len(unknown):
+        return
+    unused = known[(match_names(known, true) == 0) & ~is_missing(known)]
+    if len(unknown) == len(true) and len(unused):
+        raise PrpyError(
+            f"the test classes {described(true.tolist())} are none of the classifier's, "
+            f"{described(unused.tolist())}. Rename them with setlablist; to see where objects of "
+            "new classes go, use confmat(getlab(d), d * labeld)."
+        )
+    spellings = {str(name).strip().casefold(): name for name in unused.tolist()}
+    for name in unknown.tolist():
+        if (twin := spellings.get(str(name).strip().casefold())) is not None:
+            raise PrpyError(
+                f"the test class {name!r} is spelled {twin!r} by the classifier, so all its "
+                "objects would count as errors. Rename it with setlablist."
+            )
+
+
+def positive_place(names: Any) -> int:
+    """Which of two classes is positive by default: 1 beside 0 or -1, True, or else the first."""
+    words = [str(name).lower().removesuffix(".0") for name in names]
+    for negative, positive in (("0", "1"), ("-1", "1"), ("false", "true")):
+        if sorted(words) == [negative, positive]:
+            return words.index(positive)
+    return 0
 
 
 def renumbered(nlab: np.ndarray, old: np.ndarray, new: np.ndarray) -> np.ndarray:
@@ -129,7 +180,9 @@ def united(lists: Sequence[np.ndarray]) -> np.ndarray:
     for names in lists[1:]:
         check_same_kind(lists[0], names)
     every = np.unique(np.concatenate(lists))
-    return lists[0] if len(every) == len(lists[0]) else every
+    if len(every) == len(lists[0]) or (known := match_names(every, lists[0]) > 0).all():
+        return lists[0]
+    return np.unique(np.concatenate([lists[0], every[~known]]))
 
 
 def identify_features(first: np.ndarray, second: np.ndarray) -> bool:
@@ -142,20 +195,49 @@ def identify_features(first: np.ndarray, second: np.ndarray) -> bool:
 
 def feature_order(wanted: np.ndarray, present: np.ndarray) -> np.ndarray | None:
     """The columns with the wanted names; None if they are in place, or go by position."""
-    if np.array_equal(wanted, present) or not identify_features(wanted, present):
+    if np.array_equal(wanted, present) or not _comparable(wanted, present):
         return None
-    columns = match_names(wanted, present) - 1
+    if not are_words(wanted):  # NaN, the blank among numbers, equals nothing
+        wanted, present = (np.where(is_missing(x), np.inf, x) for x in (wanted, present))
+    columns, back = match_names(wanted, present) - 1, match_names(present, wanted) - 1
     if columns.min() < 0:
         raise PrpyError(
-            f"the feature {described(wanted[columns < 0][0])} is missing. Add it, rename the "
+            f"the feature {_shown(wanted[columns < 0][0])} is missing. Add it, rename the "
             "features with setfeatlab, or drop their names with setfeatlab(a, None)."
         )
-    if len(columns) < len(present):
+    if back.min() < 0:
         raise PrpyError(
-            f"the feature {described(np.delete(present, columns)[0])} is not one of "
+            f"the feature {_shown(present[back < 0][0])} is not one of "
             f"the {counted(len(columns), 'feature')} that are needed. Drop it."
         )
+    for names in (present, wanted):
+        distinct, counts = np.unique(names, return_counts=True)
+        if counts.max() > 1:
+            raise PrpyError(
+                f"the name {_shown(distinct[counts > 1][0])} stands for several features, which "
+                "are in another order. Put them in the same order, or give each its own name."
+            )
     return columns
+
+
+def _shown(name: Any) -> str:
+    return described(int(name) if isinstance(name, float) and name.is_integer() else name)
+
+
+def _comparable(wanted: np.ndarray, present: np.ndarray) -> bool:
+    """Whether two lists of feature names say anything against matching by position."""
+    if are_words(wanted) != are_words(present):
+        return False
+    blanks = is_missing(wanted), is_missing(present)
+    if blanks[0].all() or blanks[1].all():
+        return False
+    if len(wanted) == len(present) and np.all((wanted == present) | blanks[0] | blanks[1]):
+        # Unless a name has changed places with a blank.
+        return bool(np.isin(wanted[blanks[1] & ~blanks[0]], present).any())
+    # Repeated numbers are the labels of the objects in a distance matrix.
+    repeats = any(len(np.unique(names)) < len(names) for names in (wanted, present))
+    same = np.array_equal(np.sort(wanted), np.sort(present), equal_nan=not are_words(wanted))
+    return are_words(wanted) or same or not repeats
 
 
 def side_by_side(lists: Sequence[np.ndarray], sizes: Sequence[int]) -> np.ndarray:

@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal, NoReturn
 
 import numpy as np
 
-from prpy.core.arrays import are_whole, as_vector, frozen, is_skipped, refuse_slips
+from prpy.core.arrays import are_whole, as_vector, frozen, is_pandas, is_skipped, refuse_slips
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.remote import is_remote, refuse_remote
 
@@ -129,9 +129,23 @@ class Tunable:
         return AUTO if asked else self.check(value, name)
 
 
+@dataclass(frozen=True)
+class Aligned:
+    """A check for a parameter with a value to each object, class or feature.
+
+    A Series or DataFrame waits for the data, and is checked after ``align(value, data, name)``.
+    """
+
+    check: Check
+    align: Callable[[Any, Any, str], Any]
+
+    def __call__(self, value: Any, name: str) -> Any:
+        return value.copy() if is_pandas(value) else self.check(value, name)
+
+
 def _unchecked(value: Any, name: str) -> Any:
     # A mapping must not change when the list or array that it was given does.
-    return copy.copy(value) if isinstance(value, list | np.ndarray) else value
+    return copy.copy(value) if isinstance(value, list | np.ndarray) or is_pandas(value) else value
 
 
 def _selection(value: Any, name: str) -> Any:
@@ -190,6 +204,14 @@ class Parameters:
             if isinstance(check, Tunable)
             and isinstance(value := values.get(name), str)
             and value == AUTO
+        }
+
+    def aligned(self, values: dict[str, Any], data: Any) -> dict[str, Any]:
+        """The values, where those that waited for the data are in its order and checked."""
+        return values | {
+            name: check.check(check.align(value, data, name), name)
+            for name, value in values.items()
+            if is_pandas(value) and isinstance(check := self._checks.get(name), Aligned)
         }
 
     def _skips(self, name: str, value: Any) -> bool:

@@ -13,6 +13,7 @@ from prpy.core.arrays import is_frame, is_skipped, is_slip
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import UsageError, described, on_behalf_of
+from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Kind, Mapping, is_list_of_operands
 from prpy.core.parameters import Parameters, flag, workers
 
@@ -33,6 +34,8 @@ class Behaviour:
     takes_lists: bool = False
     classifies: bool = False
     training_only: bool = False
+    # For a fixed routine: from the step and the training set, what a trained chain has instead.
+    when_trained: Callable[["Step", Dataset], Mapping] | None = None
     regresses: bool = False
     # Then it takes Dask's blocks, and waits in a datafile's queue. A callable gets the parameters.
     per_object: bool | Callable[..., bool] = False
@@ -57,6 +60,15 @@ class Step(Mapping):
         self.name = routine.__name__ if name is None else name
 
     @property
+    def learns(self) -> bool:  # type: ignore[override]
+        return self.routine.behaviour.when_trained is not None
+
+    def _learned(self, data: Any) -> Mapping:
+        assert self.routine.behaviour.when_trained is not None
+        with on_behalf_of(self.routine.__name__):
+            return self.routine.behaviour.when_trained(self, any_dataset(data))
+
+    @property
     def per_object(self) -> bool:
         declared = self.routine.behaviour.per_object
         return not self.full_output and (
@@ -65,8 +77,9 @@ class Step(Mapping):
 
     def compute(self, data: Any) -> Any:
         """Call the routine's function on data that has been checked."""
-        tuned = self.routine.signature.left_open(self.parameters)
-        return self.routine.function(data, **(Step.tuner(self, data) if tuned else self.parameters))
+        signature = self.routine.signature
+        given = Step.tuner(self, data) if signature.left_open(self.parameters) else self.parameters
+        return self.routine.function(data, **signature.aligned(given, data))
 
     def _map(self, data: Any) -> Any:
         with on_behalf_of(self.routine.__name__):

@@ -8,14 +8,14 @@ import numpy as np
 
 from prpy.core import inputs
 from prpy.core.arithmetic import are_mappings
-from prpy.core.arrays import is_frame, is_read_only_map
+from prpy.core.arrays import frozen, is_frame, is_read_only_map
 from prpy.core.clustering import as_clustering
 from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset
-from prpy.core.errors import PrpyError, UsageError, counted
+from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.joining import horzcat
 from prpy.core.mapping import Mapping, is_list_of_operands
-from prpy.core.names import NO_NAMES, as_names, names_at
+from prpy.core.names import NO_NAMES, are_words, as_name_list, as_names, match_names, names_at
 from prpy.core.outputs import named_outputs
 from prpy.core.routine import Step
 from prpy.core.trained import Applied, Trained
@@ -78,8 +78,21 @@ def _is_new(output: Any) -> bool:
 
 def run_combiner(step: Step, source: Any, takes: Takes) -> Any:
     if is_list_of_operands(source):
+        if any(map(is_list_of_operands, source)) or _of_several_sets(source):
+            return [step.__rmul__(item) for item in source]
         source = stacked(source) if are_mappings(source) else horzcat(source)
     return run_fixed(step, source, "anything" if isinstance(source, Mapping) else takes)
+
+
+def _of_several_sets(outputs: list[Any]) -> bool:
+    """Whether these are joined outputs for each of several sets, not several outputs for one."""
+    if not all(isinstance(d, Dataset) for d in outputs):
+        return False
+    joined = all(len(np.unique(d.featlab)) < len(d.featlab) for d in outputs)
+    first = outputs[0]
+    return joined and not all(
+        np.array_equal(d.ident, first.ident) and d.labelling is first.labelling for d in outputs
+    )
 
 
 def _learned(step: Step, a: Dataset) -> Any:
@@ -96,6 +109,8 @@ def train(step: Step, data: Any, outputs: Outputs, keeps_features: bool) -> Any:
     if isinstance(model, Mapping):
         return _with_outputs(step, model.named(step.name), outputs)
     labels = as_names(model.featlab) if hasattr(model, "featlab") else NO_NAMES
+    if step.routine.behaviour.regresses and not len(labels) and are_words(a.lablist):
+        labels = a.lablist  # so that a test set's targets are matched by name
     w = _trained(step, a, model, a.featlab if keeps_features else labels)
     w.featsize = a.featsize if keeps_features else ()
     return _with_outputs(step, w, outputs)
@@ -105,20 +120,51 @@ def train_classifier(step: Step, data: Any, outputs: tuple[str, ...]) -> Any:
     allowed = step.routine.behaviour.allows_missing
     a = inputs.labelled_part(inputs.features(data, allows_missing=allowed))
     present = inputs.in_classes(a)
+    inputs.refuse_targets_as_classes(present)
     model = _learned(step, present.relabelled(present.labelling.with_cost(None)))
     w = _trained(step, a, Applied(model) if isinstance(model, Mapping) else model, a.lablist)
-    if w.size_out != len(present.lablist):
+    columns = _class_columns(model, present.lablist)
+    if w.size_out != len(columns):
         raise PrpyError(
-            f"apply gave {counted(w.size_out, 'column')} for {len(present.lablist)} classes. "
+            f"apply gave {counted(w.size_out, 'column')} for {len(columns)} classes. "
             "Return one column to each class."
         )
-    if len(present.lablist) < len(a.lablist):
-        w.columns = np.flatnonzero(a.labelling.sizes)
     w.cost = a.labelling.cost
-    if w.cost is not None and w.cost.shape[1] > len(a.lablist):  # the unnamed column rejects
-        w.labels = names_at(a.lablist, np.roll(np.arange(len(a.lablist) + 1), -1))
-    w.size_out, w.classifies = len(w.labels), True
+    if columns is not present.lablist:
+        w.labels = np.concatenate([columns, a.lablist[match_names(a.lablist, columns) == 0]])
+        w.cost = None if w.cost is None else _costs_in_order(a, w.labels)
+    if len(columns) < len(w.labels):
+        w.columns = match_names(columns, w.labels) - 1
+    if w.cost is not None and w.cost.shape[1] > len(w.labels):  # the unnamed column rejects
+        w.labels = names_at(w.labels, np.roll(np.arange(len(w.labels) + 1), -1))
+    w.size_out, w.classifies = len(frozen(w.labels)), True
     return _with_outputs(step, w, outputs)
+
+
+def _class_columns(model: Any, classes: np.ndarray) -> np.ndarray:
+    """The class of each of the model's outputs: as it names them, or else in the data's order."""
+    if isinstance(model, Mapping):  # which may have been trained on the classes' numbers
+        names = model.labels
+        if len(names) != len(classes) or {*names.tolist()} != {*classes.tolist()}:
+            return classes
+    elif not len(names := as_name_list(getattr(model, "featlab", NO_NAMES))):
+        return classes
+    if len(absent := classes[match_names(classes, names) == 0]):
+        raise PrpyError(
+            f"the record's featlab is {described(names.tolist())}, which lacks the class "
+            f"{described(absent[0])}. Use the same names in both, or drop featlab."
+        )
+    return classes if np.array_equal(names, classes) else names
+
+
+def _costs_in_order(a: Dataset, names: np.ndarray) -> np.ndarray:
+    order = match_names(names, a.lablist) - 1
+    if order.min() < 0:
+        raise PrpyError(
+            f"the data has no costs for {described(names[order < 0][0])} in the record's featlab. "
+            "Train without costs, and add them with costm."
+        )
+    return a.cost[np.ix_(order, [*order, *range(len(order), a.cost.shape[1])])]
 
 
 def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray) -> Trained:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy.core.arrays import as_indices, as_vector, is_skipped
+from prpy.core.chains import ChosenColumns, left_out
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, combiner, fixed
 from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
@@ -14,6 +15,7 @@ from prpy.core.mapping import Mapping
 from prpy.core.names import as_name_list, as_names, number_labels, renumbered, united
 from prpy.core.outputs import always_several
 from prpy.core.parameters import CountOrZero, Counts, WholeNumbers, whole_numbers
+from prpy.core.routine import Step
 from prpy.data.fields import check_class_numbers, findnlab
 from prpy.data.identifiers import findident
 from prpy.data.labellings import changelablist
@@ -137,7 +139,7 @@ def classnames(a: Dataset | Mapping, classes: Counts | None = None) -> np.ndarra
     return names[classes - 1]
 
 
-@fixed(takes="dataset")
+@fixed(takes="dataset", when_trained=left_out)
 def remclass(a: Dataset, n: CountOrZero = 0) -> Dataset:
     """Remove the classes with at most ``n`` objects; those objects stay, unlabelled.
 
@@ -157,9 +159,10 @@ def remclass(a: Dataset, n: CountOrZero = 0) -> Dataset:
 
 
 def _check_classes(value: Any, name: str) -> Any:
-    if isinstance(value, Dataset) or as_vector(value, name).dtype.kind in "UO":
-        return value if isinstance(value, Dataset) else as_names(value)
-    return whole_numbers(0)(value, name)
+    if isinstance(value, Dataset):
+        return value
+    classes = as_vector(value, name, any_index=True)
+    return as_names(value) if classes.dtype.kind in "UO" else whole_numbers(0)(classes, name)
 
 
 Classes = Annotated[Any, _check_classes]
@@ -218,7 +221,7 @@ def _rows(a: Dataset, rows: np.ndarray, keep: bool) -> Selection:
     return Selection(b.relabelled(labelling), rows)
 
 
-@fixed(takes="dataset")
+@fixed(takes="dataset", when_trained=left_out)
 def selclass(
     a: Dataset, classes: Classes | None = None, lablistname: Any = None, keep: bool = False
 ) -> Selection:
@@ -263,7 +266,12 @@ def selclass(
     return Selection([one.b for one in each], [one.rows for one in each])
 
 
-@fixed(takes="dataset")
+def _features_only(step: Step, a: Dataset) -> Mapping:
+    features = step.parameters.get("features")
+    return left_out(step, a) if features is None else ChosenColumns(a.column_indices(features))
+
+
+@fixed(takes="dataset", when_trained=_features_only)
 def seldat(
     a: Dataset,
     classes: Classes | None = None,

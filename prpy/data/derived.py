@@ -7,18 +7,22 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy import kernels
+from prpy.core.alignment import by_class, by_object
 from prpy.core.arrays import as_vector, frozen
+from prpy.core.chains import left_out
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import in_classes, not_empty
-from prpy.core.parameters import Count, WholeNumbers, refuse
+from prpy.core.parameters import Aligned, Count, refuse, whole_numbers
 from prpy.core.random import Seed, random_source
 from prpy.data.generators import Spread
 from prpy.data.sampling import class_counts
 from prpy.kernels.groups import members_of
 
 _MOST_TRIES = 100
+
+ClassSizes = Annotated[np.ndarray, Aligned(whole_numbers(0), by_class)]
 
 
 def crisp_classes(a: Dataset) -> Dataset:
@@ -46,10 +50,10 @@ def generated_per_class(
     return new.relabelled(replace(b.labelling, nlab=np.repeat(np.arange(classes) + 1, counts)))
 
 
-@fixed(name="KNN generation")
+@fixed(name="KNN generation", when_trained=left_out)
 def gendatk(
     a: Dataset,
-    n: WholeNumbers | None = None,
+    n: ClassSizes | None = None,
     k: Count = 1,
     s: Spread = 1,
     *,
@@ -102,10 +106,10 @@ def _weights(value: Any, name: str) -> np.ndarray:
     return frozen(weights)
 
 
-@fixed(takes="dataset")
+@fixed(takes="dataset", when_trained=left_out)
 def gendatw(
     a: Dataset,
-    v: Annotated[np.ndarray, _weights],
+    v: Annotated[np.ndarray, Aligned(_weights, by_object)],
     n: Count | None = None,
     *,
     rng: Seed | None = None,

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from prpy.core.alignment import by_object
 from prpy.core.arrays import as_size, is_skipped
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
@@ -38,7 +39,8 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
     data : (M, K) array, DataFrame or Dataset, or a list of datasets to join
         A Dask array gives a dataset that stays in its blocks. Its labels may be a Dask array too.
     labels : sequence of M numbers or strings, or one for all, optional
-        None, NaN and '' mean unlabelled; 0 is a name like any other.
+        None, NaN, '' and masked entries mean unlabelled; 0 is a name like any other. With a
+        DataFrame, the name of a column. A dataset keeps its priors, as with ``setlabels``.
     *pairs, **fields
         The keywords of ``Dataset``, or PRTools' pairs such as ``'prior', [0.3, 0.7]``.
 
@@ -89,7 +91,7 @@ def setdata(a: AnyData, data: Any, featlab: Any = None) -> Dataset:
     >>> setdata(prdataset([5, 6], ["x", "y"]), [[1, 2], [3, 4]])
     2 x 2 dataset with 2 classes {'x': 1, 'y': 1}
     """
-    matrix = any_dataset(data)
+    matrix = any_dataset(by_object(data, a, "data"))
     if len(matrix) != len(a):
         raise PrpyError(
             f"got {counted(len(matrix), 'row')} for {counted(len(a), 'object')}. "

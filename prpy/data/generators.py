@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
+from prpy.core.arrays import is_pandas
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, generator
 from prpy.core.errors import PrpyError, counted
-from prpy.core.inputs import AnyData, features
+from prpy.core.inputs import any_dataset, features
 from prpy.core.labelling import Labelling
 from prpy.core.parameters import Count, WholeNumbers, number
 from prpy.core.random import Seed, random_source
@@ -232,7 +233,7 @@ def gendatclust(n: WholeNumbers | None = None, *, rng: Seed | None = None) -> Da
 
 
 @checked
-def gendatr(x: AnyData, y: Any) -> Dataset:
+def gendatr(x: Any, y: Any) -> Dataset:
     """A regression dataset: the objects ``x``, with a target or a row of targets ``y`` each.
 
     Examples
@@ -240,5 +241,6 @@ def gendatr(x: AnyData, y: Any) -> Dataset:
     >>> gendatr([[1, 2], [3, 4]], [0.5, 0.7])
     2 x 2 dataset with 1 target
     """
-    x = x.relabelled(Labelling.unlabelled(len(x)))
-    return x.relabelled(x.read_labels(y, "targets"))
+    if isinstance(x, Dataset):
+        x = x.relabelled(Labelling.unlabelled(len(x)))
+    return Dataset(x if is_pandas(x) else any_dataset(x), y, labtype="targets")

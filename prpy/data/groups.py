@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import by_object
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, counted
@@ -35,7 +36,8 @@ def grouped(a: Dataset, groups: Any) -> Dataset:
     if groups is None:
         return a
     if not isinstance(groups, str):
-        return a.replace(labellings=a.labellings | {GROUPS: read_groups(groups, len(a))})
+        labelling = read_groups(by_object(groups, a, "groups"), len(a))
+        return a.replace(labellings=a.labellings | {GROUPS: labelling})
     labelling = a.labellings[one_of(*a.labellings)(groups, "the name of the groups")]
     if groups == a.lablistname:
         raise PrpyError(

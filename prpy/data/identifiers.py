@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import as_indices, as_vector
+from prpy.core.alignment import by_object
+from prpy.core.arrays import as_vector
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, described
@@ -25,7 +26,7 @@ def getident(a: AnyData, field: str = "ident", rows: Rows | None = None) -> np.n
     if not isinstance(field, str):
         field, rows = "ident", field
     ident = a.idents[one_of(*a.idents)(field, "field")]
-    return (ident if rows is None else ident[as_indices(rows, len(a), "object")]).copy()
+    return (ident if rows is None else ident[a.row_indices(rows)]).copy()
 
 
 @checked
@@ -41,7 +42,7 @@ def setident(
     """
     if ident is not None and rows is not None:
         whole = a.idents.get(field, np.full(len(a), None)).astype(object)
-        whole[as_indices(rows, len(a), "object")] = ident
+        whole[a.row_indices(rows)] = by_object(ident, a[rows], "ident")
         alike = len({type(value) for value in whole.flat}) == 1
         ident = whole.tolist() if alike else whole
     return a.with_ident(np.arange(len(a)) if ident is None else ident, field)
@@ -60,8 +61,9 @@ def findident(a: AnyData, ident: Any, field: str = "ident") -> np.ndarray:
     if np.ndim(ident) == 0:
         return np.flatnonzero(own == ident)
     first = dict(zip(own.tolist()[::-1], range(len(a) - 1, -1, -1), strict=True))
+    wanted = as_vector(ident, "ident", object, any_index=True)
     try:
-        return np.array([first[one] for one in as_vector(ident, "ident", object)], np.int64)
+        return np.array([first[one] for one in wanted], np.int64)
     except KeyError as error:
         raise PrpyError(
             f"no object has the identifier {described(error.args[0])}. See getident(a)."

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prpy.core.arrays import as_indices
+from prpy.core.alignment import by_class, by_object, has_names
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, counted, described
@@ -13,7 +13,7 @@ from prpy.core.inputs import AnyData
 from prpy.core.labelling import Labelling, LabelType, check_labtype, joined
 from prpy.core.mapping import Mapping
 from prpy.core.names import as_name_list, as_names, match_names
-from prpy.core.parameters import Rows, WholeNumbers
+from prpy.core.parameters import Rows, whole_numbers
 from prpy.data.fields import DataOrMapping, check_class_numbers, findnlab
 from prpy.data.labellings import changelablist
 
@@ -72,7 +72,7 @@ def setlabels(a: AnyData, labels: Any = None, rows: Rows | None = None) -> Datas
     3 x 1 dataset with 2 classes {'x': 2, 'y': 1}
     """
     if len(a.objsize) > 1 and np.shape(labels) == a.objsize and a.labtype == "crisp":
-        labels = np.asarray(labels, None if hasattr(labels, "dtype") else object).ravel("F")
+        labels = np.asanyarray(labels, None if hasattr(labels, "dtype") else object).ravel("F")
     part = a if rows is None else a[rows, :]
     new = Labelling.unlabelled(len(part)) if labels is None else part.read_labels(labels, a.labtype)
     if rows is None:
@@ -80,7 +80,7 @@ def setlabels(a: AnyData, labels: Any = None, rows: Rows | None = None) -> Datas
     if not len(part):
         return a
     source = np.arange(len(a))
-    source[as_indices(rows, len(a), "object")] = len(a) + np.arange(len(part))
+    source[a.row_indices(rows)] = len(a) + np.arange(len(part))
     return a.relabelled(joined([a.labelling, new]).take(source))
 
 
@@ -97,7 +97,7 @@ def getnlab(a: AnyData) -> np.ndarray:
 
 
 @checked
-def setnlab(a: AnyData, nlab: WholeNumbers, rows: Rows | None = None) -> Dataset:
+def setnlab(a: AnyData, nlab: Any, rows: Rows | None = None) -> Dataset:
     """The dataset with these class numbers, for all objects or for ``rows``.
 
     Examples
@@ -108,7 +108,8 @@ def setnlab(a: AnyData, nlab: WholeNumbers, rows: Rows | None = None) -> Dataset
     if a.labtype != "crisp":
         raise PrpyError("only crisp labels have class numbers to set. Use settargets.")
     numbers = a.nlab.copy()
-    chosen = slice(None) if rows is None else as_indices(rows, len(a), "object")
+    chosen = slice(None) if rows is None else a.row_indices(rows)
+    nlab = whole_numbers(0)(by_object(nlab, a[chosen], "nlab"), "nlab")
     if len(nlab) not in (1, len(numbers[chosen])):
         raise PrpyError(
             f"got {len(nlab)} class numbers for {counted(len(numbers[chosen]), 'object')}. "
@@ -141,6 +142,8 @@ def setlablist(a: AnyData, lablist: Any = None) -> Dataset:
     """
     if lablist is None:
         return a.relabelled(a.labelling.without_empty_classes())
+    if has_names(lablist) and lablist.index.isin(a.lablist).any():  # from old names to new
+        lablist = by_class(lablist, a, "lablist")
     names = as_name_list(lablist)
     if len(names) == len(a.lablist):
         return a.relabelled(replace(a.labelling, names=names))

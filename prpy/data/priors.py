@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import has_names
 from prpy.core.arrays import as_matrix, as_vector
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
@@ -41,14 +42,15 @@ def _class_order(a: Dataset, lablist: Any, size: int) -> np.ndarray:
 def setprior(a: AnyData, prior: Any = None, lablist: Any = None) -> Dataset:
     """The dataset with these class priors, in the order of its classes or of ``lablist``.
 
-    They are scaled to sum to 1. 0 gives equal priors, and None the class frequencies.
+    They are scaled to sum to 1. 0 gives equal priors, and None the class frequencies. A Series
+    is matched by its index.
 
     Examples
     --------
     >>> setprior(prdataset([5, 6], ["x", "y"]), [0.9, 0.1], ["y", "x"]).prior
     array([0.1, 0.9])
     """
-    if lablist is not None and np.size(prior) > 1:
+    if lablist is not None and np.size(prior) > 1 and not has_names(prior):
         prior = as_vector(prior, "the priors")[_class_order(a, lablist, np.size(prior))]
     return a.relabelled(a.labelling.with_prior(prior))
 
@@ -70,7 +72,7 @@ def setcost(a: AnyData, cost: Any = None, lablist: Any = None) -> Dataset:
     """The dataset with this cost matrix, in the order of its classes or of ``lablist``.
 
     A classifier that is trained on it outputs minus the expected cost of each decision. One
-    more column is the cost of rejecting an object.
+    more column is the cost of rejecting an object. A DataFrame is matched by its names.
 
     Examples
     --------
@@ -78,7 +80,7 @@ def setcost(a: AnyData, cost: Any = None, lablist: Any = None) -> Dataset:
     >>> ([1.9] * ldc(setcost(a, [[0, 1], [9, 0]])) * labeld).tolist()
     ['y']
     """
-    if lablist is not None and cost is not None:
+    if lablist is not None and cost is not None and not has_names(cost):
         cost = a.labelling.with_cost(as_matrix(cost, copy=False)).cost
         order = _class_order(a, lablist, len(cost))
         cost = cost[np.ix_(order, [*order, *range(len(order), cost.shape[1])])]

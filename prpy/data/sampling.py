@@ -4,6 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from prpy.core.alignment import by_class
 from prpy.core.arrays import are_whole, as_vector, frozen
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
@@ -11,7 +12,7 @@ from prpy.core.errors import PrpyError
 from prpy.core.inputs import any_dataset, not_empty
 from prpy.core.mapping import is_list_of_operands
 from prpy.core.outputs import always_several
-from prpy.core.parameters import refuse
+from prpy.core.parameters import Aligned, refuse
 from prpy.core.random import Seed, random_source
 from prpy.data.folds import class_table, grouped_parts
 from prpy.data.groups import grouped, has_groups
@@ -118,6 +119,10 @@ def _draw_groups(a: Dataset, n: np.ndarray | None, rng: np.random.Generator) -> 
     return rows[a.nlab[rows].argsort(kind="stable")]
 
 
+def _by_class(n: Any, data: Any, name: str) -> Any:
+    return by_class(n, any_dataset(data[0] if is_list_of_operands(data) else data), name)
+
+
 def _split(data: Any, n: np.ndarray | None, groups: Any, rng: np.random.Generator) -> FullSplit:
     a = grouped(not_empty(any_dataset(data, copy=isinstance(data, Dataset))), groups)
     chosen, left = (_draw_groups if has_groups(a) else draw_rows)(a, n, rng), np.ones(len(a), bool)
@@ -131,7 +136,7 @@ def _split(data: Any, n: np.ndarray | None, groups: Any, rng: np.random.Generato
 @fixed(takes="anything", returns=Split, takes_lists=True)
 def gendat(
     a: Any,
-    n: Sizes | None = None,
+    n: Annotated[np.ndarray, Aligned(_check_sizes, _by_class)] | None = None,
     seed: Seed | None = None,
     *,
     groups: Any = None,

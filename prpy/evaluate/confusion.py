@@ -7,8 +7,9 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from prpy.classify.decisions import column_classes
+from prpy.core.alignment import by_index
 from prpy.core.arithmetic import are_mappings
-from prpy.core.arrays import frozen
+from prpy.core.arrays import frozen, is_pandas
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, UsageError, counted
@@ -173,6 +174,8 @@ def paired_labellings(lab1: Any, lab2: Any) -> tuple[Labelling, Labelling]:
             "two sets of labels are needed. A dataset's own are getlab(a), "
             "and a classifier's are a * w * labeld."
         )
+    if is_pandas(lab1):
+        lab2 = by_index(lab2, lab1.index, "the estimates")
     first, second = Labelling(*number_labels(lab1)), Labelling(*number_labels(lab2))
     if len(first.nlab) != len(second.nlab):
         raise PrpyError(

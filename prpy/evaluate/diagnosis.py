@@ -4,14 +4,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from prpy.core.arrays import frozen
+from prpy.core.alignment import by_index, by_object
+from prpy.core.arrays import frozen, is_pandas
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError
 from prpy.core.inputs import outputs
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping
-from prpy.core.names import as_names, renumbered, united
+from prpy.core.names import as_names, check_shared_classes, positive_place, renumbered, united
 from prpy.core.parameters import number, refuse
 from prpy.data.groups import GROUPS, group_numbers, grouped, read_groups
 from prpy.evaluate.confusion import labellings_of_outputs, paired_labellings
@@ -32,7 +33,7 @@ def _predictions(value: Any, name: str) -> Any:
         raise UsageError(
             f"got one value for the predictions. For a class write positive={value!r}."
         )
-    return value if isinstance(value, Mapping | Dataset) else as_names(value)
+    return value if isinstance(value, Mapping | Dataset) or is_pandas(value) else as_names(value)
 
 
 def _read(true: Any, predicted: Any, groups: Any) -> tuple[Labelling, Labelling, Labelling | None]:
@@ -43,12 +44,14 @@ def _read(true: Any, predicted: Any, groups: Any) -> tuple[Labelling, Labelling,
                 "classifier on a labelled set: a * w * contingency."
             )
         actual, called = paired_labellings(true, predicted)
+        if named := [one for one in (true, predicted) if is_pandas(one)]:
+            groups = by_index(groups, named[0].index, "groups")
         return actual, called, None if groups is None else read_groups(groups, len(actual.nlab))
     a = grouped(true, groups)
     if predicted is None or isinstance(predicted, Mapping):
         a = outputs(a if predicted is None else a * predicted)
         return *labellings_of_outputs(a), a.labellings.get(GROUPS)
-    called = paired_labellings(a.labelling.labels, predicted)[1]
+    called = paired_labellings(a.labelling.labels, by_object(predicted, a, "predicted"))[1]
     return a.labelling, called, a.labellings.get(GROUPS)
 
 
@@ -65,6 +68,10 @@ def _classes(actual: Labelling, called: Labelling, positive: Any) -> np.ndarray:
         raise PrpyError(
             "the predictions must be labels, not scores. Apply a threshold first, or use prroc."
         )
+    if len(actual.names) > 1:  # the objects of one class can all be missed
+        check_shared_classes(actual.names, called.names)
+    if positive is None and names.tolist() == [0]:
+        positive = names.dtype.type(1)
     if positive is not None and len(names) == 1:
         return united([names, as_names(positive)])
     occurring = {positive} if np.isscalar(positive) else set()
@@ -99,8 +106,9 @@ def contingency(
         Without ``predicted``, a classifier's outputs: ``a * w * contingency``.
     predicted : M labels, or for a Dataset a trained classifier
     positive : class name, optional
-        By default the first of two classes. Of more classes, each is then taken against the
-        rest, and the counts and rates are arrays in the order of ``lablist``.
+        By default 1 beside 0 or -1, True beside False, and the first of any other two classes.
+        Of more classes, each is then taken against the rest, and the counts and rates are arrays
+        in the order of ``lablist``.
     groups : as for ``setgroups``; by default the dataset's own
         The intervals then rest on the variance between the groups: they use the effective
         number of objects and Student's t (Korn and Graubard, 1998). A rate that was measured
@@ -128,6 +136,7 @@ def contingency(
     array([1. , 0.5, 1. ])
     """
     actual, called, units = _read(true, predicted, groups)
+    positive = positive.rstrip(" ") if isinstance(positive, str) else positive
     names = _classes(actual, called, positive)
     labelled = actual.nlab > 0
     kept = labelled & (called.nlab > 0)
@@ -142,7 +151,7 @@ def contingency(
     table = Contingency(
         frozen(np.column_stack([*np.unravel_index(found, shape), counts])),
         frozen(names),
-        0 if len(names) <= 2 else None,
+        positive_place(names.tolist()) if len(names) <= 2 else None,
         level,
         groups=0 if units is None else shape[0],
         unlabelled=int(np.count_nonzero(~labelled)),

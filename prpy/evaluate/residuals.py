@@ -5,9 +5,10 @@ from typing import Any, Literal
 import numpy as np
 
 from prpy.classify.decisions import classified, skipping_mapping
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import Dataset, lined_up
 from prpy.core.errors import PrpyError, counted
 from prpy.core.mapping_checks import TrainedMappings
+from prpy.core.names import are_words
 from prpy.data.moments import scatter_of
 from prpy.evaluate.measuring import measure
 from prpy.regress.targets import with_targets
@@ -15,7 +16,8 @@ from prpy.regress.targets import with_targets
 
 def _residuals(a: Dataset, w: Any) -> tuple[np.ndarray, np.ndarray]:
     """The outputs minus the targets, and the targets."""
-    outputs, targets = with_targets(classified(a, w))
+    d = classified(a, w)
+    outputs, targets = with_targets(lined_up(d, d.lablist) if are_words(d.lablist) else d)
     if outputs.shape != targets.shape:
         raise PrpyError(
             f"the data has {counted(outputs.shape[1], 'column')} for "

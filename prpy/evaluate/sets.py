@@ -4,6 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from prpy.core.alignment import by_object
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
@@ -27,7 +28,7 @@ class SetErrors(NamedTuple):
 
 def _sets(a: Dataset, set_labels: Any) -> Labelling:
     if np.ndim(set_labels):
-        return Labelling.crisp(set_labels, len(a))
+        return Labelling.crisp(by_object(set_labels, a, "set_labels"), len(a))
     b = changelablist(a, set_labels)
     if b.lablistname == a.lablistname:
         raise PrpyError(

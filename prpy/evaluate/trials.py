@@ -125,8 +125,8 @@ def blindly(test: Dataset, w: Mapping) -> Dataset:
     if len(d) != len(test):
         raise UsageError(
             f"the mapping gave outputs for {len(d)} of {counted(len(test), 'test object')}, so "
-            "the error would not be that of the data. Apply steps that remove objects, such as "
-            "remoutl and misval, to the data first."
+            "the error would not be that of the data. Put steps that remove objects before the "
+            "classifier and declare them with when_trained, or apply them to the data first."
         )
     return d.relabelled(known)
 

@@ -30,8 +30,8 @@ from prpy.core.trained import Trained
 from prpy.data.kinds import datasetm
 from prpy.evaluate.errors import errors_in_blocks, testc
 from prpy.images.frame import ImageRoutine
-from prpy.transform.cleaning import misval
 from prpy.transform.mahalanobis import distmaha
+from prpy.transform.missing import misval
 from prpy.transform.pointwise import invsigm
 from prpy.transform.proximity import distm
 

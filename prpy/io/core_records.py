@@ -104,10 +104,12 @@ def _confidences(array: np.ndarray, winners: np.ndarray) -> Values:
     return LazyConfidences((len(winners), array.shape[1]), lambda: array, lambda: winners)
 
 
-def _clustering(prototypes: np.ndarray, labelling: Labelling | None) -> Clustering:
+def _clustering(
+    prototypes: np.ndarray, labelling: Labelling | None, idents: Any = None
+) -> Clustering:
     if not _within(prototypes, len(prototypes)):
         raise DamageError("a clustering points outside its objects")
-    return Clustering(prototypes, labelling)
+    return Clustering(prototypes, labelling, idents)
 
 
 CORE_RECORDS = {
@@ -129,7 +131,10 @@ CORE_RECORDS = {
     "confidences": Record(None, "array winners", lambda x: (x.array, x.winners()), _confidences),
     "negated_costs": Record(NegatedCosts, "outputs cost"),
     "clustering": Record(
-        Clustering, "prototypes labelling", lambda x: (np.asarray(x), x.labelling), _clustering
+        Clustering,
+        "prototypes labelling idents",
+        lambda x: (np.asarray(x), x.labelling, x.idents),
+        _clustering,
     ),
     "routine": Record(None, "routine", lambda x: [routine_names()[x.routine]], _routine),
     "step": Record(Step, "routine parameters full_output n_jobs", _step_fields, _step),

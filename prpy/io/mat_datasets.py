@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import INDEX
 from prpy.core.arrays import are_whole, as_size
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted
@@ -198,7 +199,9 @@ def fields_of(a: Dataset) -> dict[str, Any]:
     user = a.user if isinstance(a.user, dict) else {"user": a.user}
     if len(a.featsets) > 1:
         user = user | {"featsets": a.featsets}
-    idents = {field: _stored_identifiers(ident) for field, ident in a.idents.items()}
+    idents = {
+        field: _stored_identifiers(ident) for field, ident in a.idents.items() if field != INDEX
+    }
     return {
         "data": a.data.astype(np.float64, copy=False),  # PRTools cannot train on singles
         "lablist": as_cell(table, (-1, 4)),

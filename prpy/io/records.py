@@ -63,6 +63,7 @@ from prpy.transform.discriminants import Discriminants
 from prpy.transform.features import Elementwise, Monomials, Selection
 from prpy.transform.interpolation import Interpolation
 from prpy.transform.mds import Layout, Options, SammonMap
+from prpy.transform.missing import Imputation
 from prpy.transform.mixtures import Mixture
 from prpy.transform.normal import NormalDensities
 from prpy.transform.parzen import KernelDensity, ParzenDensities
@@ -99,6 +100,7 @@ RECORDS: dict[str, Record] = {
     "components": Record(Components, "centre rot eigenvalues n frac"),
     "discriminants": Record(Discriminants, "centre rot eigenvalues n"),
     "selection": Record(Selection, "selected featlab"),
+    "imputation": Record(Imputation, "selected fill"),
     "monomials": Record(Monomials, "powers"),
     "elementwise": Record(Elementwise, "function"),
     "proximities": Record(Proximities, "objects type p weights featlab"),

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from prpy.cluster.conversion import label_columns
+from prpy.core.alignment import by_object
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import counted
@@ -103,7 +104,7 @@ def scatn(lab: Any, x: AnyData, title: str = "", *, ax: Any = None) -> Drawing:
     >>> len(scatn(a * clustk(20), a, "k-means", ax=newfig().gca()))
     20
     """
-    levels = label_columns(lab, len(x))
+    levels = label_columns(by_object(lab, x, "lab"), len(x))
     artists = []
     grid = drawing.panels(ax, len(levels), math.ceil(math.sqrt(len(levels))))
     for level, panel in zip(levels, grid, strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 from prpy.core.decorators import checked
 from prpy.core.errors import UsageError
 from prpy.core.mapping_checks import TrainedMappings
+from prpy.core.names import positive_place
 from prpy.core.parameters import Count
 from prpy.evaluate.measuring import Outcome
 from prpy.evaluate.results import Curve, names_of
@@ -30,8 +31,8 @@ def plotroc(
         A classifier's outputs, or with ``w`` the test set.
     w : trained classifier or a list of them, optional
     clas : int, optional
-        The number of the positive class, from 1. By default it is the first; for one classifier
-        and three classes or more, each class gets a curve against the rest.
+        The number of the positive class, from 1. By default as in ``contingency``; for one
+        classifier and three classes or more, each class gets a curve against the rest.
     ax : Axes, default the current ones
 
     Returns
@@ -78,7 +79,8 @@ def _exact(a: Any, w: Any, clas: int | None) -> tuple[str, list[str], list[np.nd
         outcome = Outcome.of(a, one)
         scores, present = outcome.scores(normalised=True), np.unique(outcome.d.nlab[outcome.kept])
         each = clas is None and len(listed(w)) == 1 and len(present) > 2
-        classes = present if each else np.array([clas or present[0]])
+        default = present[positive_place(outcome.d.lablist[present - 1].tolist())]
+        classes = present if each else np.array([clas or default])
         for positive in classes:
             own, others = against_rest(outcome, scores, positive)
             errors.append(roc_errors(own, others, np.union1d(own, others)))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import as_matrix, as_size, frozen
+from prpy.core.alignment import by_name, has_names
+from prpy.core.arrays import as_matrix, as_size, frozen, is_frame, refuse_unaligned
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, UsageError, counted
@@ -38,6 +39,7 @@ class Affine:
 
 def coefficients(value: Any, name: str) -> np.ndarray:
     """A checked matrix of finite numbers; a vector is one row."""
+    refuse_unaligned(value, name)
     matrix = as_matrix(value, copy=True)
     if not matrix.size or not np.isfinite(matrix).all():
         refuse(name, "finite numbers", value)
@@ -85,6 +87,7 @@ def affine(
     ----------
     r : (K, L) matrix
         A single row scales L features, unless ``lablist_in`` or ``size_in`` says that K is 1.
+        A DataFrame names the inputs in its index, and the outputs in its columns.
     offset : L numbers, default 0
     lablist_in, lablist_out : K and L names, optional
         Of the features that go in and come out. A dataset gives its feature names.
@@ -102,6 +105,12 @@ def affine(
     """
     if isinstance(offset, Mapping):
         return _merged(r, offset)
+    if is_frame(r) and has_names(r):
+        lablist_out = r.columns if lablist_out is None else lablist_out
+        offset = by_name(offset, as_names(r.columns), "offset", "output")
+        lablist_in = r.index if lablist_in is None else lablist_in
+        names_in = lablist_in.featlab if isinstance(lablist_in, Dataset) else as_names(lablist_in)
+        r = by_name(r, names_in, "r", "feature").to_numpy()
     rot = matrix_form(r).rot if isinstance(r, Mapping) else coefficients(r, "r")
     if isinstance(lablist_in, Dataset):
         lablist_in, size_in = lablist_in.featlab, lablist_in.featsize

@@ -1,4 +1,4 @@
-"""Preparing a table: missing values, outliers, and labels that came as a feature."""
+"""Preparing a table: outliers, and labels that came as a feature."""
 
 from typing import Annotated, Any
 
@@ -6,96 +6,17 @@ import numpy as np
 
 from prpy import kernels
 from prpy.core.arrays import as_vector
+from prpy.core.chains import left_out
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
-from prpy.core.errors import PrpyError
-from prpy.core.inputs import any_dataset, check_classes
+from prpy.core.inputs import any_dataset
 from prpy.core.labelling import Labelling
 from prpy.core.names import names_at
-from prpy.core.parameters import Number, Share, number, one_of, refuse
+from prpy.core.parameters import Number, Share, number, refuse
 from prpy.data.labellings import addlabels, changelablist
 from prpy.kernels.groups import members_of
 from prpy.kernels.threads import run_all
 from prpy.transform.features import feature_indices
-
-
-def _majority(x: np.ndarray) -> float:
-    values, counts = np.unique(x, return_counts=True)
-    return float(np.median(values[counts == counts.max()]))
-
-
-_FILLERS = ("mean", "median", "majority")
-_REMOVALS = ("remove", "delete", "f-remove", "f-delete")
-
-
-def _treatment(value: Any, name: str) -> str | float:
-    if isinstance(value, str):
-        return one_of(*_REMOVALS, *_FILLERS, *(f"c-{option}" for option in _FILLERS))(value, name)
-    return np.nan if isinstance(value, float) and np.isnan(value) else number()(value, name)
-
-
-def _fillers(x: np.ndarray, gaps: np.ndarray, statistic: str) -> np.ndarray:
-    """The statistic of the known values, for each feature that has gaps."""
-    if statistic == "mean":
-        known = len(x) - np.einsum("ij->j", gaps, dtype=np.int64)
-        return np.einsum("ij->j", np.where(gaps, 0, x), dtype=np.float64) / known
-    fillers, of_known = np.zeros(x.shape[1]), np.median if statistic == "median" else _majority
-    for feature in np.flatnonzero(gaps.any(axis=0)):
-        fillers[feature] = of_known(x[:, feature][~gaps[:, feature]])
-    return fillers
-
-
-def _filled(a: Dataset, gaps: np.ndarray, val: str) -> np.ndarray:
-    def of_group(rows: np.ndarray | slice, place: str) -> np.ndarray:
-        x, missing = a.data[rows], gaps[rows]
-        if not len(x):
-            return x
-        if len(empty := np.flatnonzero(missing.all(axis=0))):
-            raise PrpyError(
-                f"feature {empty[0]} has no known value{place}. "
-                "Fill it with a number, or drop it with 'f-remove'."
-            )
-        return np.where(missing, _fillers(x, missing, val.removeprefix("c-")).astype(x.dtype), x)
-
-    filled = of_group(slice(None), "")  # this stays in the unlabelled objects
-    if val.startswith("c-"):
-        check_classes(a)
-        members = members_of(a.nlab, len(a.lablist) + 1)[1:]
-        for rows, name in zip(members, a.lablist.tolist(), strict=True):
-            filled[rows] = of_group(rows, f" in class {name!r}")
-    return filled
-
-
-@fixed(takes="dataset", name="Missing values")
-def misval(a: Dataset, val: Annotated[Any, _treatment] = "remove", k: Any = None) -> Dataset:
-    """Remove or fill in the missing values, which are NaN.
-
-    Nothing is trained: each set is filled from its own values. The options by class read the
-    labels, so on a test set they make the error look too small; ``prcrossval`` and ``cleval`` hide
-    the labels of their test objects from them.
-
-    Parameters
-    ----------
-    val : str or number, default 'remove'
-        'remove' or 'delete' drops the objects with a missing value, and 'f-remove' or 'f-delete'
-        the features. 'mean', 'median' and 'majority' fill in that of the feature; of equally
-        common values the median is taken. 'c-mean', 'c-median' and 'c-majority' do so by class,
-        and overall for unlabelled objects. A number is filled in as it is.
-    k : indices of features, default all
-        The features to look at.
-
-    Examples
-    --------
-    >>> misval(np.array([[1], [np.nan], [5]]), "mean").T
-    array([[1., 3., 5.]])
-    """
-    gaps = np.isnan(a.data)
-    if k is not None:
-        gaps &= np.isin(np.arange(a.shape[1]), feature_indices(k, a.shape[1]))
-    if val in _REMOVALS:
-        return a[:, ~gaps.any(axis=0)] if val.startswith("f-") else a[~gaps.any(axis=1)]
-    filled = _filled(a, gaps, val) if isinstance(val, str) else np.where(gaps, val, a.data)
-    return a.with_results(filled)
 
 
 def _outliers(x: np.ndarray, t: float, p: float) -> np.ndarray:
@@ -126,13 +47,13 @@ def _outliers(x: np.ndarray, t: float, p: float) -> np.ndarray:
     return outlying
 
 
-@fixed(name="Remove outliers")
+@fixed(name="Remove outliers", when_trained=left_out)
 def remoutl(a: Dataset, t: Number = 3, p: Share = 0.1) -> Dataset:
     """Remove the objects that are far from many others of their class.
 
     A distance is far if it exceeds ``mean + t * std`` of the distances within the class, not
     counting those of 0. Data without labels is one class; otherwise unlabelled objects stay. Time
-    is quadratic in the size of a class.
+    is quadratic in the size of a class. A chain that is trained removes training objects only.
 
     Parameters
     ----------

@@ -6,14 +6,16 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy import kernels
+from prpy.core.alignment import by_feature
 from prpy.core.arrays import as_vector
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import Dataset, lined_up
 from prpy.core.decorators import fixed, trainable
 from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import Features
-from prpy.core.joining import lined_up
+from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES
-from prpy.core.parameters import Number, one_of, refuse
+from prpy.core.parameters import Aligned, Number, one_of, refuse
+from prpy.core.routine import Step
 from prpy.core.values import Values
 from prpy.kernels.threads import run_all, spans
 
@@ -42,7 +44,11 @@ def _check_room(rows: int, columns: int) -> None:
         )
 
 
-@fixed
+def _to_training_set(step: Step, a: Dataset) -> Mapping:
+    return step if "b" in step.parameters else distm(None, a)
+
+
+@fixed(when_trained=_to_training_set)
 def distm(a: Dataset, b: Features | None = None) -> Dataset:
     """The squared Euclidean distance from each object of ``a`` to each object of ``b``.
 
@@ -52,6 +58,7 @@ def distm(a: Dataset, b: Features | None = None) -> Dataset:
     Parameters
     ----------
     b : Dataset or matrix, default ``a``
+        Before a classifier in a chain, the default is the set that the chain was trained on.
 
     Returns
     -------
@@ -171,7 +178,7 @@ def proxm(
     a: Dataset,
     type: ProximityType = "d",
     p: Number = 1,
-    weights: Annotated[np.ndarray, _check_weights] | None = None,
+    weights: Annotated[np.ndarray, Aligned(_check_weights, by_feature)] | None = None,
 ) -> Proximities:
     """Map objects on their proximities to the objects of ``a``: a kernel, or dissimilarities.
 

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.core.arrays import as_vector
+from prpy.core.chains import left_out
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
-from prpy.core.parameters import WholeNumbers, number
+from prpy.core.parameters import number
 from prpy.core.random import Seed, random_source
-from prpy.data.derived import crisp_classes, generated_per_class
+from prpy.data.derived import ClassSizes, crisp_classes, generated_per_class
 from prpy.data.normals import Normals, covariances_for
 from prpy.transform.parzen import parzenml
 
@@ -32,10 +33,10 @@ def width_per_class(widths: Any, classes: int) -> np.ndarray:
     return np.broadcast_to(widths, classes)
 
 
-@fixed(name="Parzen generation")
+@fixed(name="Parzen generation", when_trained=left_out)
 def gendatp(
     a: Dataset,
-    n: WholeNumbers | None = None,
+    n: ClassSizes | None = None,
     s: ClassWidths = 0,
     g: Any = None,
     *,

@@ -158,13 +158,14 @@ def test_unscaled_features_reach_the_optimum(unit, degree, monkeypatch):
 
 
 @pytest.mark.parametrize("routine", [svc, libsvc(rng=0)], ids=repr)
-def test_the_linear_solver_agrees_with_libsvm(routine, a, t, monkeypatch):
-    expected = a * routine
-    monkeypatch.setattr(margins, "FEATURES_PAY_FROM", 0)
-    monkeypatch.setattr(margins.Solver, "_patience", lambda _: 0)
-    w = a * routine
-    assert_allclose(+(t * w), +(t * expected), atol=2e-3)
-    assert_array_equal(w.support, expected.support)
+@pytest.mark.parametrize("solver", ["SMO", "interior point"])
+def test_the_linear_solver_agrees_with_libsvm(routine, solver, b, t, monkeypatch):
+    if solver != "SMO":
+        monkeypatch.setattr(margins, "FEATURES_PAY_FROM", 0)
+        monkeypatch.setattr(margins.Solver, "_patience", lambda _: 0)
+    w, peer = b * routine, SVC(kernel="linear", C=1, tol=1e-8).fit(+b, b.nlab == 1)
+    assert_allclose(w.discriminants.sides(+t).ravel(), peer.decision_function(+t), atol=5e-3)
+    assert_array_equal(np.sort(w.support), np.sort(peer.support_))
 
 
 @pytest.mark.parametrize(("unit", "shift"), [(1, 0), (1, 1e8), (1e3, 0), ([1e-3, 1, 1e3], 0)])

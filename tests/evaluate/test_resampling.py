@@ -247,7 +247,8 @@ def test_refusals(a, call, message):
 def test_no_step_reads_the_labels_of_the_test_objects():
     # The known values are few, and say nothing; those filled in by class would say it all.
     x = np.where(np.arange(200) % 5 == 0, np.random.default_rng(0).normal(size=200), np.nan)
-    a, u = prdataset(x, ["x"] * 100 + ["y"] * 100), misval("c-mean") * knnc(1)
+    a = prdataset(x, ["x"] * 100 + ["y"] * 100)
+    u = fixed(lambda b: misval(b, "c-mean"), takes="dataset") * knnc(1)
     assert a * (a * u) * testc < 0.05
     assert prcrossval(a, u, 2, rng=1) > 0.35
     assert cleval(a, u, [100], rng=1).error.item() > 0.35
@@ -258,7 +259,7 @@ def test_no_step_reads_the_labels_of_the_test_objects():
 def test_a_chain_must_give_outputs_for_every_test_object(evaluate, size):
     a = prdataset([np.nan, 1, 2, 3, 4] * 10, ["x"] * 25 + ["y"] * 25)
     with pytest.raises(PrpyError, match=r"outputs for \d+ of \d+ test objects.*the data first"):
-        evaluate(a, misval * nmc, size)
+        evaluate(a, fixed(lambda b: misval(b), takes="dataset") * nmc, size)
     with pytest.raises(PrpyError, match="Leave steps such as labeld"):
         evaluate(a, misval(0) * nmc * labeld, size)
 

@@ -112,7 +112,7 @@ def test_labels_in_another_order_than_the_frame_are_refused(a):
 
 
 def test_vectors_may_be_series(a):
-    column = pd.Series(a.labels, index=np.arange(60)[::-1], dtype="category")
+    column = pd.Series(a.labels, index=np.arange(60)[::-1] + 100, dtype="category")
     assert_same(a[column == "fig"], a[a.labels == "fig"])
     assert_same(a[pd.Series([3, 1], dtype="Int64")], a[[3, 1]])
     assert_array_equal(confmat(column, column), confmat(a.labels, a.labels))

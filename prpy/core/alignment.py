@@ -1,0 +1,140 @@
+"""A pandas Series or DataFrame in the order of the objects, classes or features that it names.
+
+Each function passes other values through. What it has aligned comes back with a default index.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from prpy.core.arrays import is_pandas
+from prpy.core.errors import PrpyError, described
+from prpy.core.names import are_words, as_names, match_names
+
+INDEX = "pandas index"  # the identifiers that came from the index of a frame or of its labels
+
+
+def is_default(index: Any) -> bool:
+    """Whether an index is 0, 1, 2, ..., which pandas also gives to values that have no names."""
+    return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
+
+
+def has_names(value: Any) -> bool:
+    """Whether this is a Series or a DataFrame with an index of its own."""
+    return is_pandas(value) and not is_default(value.index)
+
+
+def as_index(ident: np.ndarray) -> Any:
+    """Identifiers as a pandas index; a row of them to each object gives a MultiIndex."""
+    import pandas as pd
+
+    if ident.ndim > 1:
+        return pd.Index(list(map(tuple, ident.tolist())))
+    return pd.Index(ident.tolist() if ident.dtype == object else ident.copy())
+
+
+def object_names(idents: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Those of a dataset's identifiers that are surely more than row numbers."""
+    names = {INDEX: idents[INDEX]} if INDEX in idents else {}
+    own = idents.get("ident")
+    return names if own is None or own.dtype.kind in "iu" else names | {"ident": own}
+
+
+def _places(index: Any, wanted: Any) -> np.ndarray | None:
+    """Where the wanted names are in an index, if it has each of them just once."""
+    if not index.is_unique or index.nlevels != wanted.nlevels:
+        return None
+    places = index.get_indexer(wanted)
+    return places if places.min(initial=0) >= 0 else None
+
+
+def _ambiguous(what: str) -> PrpyError:
+    return PrpyError(
+        f"the index of {what} is that of the objects in another order, and one of the two may be "
+        "mere row numbers. Reorder it, as in labels.loc[frame.index], to match by index, or pass "
+        ".to_numpy() to match by position."
+    )
+
+
+def by_index(value: Any, index: Any, what: str) -> Any:
+    """With a row for each entry of this pandas index. A wrong length is left to the caller."""
+    if not is_pandas(value):
+        return value
+    if not value.index.equals(index):
+        places, same_size = _places(value.index, index), len(value) == len(index)
+        unnamed = is_default(index) or (same_size and is_default(value.index))
+        if places is not None and not unnamed:
+            value = value.iloc[places]
+        elif places is not None and same_size:
+            raise _ambiguous(what)
+        elif same_size and not unnamed:
+            absent = (
+                index[~index.isin(value.index)] if index.nlevels == value.index.nlevels else index
+            )
+            cause = f"lacks the object {described(absent[0])}" if len(absent) else "has repeats"
+            raise PrpyError(
+                f"the index of {what} {cause}, so it cannot be matched with the objects. Give it "
+                "the index of the data, or pass .to_numpy() to match by position."
+            )
+    return value.reset_index(drop=True)
+
+
+def by_object(value: Any, a: Any, what: str) -> Any:
+    """With a row for each object of a dataset or a clustering."""
+    if not is_pandas(value):
+        return value
+    if indexes := [as_index(names) for names in object_names(a.idents).values()]:
+        fitting = (one for one in indexes if one.isin(value.index).all())
+        return by_index(value, next(fitting, indexes[0]), what)
+    rows = as_index(a.idents.get("ident", np.arange(len(a))))
+    reordered = has_names(value) and len(value) == len(rows) and not value.index.equals(rows)
+    if reordered and _places(value.index, rows) is not None:
+        raise _ambiguous(what)
+    return value.reset_index(drop=True)
+
+
+def places_by_name(index: Any, names: np.ndarray, what: str, noun: str) -> np.ndarray:
+    """Where each class or feature is in an index; without names on both sides, all in order."""
+    in_order = np.arange(len(index))
+    if not len(names) or (is_default(index) and {*names.tolist()} != {*in_order.tolist()}):
+        return in_order
+    own = as_names(index)
+    if np.array_equal(own, as_names(names)):
+        return in_order
+    comparable = are_words(own) == are_words(names)
+    places = match_names(names, own) - 1 if comparable else np.full(len(names), -1)
+    if places.min() < 0 or len({*own.tolist()}) < len(own) or len({*places.tolist()}) < len(names):
+        absent = names[places < 0]
+        cause = f"lacks the {noun} {described(absent[0])}" if len(absent) else "has repeats"
+        raise PrpyError(
+            f"the index of {what} {cause}, so it cannot be matched by name. Give it one entry to "
+            f"each of {described(names.tolist())}, or pass .to_numpy() to match by position."
+        )
+    return places
+
+
+def by_name(value: Any, names: np.ndarray, what: str, noun: str) -> Any:
+    """With a row for each of these classes or features."""
+    if not is_pandas(value):
+        return value
+    return value.iloc[places_by_name(value.index, names, what, noun)].reset_index(drop=True)
+
+
+def by_class(value: Any, a: Any, what: str) -> Any:
+    """With a row for each class of a dataset."""
+    return by_name(value, a.lablist, what, "class")
+
+
+def by_feature(value: Any, a: Any, what: str) -> Any:
+    """With a row for each feature of a dataset."""
+    return by_name(value, a.featlab, what, "feature")
+
+
+def costs_by_class(cost: Any, names: np.ndarray) -> Any:
+    """A frame of costs with a row and a column for each class, and then its further columns."""
+    if not is_pandas(cost) or cost.ndim == 1:
+        return cost
+    columns = places_by_name(cost.columns, names, "the costs' columns", "class")
+    further = np.flatnonzero(~np.isin(np.arange(cost.shape[1]), columns))
+    further = further[~cost.columns[further].isin(cost.index)]  # those are other classes
+    return by_name(cost, names, "the costs", "class").iloc[:, [*columns, *further]]
