@@ -282,6 +282,7 @@ def affine(r: Any, offset: Any | _Skip = None, lablist_in: Any | _Skip = None, l
     ----------
     r : (K, L) matrix
         A single row scales L features, unless ``lablist_in`` or ``size_in`` says that K is 1.
+        A DataFrame names the inputs in its index, and the outputs in its columns.
     offset : L numbers, default 0
     lablist_in, lablist_out : K and L names, optional
         Of the features that go in and come out. A dataset gives its feature names.
@@ -449,7 +450,7 @@ class _bayesc(Routine):
     w : mapping, a list of them, or their outputs
         Densities, as from ``gaussm``, ``parzenm`` or ``knnm``. Each output is a class.
     p : sequence of float, default equal
-        The priors.
+        The priors. A Series is matched with the class names by its index.
     lablist : sequence, optional
         The class names. By default those of the densities, or 1..C if any are missing or equal.
     others : list of Mapping, optional
@@ -472,7 +473,7 @@ class _bayesc(Routine):
         w : mapping, a list of them, or their outputs
             Densities, as from ``gaussm``, ``parzenm`` or ``knnm``. Each output is a class.
         p : sequence of float, default equal
-            The priors.
+            The priors. A Series is matched with the class names by its index.
         lablist : sequence, optional
             The class names. By default those of the densities, or 1..C if any are missing or equal.
         others : list of Mapping, optional
@@ -2202,8 +2203,9 @@ class _contingency(Routine):
         Without ``predicted``, a classifier's outputs: ``a * w * contingency``.
     predicted : M labels, or for a Dataset a trained classifier
     positive : class name, optional
-        By default the first of two classes. Of more classes, each is then taken against the
-        rest, and the counts and rates are arrays in the order of ``lablist``.
+        By default 1 beside 0 or -1, True beside False, and the first of any other two classes.
+        Of more classes, each is then taken against the rest, and the counts and rates are arrays
+        in the order of ``lablist``.
     groups : as for ``setgroups``; by default the dataset's own
         The intervals then rest on the variance between the groups: they use the effective
         number of objects and Student's t (Korn and Graubard, 1998). A rate that was measured
@@ -2248,8 +2250,9 @@ class _contingency(Routine):
             Without ``predicted``, a classifier's outputs: ``a * w * contingency``.
         predicted : M labels, or for a Dataset a trained classifier
         positive : class name, optional
-            By default the first of two classes. Of more classes, each is then taken against the
-            rest, and the counts and rates are arrays in the order of ``lablist``.
+            By default 1 beside 0 or -1, True beside False, and the first of any other two classes.
+            Of more classes, each is then taken against the rest, and the counts and rates are arrays
+            in the order of ``lablist``.
         groups : as for ``setgroups``; by default the dataset's own
             The intervals then rest on the variance between the groups: they use the effective
             number of objects and Student's t (Korn and Graubard, 1998). A rate that was measured
@@ -2300,7 +2303,8 @@ class _costm(Routine):
         ``cost[i, j]`` is the cost of deciding on j for an object of class i. Further columns
         are further decisions, which reject unless ``lablist`` names them.
     lablist : sequence, optional
-        The class names in the order of ``cost``. By default the order of the outputs.
+        The class names in the order of ``cost``. By default those of a DataFrame, or the order
+        of the outputs.
 
     Examples
     --------
@@ -2321,7 +2325,8 @@ class _costm(Routine):
             ``cost[i, j]`` is the cost of deciding on j for an object of class i. Further columns
             are further decisions, which reject unless ``lablist`` names them.
         lablist : sequence, optional
-            The class names in the order of ``cost``. By default the order of the outputs.
+            The class names in the order of ``cost``. By default those of a DataFrame, or the order
+            of the outputs.
 
         Examples
         --------
@@ -2798,6 +2803,7 @@ class _distm(Routine):
     Parameters
     ----------
     b : Dataset or matrix, default ``a``
+        Before a classifier in a chain, the default is the set that the chain was trained on.
 
     Returns
     -------
@@ -2820,6 +2826,7 @@ class _distm(Routine):
         Parameters
         ----------
         b : Dataset or matrix, default ``a``
+            Before a classifier in a chain, the default is the set that the chain was trained on.
 
         Returns
         -------
@@ -4854,7 +4861,7 @@ gendatp: _gendatp
 """New objects from the Parzen density of each class: a random member plus N(0, s^2 G)."""
 
 @overload
-def gendatr(x: Dataset | ArrayLike, y: Any, *, full_output: Literal[False] = False) -> Dataset:
+def gendatr(x: Any, y: Any, *, full_output: Literal[False] = False) -> Dataset:
     r"""A regression dataset: the objects ``x``, with a target or a row of targets ``y`` each.
 
     Examples
@@ -4863,7 +4870,7 @@ def gendatr(x: Dataset | ArrayLike, y: Any, *, full_output: Literal[False] = Fal
     2 x 2 dataset with 1 target
     """
 @overload
-def gendatr(x: Dataset | ArrayLike, y: Any, *, full_output: bool) -> Any: ...
+def gendatr(x: Any, y: Any, *, full_output: bool) -> Any: ...
 
 @overload
 def gendats(n: ArrayLike | _Skip = None, k: int | _Skip = 2, d: float | _Skip = 2, labtype: Literal['crisp', 'soft'] | _Skip = 'crisp', *, rng: int | np.random.Generator | Any | _Skip = None, full_output: Literal[False] = False) -> Dataset:
@@ -8505,9 +8512,13 @@ minc: _minc
 class _misval(Routine):
     r"""Remove or fill in the missing values, which are NaN.
 
-    Nothing is trained: each set is filled from its own values. The options by class read the
-    labels, so on a test set they make the error look too small; ``prcrossval`` and ``cleval`` hide
-    the labels of their test objects from them.
+    On its own it works on the set that it gets. The options by class read the labels, so on a
+    test set they make the error look too small.
+
+    In a chain that is trained, as in ``a * (misval('mean') * ldc)``, it does the same to the
+    training set, and learns from it. The trained chain keeps every object, reads no labels, drops
+    the features that were dropped in training, and fills each gap with the training set's overall
+    mean, median or majority. After a removal it fills with the mean.
 
     Parameters
     ----------
@@ -8523,14 +8534,21 @@ class _misval(Routine):
     --------
     >>> misval(np.array([[1], [np.nan], [5]]), "mean").T
     array([[1., 3., 5.]])
+    >>> w = prdataset([0, 1, 2, 9], ["x", "x", "x", "y"]) * (misval("median") * nmc)
+    >>> ([np.nan, 8] * w * labeld).tolist()
+    ['x', 'y']
     """
     @overload
     def __call__(self, a: _Data, val: Any | _Skip = 'remove', k: Any | _Skip = None, *, full_output: Literal[False] = False) -> Any:
         r"""Remove or fill in the missing values, which are NaN.
 
-        Nothing is trained: each set is filled from its own values. The options by class read the
-        labels, so on a test set they make the error look too small; ``prcrossval`` and ``cleval`` hide
-        the labels of their test objects from them.
+        On its own it works on the set that it gets. The options by class read the labels, so on a
+        test set they make the error look too small.
+
+        In a chain that is trained, as in ``a * (misval('mean') * ldc)``, it does the same to the
+        training set, and learns from it. The trained chain keeps every object, reads no labels, drops
+        the features that were dropped in training, and fills each gap with the training set's overall
+        mean, median or majority. After a removal it fills with the mean.
 
         Parameters
         ----------
@@ -8546,6 +8564,9 @@ class _misval(Routine):
         --------
         >>> misval(np.array([[1], [np.nan], [5]]), "mean").T
         array([[1., 3., 5.]])
+        >>> w = prdataset([0, 1, 2, 9], ["x", "x", "x", "y"]) * (misval("median") * nmc)
+        >>> ([np.nan, 8] * w * labeld).tolist()
+        ['x', 'y']
         """
     @overload
     def __call__(self, a: _Data, val: Any | _Skip = 'remove', k: Any | _Skip = None, *, full_output: bool = False) -> Any: ...
@@ -10340,8 +10361,8 @@ def plotroc(a: Any, w: Any | _Skip = None, clas: int | _Skip = None, *, ax: Any 
         A classifier's outputs, or with ``w`` the test set.
     w : trained classifier or a list of them, optional
     clas : int, optional
-        The number of the positive class, from 1. By default it is the first; for one classifier
-        and three classes or more, each class gets a curve against the rest.
+        The number of the positive class, from 1. By default as in ``contingency``; for one
+        classifier and three classes or more, each class gets a curve against the rest.
     ax : Axes, default the current ones
 
     Returns
@@ -11936,7 +11957,7 @@ class _remoutl(Routine):
 
     A distance is far if it exceeds ``mean + t * std`` of the distances within the class, not
     counting those of 0. Data without labels is one class; otherwise unlabelled objects stay. Time
-    is quadratic in the size of a class.
+    is quadratic in the size of a class. A chain that is trained removes training objects only.
 
     Parameters
     ----------
@@ -11955,7 +11976,7 @@ class _remoutl(Routine):
 
         A distance is far if it exceeds ``mean + t * std`` of the distances within the class, not
         counting those of 0. Data without labels is one class; otherwise unlabelled objects stay. Time
-        is quadratic in the size of a class.
+        is quadratic in the size of a class. A chain that is trained removes training objects only.
 
         Parameters
         ----------
@@ -12732,7 +12753,7 @@ def setcost(a: Dataset | ArrayLike, cost: Any | _Skip = None, lablist: Any | _Sk
     r"""The dataset with this cost matrix, in the order of its classes or of ``lablist``.
 
     A classifier that is trained on it outputs minus the expected cost of each decision. One
-    more column is the cost of rejecting an object.
+    more column is the cost of rejecting an object. A DataFrame is matched by its names.
 
     Examples
     --------
@@ -12908,7 +12929,7 @@ def setname(a: Dataset | ArrayLike | Mapping, name: str | _Skip = '', *, full_ou
 def setname(a: Dataset | ArrayLike | Mapping, name: str | _Skip = '', *, full_output: bool) -> Any: ...
 
 @overload
-def setnlab(a: Dataset | ArrayLike, nlab: ArrayLike, rows: Any | _Skip = None, *, full_output: Literal[False] = False) -> Dataset:
+def setnlab(a: Dataset | ArrayLike, nlab: Any, rows: Any | _Skip = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with these class numbers, for all objects or for ``rows``.
 
     Examples
@@ -12917,7 +12938,7 @@ def setnlab(a: Dataset | ArrayLike, nlab: ArrayLike, rows: Any | _Skip = None, *
     3 x 1 dataset with 2 classes {'x': 1, 'y': 1} and 1 unlabelled
     """
 @overload
-def setnlab(a: Dataset | ArrayLike, nlab: ArrayLike, rows: Any | _Skip = None, *, full_output: bool) -> Any: ...
+def setnlab(a: Dataset | ArrayLike, nlab: Any, rows: Any | _Skip = None, *, full_output: bool) -> Any: ...
 
 @overload
 def setobjsize(a: Dataset | ArrayLike, objsize: Any | _Skip = None, *, full_output: Literal[False] = False) -> Dataset:
@@ -12935,7 +12956,8 @@ def setobjsize(a: Dataset | ArrayLike, objsize: Any | _Skip = None, *, full_outp
 def setprior(a: Dataset | ArrayLike, prior: Any | _Skip = None, lablist: Any | _Skip = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with these class priors, in the order of its classes or of ``lablist``.
 
-    They are scaled to sum to 1. 0 gives equal priors, and None the class frequencies.
+    They are scaled to sum to 1. 0 gives equal priors, and None the class frequencies. A Series
+    is matched by its index.
 
     Examples
     --------

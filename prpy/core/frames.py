@@ -26,8 +26,8 @@ def split_labels(data: Any, labels: Any) -> tuple[Any, Any]:
         return data.drop(columns=labels), data[labels]
     if np.isscalar(labels) and labels in data.columns:
         raise PrpyError(
-            f"{labels} could be a column of labels, or the class of all objects. "
-            f"Pass frame[{labels}] for the first, or [{labels}] * len(frame) for the second."
+            f"{labels!r} could be a column of labels, or the class of all objects. "
+            f"Pass frame[{labels!r}] for the first, or [{labels!r}] * len(frame) for the second."
         )
     if is_pandas(labels):
         given = _as_columns(by_index(labels, data.index, "labels"))

@@ -59,7 +59,7 @@ def _fill_values(x: np.ndarray, wanted: np.ndarray, val: str, place: str = "") -
 def _filled(a: Dataset, gaps: np.ndarray, val: str) -> np.ndarray:
     def of_group(rows: np.ndarray | slice, place: str) -> np.ndarray:
         x, missing = a.data[rows], gaps[rows]
-        values = _fill_values(x, missing.any(axis=0), val, place)
+        values = _fill_values(x, np.asarray(missing.any(axis=0)), val, place)
         return np.where(missing, values.astype(x.dtype), x)
 
     filled = of_group(slice(None), "")  # this stays in the unlabelled objects
