@@ -3056,6 +3056,8 @@ class _edicon(Routine):
     Multi-editing clears the overlap of the classes: the objects are dealt into sets, and those
     that 1-NN on the next set misclassifies are dropped, again and again. A small class can vanish.
     Condensing then keeps a subset with which 1-NN classifies all that were left correctly.
+    Equally near objects all vote, as in ``knnc``. A draw neither drops an object nor counts as
+    correct, so the order of the classes decides nothing.
 
     Parameters
     ----------
@@ -3085,6 +3087,8 @@ class _edicon(Routine):
         Multi-editing clears the overlap of the classes: the objects are dealt into sets, and those
         that 1-NN on the next set misclassifies are dropped, again and again. A small class can vanish.
         Condensing then keeps a subset with which 1-NN classifies all that were left correctly.
+        Equally near objects all vote, as in ``knnc``. A draw neither drops an object nor counts as
+        correct, so the order of the classes decides nothing.
 
         Parameters
         ----------
@@ -3317,7 +3321,8 @@ class _feateval(Routine):
     ----------
     crit : str or mapping
         - 'NN': 1 minus the leave-one-out error of the nearest neighbour rule, without priors.
-          After ``setgroups`` it leaves out whole groups, and compares all pairs of objects.
+          Equally near objects all vote, and if n classes win, each is chosen for 1/n. After
+          ``setgroups`` it leaves out whole groups.
         - 'maha-s', 'maha-m': the sum or the minimum, over pairs of classes, of the squared
           Mahalanobis distance between their means, under the pooled covariance.
         - 'eucl-s', 'eucl-m': the same with squared Euclidean distances.
@@ -3350,7 +3355,8 @@ class _feateval(Routine):
         ----------
         crit : str or mapping
             - 'NN': 1 minus the leave-one-out error of the nearest neighbour rule, without priors.
-              After ``setgroups`` it leaves out whole groups, and compares all pairs of objects.
+              Equally near objects all vote, and if n classes win, each is chosen for 1/n. After
+              ``setgroups`` it leaves out whole groups.
             - 'maha-s', 'maha-m': the sum or the minimum, over pairs of classes, of the squared
               Mahalanobis distance between their means, under the pooled covariance.
             - 'eucl-s', 'eucl-m': the same with squared Euclidean distances.
@@ -7003,20 +7009,23 @@ class _knnc(Routine):
 
     For C classes the outputs are ``(votes + 1) / (k + C)``. For k = 1 they are
     ``(1 - d / sum(d)) / (C - 1)``, where d holds the squared distance to the nearest object of
-    each class. With soft labels they are the neighbours' mean memberships. Ties go to the first
-    class, whatever the order of the rows.
+    each class. With soft labels they are the neighbours' mean memberships.
+
+    Neighbours that tie for the last places, up to rounding, share those votes equally, so the
+    order of the rows plays no part. For k = 1, the classes that tie divide their lead over the
+    others by their numbers of nearest objects. Of equal outputs, the first class is chosen.
 
     Parameters
     ----------
     k : int, optional
         By default the smallest k with the least leave-one-out error. No k is passed over.
         That takes time quadratic in the number of objects, but far less if a small k is best.
-        After ``setgroups`` the search leaves out whole groups.
+        Equal objects count as one. After ``setgroups`` the search leaves out whole groups.
 
     Returns
     -------
     Mapping
-        With ``k``, and the leave-one-out error ``e``.
+        With ``k``, and the leave-one-out error ``e``, which also leaves out whole groups.
 
     Examples
     --------
@@ -7030,20 +7039,23 @@ class _knnc(Routine):
 
         For C classes the outputs are ``(votes + 1) / (k + C)``. For k = 1 they are
         ``(1 - d / sum(d)) / (C - 1)``, where d holds the squared distance to the nearest object of
-        each class. With soft labels they are the neighbours' mean memberships. Ties go to the first
-        class, whatever the order of the rows.
+        each class. With soft labels they are the neighbours' mean memberships.
+
+        Neighbours that tie for the last places, up to rounding, share those votes equally, so the
+        order of the rows plays no part. For k = 1, the classes that tie divide their lead over the
+        others by their numbers of nearest objects. Of equal outputs, the first class is chosen.
 
         Parameters
         ----------
         k : int, optional
             By default the smallest k with the least leave-one-out error. No k is passed over.
             That takes time quadratic in the number of objects, but far less if a small k is best.
-            After ``setgroups`` the search leaves out whole groups.
+            Equal objects count as one. After ``setgroups`` the search leaves out whole groups.
 
         Returns
         -------
         Mapping
-            With ``k``, and the leave-one-out error ``e``.
+            With ``k``, and the leave-one-out error ``e``, which also leaves out whole groups.
 
         Examples
         --------
@@ -7113,7 +7125,7 @@ knnm: _knnm
 class _knnr(Routine):
     r"""The mean target of the k nearest objects, by an exact search.
 
-    The choice among equally near objects is arbitrary, but the same for any order of the rows.
+    Objects that tie for the last places, up to rounding, share those places equally.
 
     Parameters
     ----------
@@ -7129,7 +7141,7 @@ class _knnr(Routine):
     def __call__(self, a: _Data, k: int | _Skip = 3, *, full_output: Literal[False] = False, n_jobs: int | None = None) -> Trained:
         r"""The mean target of the k nearest objects, by an exact search.
 
-        The choice among equally near objects is arbitrary, but the same for any order of the rows.
+        Objects that tie for the last places, up to rounding, share those places equally.
 
         Parameters
         ----------
@@ -13870,7 +13882,7 @@ testd: _testd
 class _testk(Routine):
     r"""The share of errors of the k-nearest-neighbour rule, by leave-one-out or on a test set.
 
-    Priors play no part, and ties go to the first class, as in ``knnc``.
+    Priors play no part, and neighbours that tie share their votes, as in ``knnc``.
 
     Parameters
     ----------
@@ -13878,7 +13890,8 @@ class _testk(Routine):
         The training set; its unlabelled objects are left out.
     k : int, default 1
     t : labelled Dataset, optional
-        Without it, each object of ``a`` is classified by the others.
+        Without it, each object of ``a`` is classified by the others; after ``setgroups``, by
+        those outside its group.
 
     Returns
     -------
@@ -13896,7 +13909,7 @@ class _testk(Routine):
     def __call__(self, a: _Data, k: int | _Skip = 1, t: Dataset | ArrayLike | _Skip = None, *, full_output: Literal[False] = False) -> float:
         r"""The share of errors of the k-nearest-neighbour rule, by leave-one-out or on a test set.
 
-        Priors play no part, and ties go to the first class, as in ``knnc``.
+        Priors play no part, and neighbours that tie share their votes, as in ``knnc``.
 
         Parameters
         ----------
@@ -13904,7 +13917,8 @@ class _testk(Routine):
             The training set; its unlabelled objects are left out.
         k : int, default 1
         t : labelled Dataset, optional
-            Without it, each object of ``a`` is classified by the others.
+            Without it, each object of ``a`` is classified by the others; after ``setgroups``, by
+            those outside its group.
 
         Returns
         -------
@@ -13934,7 +13948,8 @@ class _testp(Routine):
     r"""The fraction of objects that ``parzenc(a, h)`` gets wrong: by leave-one-out, or in ``t``.
 
     An object that is left out loses its own kernel; the priors and class sizes stay. The priors
-    of ``a`` move the decisions, but do not weigh the errors.
+    of ``a`` move the decisions, but do not weigh the errors. After ``setgroups``, each group is
+    classified by the other groups.
 
     Parameters
     ----------
@@ -13957,7 +13972,8 @@ class _testp(Routine):
         r"""The fraction of objects that ``parzenc(a, h)`` gets wrong: by leave-one-out, or in ``t``.
 
         An object that is left out loses its own kernel; the priors and class sizes stay. The priors
-        of ``a`` move the decisions, but do not weigh the errors.
+        of ``a`` move the decisions, but do not weigh the errors. After ``setgroups``, each group is
+        classified by the other groups.
 
         Parameters
         ----------

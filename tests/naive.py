@@ -70,14 +70,32 @@ def ward(means, sizes, count):
     return np.array([mean for mean, _ in clusters])
 
 
-def leave_one_out_errors(x, nlab):
-    """The error for k = 1, 2, ...; ties in distance or in votes go to the first class."""
-    d, wrong = distances(x, x), np.zeros(len(x) - 1)
-    for i in range(len(x)):
-        others = sorted(set(range(len(x))) - {i}, key=lambda j, i=i: (d[i, j], nlab[j]))
-        for k in range(1, len(x)):
-            wrong[k - 1] += np.bincount(nlab[others[:k]]).argmax() != nlab[i]
-    return wrong / len(x)
+def vote_weights(d, k):
+    """Per distance its share of a vote: 1 before the k-th place, and the rest for those tied."""
+    last = np.sort(d)[k - 1]
+    return (d < last) + (d == last) * (k - np.sum(d < last)) / np.sum(d == last)
+
+
+def votes(d, values, k):
+    """For each row of distances the shared votes; rounded, so that equal ones are equal."""
+    return np.array([vote_weights(row, k) @ values for row in d]).round(10)
+
+
+def left_out_distances(x, groups=None):
+    groups = np.arange(len(x)) if groups is None else np.asarray(groups)
+    return np.where(groups[:, None] == groups, np.inf, distances(x, x))
+
+
+def leave_one_out_errors(x, nlab, groups=None):
+    """For k = 1, 2, ... the error that chooses k, and the error of the first winning class."""
+    d, rows, errors = left_out_distances(x, groups), np.arange(len(x)), []
+    for k in range(1, np.isfinite(d).sum(axis=1).min() + 1):
+        shares = votes(d, np.eye(nlab.max() + 1)[nlab], k)
+        wins, wrong = shares == shares.max(axis=1, keepdims=True), shares.argmax(axis=1) != nlab
+        is_tied = (d == np.sort(d)[:, [k - 1]]).sum(axis=1) > 1
+        fair = np.where(is_tied, 1 - wins[rows, nlab] / wins.sum(axis=1), wrong)
+        errors.append([fair.mean().round(10), wrong.mean()])
+    return np.transpose(errors)
 
 
 def nested(labc):

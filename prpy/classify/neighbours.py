@@ -12,66 +12,67 @@ from prpy.core.errors import PrpyError, counted
 from prpy.core.parameters import Count
 from prpy.core.values import LazyConfidences, Values
 from prpy.data.folds import left_out_together
-from prpy.transform.rowwise import by_rows
-
-_MOST_NEIGHBOURS = 2**24  # held at once
+from prpy.data.groups import GROUPS, has_groups
 
 
 @dataclass(frozen=True)
 class NeighbourVotes:
-    """The training objects, class by class, so that a tie goes to the first class."""
+    """The training objects, class by class."""
 
     objects: np.ndarray
     sizes: np.ndarray
     k: int
     memberships: np.ndarray | None = None  # soft labels
     known_error: float | None = None
+    groups: np.ndarray | None = None  # that are left out together
 
     @cached_property
     def classes(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
     @cached_property
+    def _voters(self) -> "kernels.ties.Voters":
+        values = self.classes if self.memberships is None else self.memberships
+        return kernels.ties.Voters(self.objects, values, len(self.sizes))
+
+    @cached_property
     def e(self) -> float:
         """The leave-one-out error on the training set."""
         if self.known_error is not None:
             return self.known_error
-        count = len(self.objects)
-        if count == 1:
+        others = len(self.objects) - (1 if self.groups is None else np.bincount(self.groups).max())
+        if not others:
             return 1.0
-        near = kernels.neighbours.nearest_others(self.objects, min(self.k, count - 1))
-        return float(np.mean(self._votes(near).argmax(axis=1) != self.classes))
+        votes = self._voters.left_out_votes(min(self.k, int(others)), self.groups)
+        return float(np.mean(votes.argmax(axis=1) != self.classes))
 
     def apply(self, x: np.ndarray) -> Values:
         shape = len(x), len(self.sizes)
         if self.k == 1 and self.memberships is None:
             # The nearest object of every class costs more to find than the nearest of all.
             return LazyConfidences(
-                shape, lambda: self._closeness(x), lambda: self.classes[self._near(x)[:, 0]]
+                shape, lambda: self._closeness(x), lambda: self._voters.nearest_class(x)
             )
-        votes = by_rows(lambda part: self._votes(self._near(part)), x, _MOST_NEIGHBOURS // self.k)
-        return Values(votes + (self.memberships is None)).normalised()
-
-    def _near(self, x: np.ndarray) -> np.ndarray:
-        return kernels.neighbours.nearest(x, self.objects, self.k).indices
-
-    def _votes(self, near: np.ndarray) -> np.ndarray:
-        if self.memberships is not None:
-            return sum((self.memberships[column] for column in near.T), np.zeros(1))
-        width = len(self.sizes)
-        cells = self.classes[near] + width * np.arange(len(near))[:, None]
-        return np.bincount(cells.ravel(), minlength=len(near) * width).reshape(-1, width) * 1.0
+        return Values(self._voters.votes(x, self.k) + (self.memberships is None)).normalised()
 
     def _closeness(self, x: np.ndarray) -> np.ndarray:
         if len(self.sizes) == 1:
             return np.ones((len(x), 1))
         distances = kernels.neighbours.nearest_per_group(x, self.objects, self.sizes)
+        winners = distances.argmin(axis=1)
+        is_nearest = distances <= self._voters.tolerance(x).reach(distances.min(axis=1))[:, None]
         distances[~distances.any(axis=1)] = 1
         outputs = (1 - distances / distances.sum(axis=1, keepdims=True)) / (len(self.sizes) - 1)
-        # Where rounding made a tie, the nearest class still wins.
-        nearest = distances.argmin(axis=1)
-        tied = np.flatnonzero(outputs.argmax(axis=1) != nearest)
-        outputs[tied, nearest[tied]] = np.nextafter(outputs[tied, nearest[tied]], 1)
+        if len(tied := np.flatnonzero(is_nearest.sum(axis=1) > 1)):
+            # The classes that tie divide their lead over the others by their votes.
+            votes, own = self._voters.votes(x[tied], 1), is_nearest[tied]
+            others = np.where(own, 0, outputs[tied]).max(axis=1, keepdims=True)
+            lead = np.where(own, outputs[tied] - others, 0).sum(axis=1, keepdims=True)
+            outputs[tied] = np.where(own, others + lead * votes, outputs[tied])
+            winners[tied] = votes.argmax(axis=1)
+        # Where rounding made the outputs equal, the nearest class still wins.
+        equal = np.flatnonzero(outputs.argmax(axis=1) != winners)
+        outputs[equal, winners[equal]] = np.nextafter(outputs[equal, winners[equal]], 1)
         return outputs
 
 
@@ -81,20 +82,23 @@ def knnc(a: Dataset, k: Count | None = None) -> NeighbourVotes:
 
     For C classes the outputs are ``(votes + 1) / (k + C)``. For k = 1 they are
     ``(1 - d / sum(d)) / (C - 1)``, where d holds the squared distance to the nearest object of
-    each class. With soft labels they are the neighbours' mean memberships. Ties go to the first
-    class, whatever the order of the rows.
+    each class. With soft labels they are the neighbours' mean memberships.
+
+    Neighbours that tie for the last places, up to rounding, share those votes equally, so the
+    order of the rows plays no part. For k = 1, the classes that tie divide their lead over the
+    others by their numbers of nearest objects. Of equal outputs, the first class is chosen.
 
     Parameters
     ----------
     k : int, optional
         By default the smallest k with the least leave-one-out error. No k is passed over.
         That takes time quadratic in the number of objects, but far less if a small k is best.
-        After ``setgroups`` the search leaves out whole groups.
+        Equal objects count as one. After ``setgroups`` the search leaves out whole groups.
 
     Returns
     -------
     Mapping
-        With ``k``, and the leave-one-out error ``e``.
+        With ``k``, and the leave-one-out error ``e``, which also leaves out whole groups.
 
     Examples
     --------
@@ -108,9 +112,10 @@ def knnc(a: Dataset, k: Count | None = None) -> NeighbourVotes:
         )
     order = a.nlab.argsort(kind="stable")
     objects, error = a.data.take(order, axis=0), None
+    groups = a.labellings[GROUPS].nlab[order] if has_groups(a) else None
     if k is None and len(a) > 1:
         groups = left_out_together(a, order)
         k, error = kernels.votes.best_neighbour_count(objects, a.nlab[order] - 1, groups)
     sizes = np.bincount(a.nlab - 1, minlength=len(a.lablist))
     memberships = a.targets[order] if a.labtype == "soft" else None
-    return NeighbourVotes(objects, sizes, k or 1, memberships, error)
+    return NeighbourVotes(objects, sizes, k or 1, memberships, error, groups)

@@ -17,6 +17,7 @@ from prpy.core.labelling import Labelling
 from prpy.core.mapping_checks import TrainedMappings
 from prpy.core.names import as_name_list, as_names, renumbered
 from prpy.core.parameters import Count
+from prpy.data.folds import left_out_together
 from prpy.evaluate.errors import Errors
 from prpy.evaluate.measuring import Outcome, labelled_outputs, measure
 
@@ -72,7 +73,7 @@ def testd(a: Dataset, w: Annotated[Any, _classifiers_or_labels] | None = None) -
 def testk(a: Dataset, k: Count = 1, t: Features | None = None) -> NeighbourErrors:
     """The share of errors of the k-nearest-neighbour rule, by leave-one-out or on a test set.
 
-    Priors play no part, and ties go to the first class, as in ``knnc``.
+    Priors play no part, and neighbours that tie share their votes, as in ``knnc``.
 
     Parameters
     ----------
@@ -80,7 +81,8 @@ def testk(a: Dataset, k: Count = 1, t: Features | None = None) -> NeighbourError
         The training set; its unlabelled objects are left out.
     k : int, default 1
     t : labelled Dataset, optional
-        Without it, each object of ``a`` is classified by the others.
+        Without it, each object of ``a`` is classified by the others; after ``setgroups``, by
+        those outside its group.
 
     Returns
     -------
@@ -95,25 +97,20 @@ def testk(a: Dataset, k: Count = 1, t: Features | None = None) -> NeighbourError
     (0.2, ['x', 'x', 'x', 'y', 'y'])
     """
     a = labelled_part(a)
-    if k > len(a) - (t is None):
+    groups = left_out_together(a, np.arange(len(a))) if t is None else None
+    voters = len(a) - (t is None if groups is None else int(np.bincount(groups).max()))
+    if k > voters:
         raise PrpyError(
-            f"k is {k}, but there are only {counted(len(a) - (t is None), 'labelled neighbour')} "
-            "for each object. Lower k."
+            f"k is {k}, but there are only {counted(voters, 'labelled neighbour')} "
+            f"{'for each object' if groups is None else 'outside the largest group'}. Lower k."
         )
     if t is None:
-        t, labels = a, a.lablist[_left_out_votes(a, k).argmax(axis=1)]
+        values = a.targets if a.labtype == "soft" else a.nlab - 1
+        votes = kernels.ties.Voters(a.data, values, len(a.lablist)).left_out_votes(k, groups)
+        t, labels = a, a.lablist[votes.argmax(axis=1)]
     else:
         labels = t * knnc(a.relabelled(a.labelling.with_cost(None)), k) * labeld
     return NeighbourErrors(testd(t, labels), labels)
-
-
-def _left_out_votes(a: Dataset, k: int) -> np.ndarray:
-    order = a.nlab.argsort(kind="stable")  # so that the first class wins a tie in distance
-    x, memberships = a.data[order], a.labelling.memberships[order]
-    near = kernels.neighbours.nearest_others(x, k)
-    votes = np.empty_like(memberships)
-    votes[order] = sum(memberships[column] for column in near.T)
-    return votes
 
 
 def _skipping_mapping(args: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -10,8 +10,10 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
 from prpy.core.inputs import Features, in_classes, labelled_part
 from prpy.core.names import renumbered
+from prpy.data.folds import left_out_together
+from prpy.kernels.groups import members_of
 from prpy.transform.densities import class_members
-from prpy.transform.parzen import Widths, parzen_densities
+from prpy.transform.parzen import KernelDensity, Widths, parzen_densities
 
 
 class ParzenError(NamedTuple):
@@ -19,12 +21,35 @@ class ParzenError(NamedTuple):
     d: np.ndarray
 
 
+def _left_out(
+    a: Dataset, part: KernelDensity, rows: np.ndarray, groups: np.ndarray | None
+) -> np.ndarray:
+    """One class's log density at each object, without the object's own kernel or its group's."""
+    if groups is None:
+        own_kernels = np.full(len(a), -1)
+        own_kernels[rows] = np.arange(len(rows))
+        return part.log_density(a.data, own_kernels)
+    logs, own = np.full(len(a), -np.inf), groups[rows]
+    if (outside := ~np.isin(groups, own)).any():
+        logs[outside] = part.log_density(a.data[outside])
+    members = members_of(groups, groups.max() + 1)
+    for group in np.unique(own) if np.ptp(own) else []:
+        kept, tested = own != group, members[group]
+        weights = None if part.weights is None else part.weights[kept]
+        rest = KernelDensity(part.objects[kept], weights, part.widths)
+        logs[tested] = rest.log_density(a.data[tested])
+        if a.labelling.prior is None:  # the class frequency falls too
+            logs[tested] += np.log(np.average(kept, weights=part.weights))
+    return logs
+
+
 @fixed
 def testp(a: Dataset, h: Widths | None = None, t: Features | None = None) -> ParzenError:
     """The fraction of objects that ``parzenc(a, h)`` gets wrong: by leave-one-out, or in ``t``.
 
     An object that is left out loses its own kernel; the priors and class sizes stay. The priors
-    of ``a`` move the decisions, but do not weigh the errors.
+    of ``a`` move the decisions, but do not weigh the errors. After ``setgroups``, each group is
+    classified by the other groups.
 
     Parameters
     ----------
@@ -47,12 +72,11 @@ def testp(a: Dataset, h: Widths | None = None, t: Features | None = None) -> Par
         h = h.reshape(-1, 1)
     densities = parzen_densities(a, discriminating_width(a) if h is None else h)
     if t is None:
-        logs, truth = [], a.nlab
-        for part, (rows, _) in zip(densities.parts, class_members(a), strict=True):
-            own_kernels = np.full(len(a), -1)
-            own_kernels[rows] = np.arange(len(rows))
-            logs.append(part.log_density(a.data, own_kernels))
-        outputs = densities.weighted(logs)
+        groups, truth = left_out_together(a, np.arange(len(a))), a.nlab
+        classes = zip(densities.parts, class_members(a), strict=True)
+        outputs = densities.weighted(
+            [_left_out(a, part, rows, groups) for part, (rows, _) in classes]
+        )
     elif t.shape[1] != a.shape[1]:
         raise PrpyError(
             f"a has {a.shape[1]} features and t has {t.shape[1]}. Give them the same features."

@@ -124,7 +124,7 @@ RECORDS: dict[str, Record] = {
     "subspaces": Record(Subspaces, "mean axes residual n"),
     "histograms": Record(Histograms, "features low span n log_densities log_prior"),
     "feature_product": Record(FeatureProduct, "features densities"),
-    "neighbour_votes": Record(NeighbourVotes, "objects sizes k memberships known_error"),
+    "neighbour_votes": Record(NeighbourVotes, "objects sizes k memberships known_error groups"),
     "hyperplane": Record(Hyperplane, "point normal level"),
     "calibrated": Record(Calibrated, "discriminant scale"),
     "perceptron": Record(Perceptron, "point normal level eta"),

@@ -5,6 +5,7 @@ import numpy as np
 from prpy.kernels.distances import row_blocks
 from prpy.kernels.jit import as_input, kernel
 from prpy.kernels.threads import run_all
+from prpy.kernels.ties import RELATIVE_TOLERANCE
 
 _LISTED = 48
 
@@ -21,33 +22,45 @@ class NearestFew:
         self._listed = np.concatenate(run_all(nearest_few, row_blocks(*distances.shape)))
         self._near = np.take_along_axis(distances, self._listed, axis=1).astype(np.float64)
 
-    def among(self, asked: np.ndarray, judges: np.ndarray) -> np.ndarray:
-        """The nearest judge of each object asked; of equals, the first."""
-        lists = self._distances, self._listed, self._near
-        return _nearest_judges(*lists, as_input(asked, np.int64), as_input(judges, np.int64))
+    def agree(self, asked: np.ndarray, judges: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        """Whether no class has more of each object's nearest judges than its own class."""
+        numbers = (as_input(one, np.int64) for one in (asked, judges, classes))
+        tolerance = tie_tolerance(self._distances)
+        return _agree(self._distances, self._listed, self._near, tolerance, *numbers)
+
+
+def tie_tolerance(distances: np.ndarray) -> float:
+    """Distances that differ by less than this share of their size tie."""
+    return max(RELATIVE_TOLERANCE, 4 * float(np.finfo(distances.dtype).eps))
 
 
 @kernel
-def _nearest_judges(
+def _agree(
     distances: np.ndarray,
     listed: np.ndarray,
     near: np.ndarray,
+    tolerance: float,
     asked: np.ndarray,
     judges: np.ndarray,
+    classes: np.ndarray,
 ) -> np.ndarray:
-    places, found = np.full(len(distances), len(judges)), np.empty(len(asked), np.int64)
-    for place, judge in enumerate(judges):
-        places[judge] = place
+    is_judge, agrees = np.zeros(len(distances), np.bool_), np.empty(len(asked), np.bool_)
+    votes = np.empty(classes.max() + 1, np.int64)
+    for judge in judges:
+        is_judge[judge] = True
     for number, row in enumerate(asked):
-        least, first = np.inf, 0
-        for slot in range(listed.shape[1]):
-            place = places[listed[row, slot]]
-            if place < len(judges) and (near[row, slot], place) < (least, first):
-                least, first = near[row, slot], place
-        if least >= near[row, -1]:  # the farthest listed: an unlisted judge may be as near
-            least = np.inf
-            for place, judge in enumerate(judges):
-                if distances[row, judge] < least:
-                    least, first = distances[row, judge], place
-        found[number] = judges[first]
-    return found
+        least, votes[:] = np.inf, 0
+        for slot, other in enumerate(listed[row]):
+            if is_judge[other]:
+                least = min(least, near[row, slot])
+        reach = least + tolerance * abs(least)
+        if reach < near[row, -1]:  # the farthest listed: beyond it, an unlisted judge may tie
+            for slot, other in enumerate(listed[row]):
+                votes[classes[other]] += is_judge[other] and near[row, slot] <= reach
+        else:
+            for judge in judges:
+                least = min(least, distances[row, judge])
+            for judge in judges:
+                votes[classes[judge]] += distances[row, judge] <= least + tolerance * abs(least)
+        agrees[number] = votes[classes[row]] == votes.max()
+    return agrees

@@ -12,13 +12,24 @@ import numpy as np
 from prpy.kernels import codes, kdtree, treesearch
 from prpy.kernels.distances import row_blocks, sort_rows, squared_distances
 from prpy.kernels.groups import duplicate_groups, first_equal
-from prpy.kernels.jit import as_input
-from prpy.kernels.lanes import SINGLES
+from prpy.kernels.jit import as_input, helper, kernel
+from prpy.kernels.lanes import (
+    DOUBLES,
+    SINGLES,
+    at_most,
+    count_lanes,
+    fill,
+    first_lane,
+    least,
+    load,
+    store,
+)
 from prpy.kernels.sketch import SINGLE_EPS, Frame, in_packets
 from prpy.kernels.threads import run_all, spans
 
 _BOXED = 12  # leading axes, which the tree is built on
-_MOST_LISTED = 256  # for a larger k, sorting whole rows beats keeping sorted lists
+MOST_LISTED = 256  # for a larger k, sorting whole rows beats keeping sorted lists
+_MOST_INSERTED = 4  # the same without a tree or codes, which spare most insertions
 _COPIES_PAY_FROM = 30  # queries to a copy: measuring those costs more than finding the copies
 _NARROW = 6  # features; below that a tree prunes nearly everything
 
@@ -76,10 +87,12 @@ def _without_spare_copies(x: np.ndarray, k: int, queries: int) -> np.ndarray | N
 
 
 def _coding_pays(queries: int, references: int, width: int, k: int) -> bool:
-    if k > _MOST_LISTED or references < 8 * k:
+    if k > MOST_LISTED or references < 8 * k:
         return False
-    if k > 1:
+    if k > _MOST_INSERTED:
         return queries * references > 2**15
+    if width < 16 and min(queries, references) < 1500:
+        return False
     return min(queries, references) > 512 / (width + 4) and queries * references * width > 2**21
 
 
@@ -93,17 +106,52 @@ def _leading_axes(width: int) -> int:
     return min(width, _BOXED) if width < 96 else 32 if width < 256 else 64
 
 
+@helper
+def _bound(squares: np.ndarray, row: int, k: int, scratch: np.ndarray) -> float:
+    """A value that k of the row do not exceed: the k-th of the lanes' minima."""
+    minima, bound = fill(np.inf), np.inf
+    for first in range(0, squares.shape[1] - DOUBLES + 1, DOUBLES):
+        minima = least(minima, load(squares, row, first))
+    store(scratch, 0, 0, minima)
+    for lane in range(DOUBLES):
+        enough = count_lanes(at_most(minima, fill(scratch[0, lane]))) >= k
+        bound = min(bound, scratch[0, lane] if enough else np.inf)
+    return bound
+
+
+@kernel
+def _keep_least(squares: np.ndarray, distances: np.ndarray, indices: np.ndarray) -> None:
+    """Fill each row's sorted list; of equals, the first comes first."""
+    count, k, scratch = squares.shape[1], distances.shape[1], np.empty((1, DOUBLES))
+    for row in range(len(squares)):
+        bound, kept = fill(_bound(squares, row, k, scratch)), 0
+        for first in range(0, count, DOUBLES):
+            if first + DOUBLES <= count:
+                lanes = int(at_most(load(squares, row, first), bound))
+            else:
+                lanes = (1 << (count - first)) - 1
+            while lanes:
+                column = first + first_lane(lanes)
+                lanes &= lanes - 1
+                if kept < k or squares[row, column] < distances[row, k - 1]:
+                    slot, kept = min(kept, k - 1), kept + 1
+                    while slot and distances[row, slot - 1] > squares[row, column]:
+                        distances[row, slot] = distances[row, slot - 1]
+                        indices[row, slot] = indices[row, slot - 1]
+                        slot -= 1
+                    distances[row, slot], indices[row, slot] = squares[row, column], column
+
+
 def _search_all(queries: np.ndarray, references: np.ndarray, found: Neighbours) -> None:
     k = found.indices.shape[1]
 
     def search(rows: slice) -> None:
         distances = squared_distances(queries[rows], references)
-        if k == 1:
-            order = distances.argmin(axis=1, keepdims=True)
-            ordered = np.take_along_axis(distances, order, axis=1)
+        if k <= _MOST_INSERTED:
+            _keep_least(distances, found.distances[rows], found.indices[rows])
         else:
             ordered, order = sort_rows(distances)
-        found.distances[rows], found.indices[rows] = ordered[:, :k], order[:, :k]
+            found.distances[rows], found.indices[rows] = ordered[:, :k], order[:, :k]
 
     run_all(search, row_blocks(len(queries), len(references)))
 

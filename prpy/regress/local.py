@@ -1,6 +1,7 @@
 """Regression by averaging the targets of nearby objects."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -13,9 +14,7 @@ from prpy.core.errors import PrpyError, counted
 from prpy.core.parameters import Tunable, number, positive
 from prpy.regress.linear import spread
 from prpy.regress.targets import with_targets
-from prpy.transform.rowwise import by_rows
 
-_MOST_NEIGHBOURS = 2**22  # held at once
 _LEAST_EXPONENT = -700.0  # lower weights would be slow subnormal numbers
 
 Neighbours = Annotated[
@@ -30,27 +29,19 @@ class NeighbourMeans:
     targets: np.ndarray
     k: int
 
+    @cached_property
+    def _voters(self) -> "kernels.ties.Voters":
+        return kernels.ties.Voters(self.objects, self.targets, self.targets.shape[1])
+
     def apply(self, x: np.ndarray) -> np.ndarray:
-        return by_rows(self._means, x, _MOST_NEIGHBOURS // self.k)
-
-    def _means(self, x: np.ndarray) -> np.ndarray:
-        near = kernels.neighbours.nearest(x, self.objects, self.k).indices
-        return np.column_stack([column[near].mean(axis=1) for column in self.targets.T])
-
-
-def _impartial_order(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """An order of the objects that depends on neither their rows nor the size of their targets."""
-    order = y[:, 0].argsort()
-    if not np.diff(y[order, 0]).all():
-        order = np.lexsort([*x.T, *y.T[::-1]])
-    return order[np.random.default_rng(0).permutation(len(x))]
+        return self._voters.votes(x, self.k) / self.k
 
 
 @trainable(name=lambda k=3: f"{k}-NN regression", regresses=True)
 def knnr(a: Dataset, k: Neighbours = 3) -> NeighbourMeans:
     """The mean target of the k nearest objects, by an exact search.
 
-    The choice among equally near objects is arbitrary, but the same for any order of the rows.
+    Objects that tie for the last places, up to rounding, share those places equally.
 
     Parameters
     ----------
@@ -67,8 +58,7 @@ def knnr(a: Dataset, k: Neighbours = 3) -> NeighbourMeans:
         raise PrpyError(
             f"k is {k}, but the data has only {counted(len(x), 'object')} with a target. Lower k."
         )
-    order = _impartial_order(x, y)
-    return NeighbourMeans(x.take(order, axis=0), y[order], k)
+    return NeighbourMeans(x, y, k)
 
 
 @dataclass(frozen=True)

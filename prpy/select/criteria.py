@@ -161,7 +161,8 @@ def feateval(
     ----------
     crit : str or mapping
         - 'NN': 1 minus the leave-one-out error of the nearest neighbour rule, without priors.
-          After ``setgroups`` it leaves out whole groups, and compares all pairs of objects.
+          Equally near objects all vote, and if n classes win, each is chosen for 1/n. After
+          ``setgroups`` it leaves out whole groups.
         - 'maha-s', 'maha-m': the sum or the minimum, over pairs of classes, of the squared
           Mahalanobis distance between their means, under the pooled covariance.
         - 'eucl-s', 'eucl-m': the same with squared Euclidean distances.

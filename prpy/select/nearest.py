@@ -7,49 +7,27 @@ from prpy.core.dataset import Dataset
 from prpy.core.inputs import labelled_part
 from prpy.core.names import renumbered
 from prpy.data.folds import left_out_together
-from prpy.kernels.groups import first_equal
 from prpy.select.separation import Score
-
-_MOST_FOR_ALL_PAIRS = 1200  # objects; for more, a tree is faster
 
 
 def nearest_neighbour(a: Dataset, t: Dataset | None) -> Score:
     """The share of ``t`` that 1-NN gets right, or without it of ``a``, by leave-one-out."""
-    order = a.nlab.argsort(kind="stable")  # so that the first class wins a tie, as in knnc
-    x, nlab = a.data[order], a.nlab[order]
+
+    def voters(columns: np.ndarray) -> "kernels.ties.Voters":
+        return kernels.ties.Voters(a.data.take(columns, 1), a.nlab, len(a.lablist) + 1)
+
     if t is None:
-        groups = left_out_together(a, order)
-        return lambda columns: float(
-            np.mean(nlab[nearest_other(x.take(columns, 1), groups)] == nlab)
-        )
+        groups = left_out_together(a, np.arange(len(a)))
+        return lambda columns: _accuracy(voters(columns).left_out_votes(1, groups), a.nlab)
     t = labelled_part(t)
     queries, truth = t.data, renumbered(t.nlab, t.lablist, a.lablist)
-
-    def score(columns: np.ndarray) -> float:
-        part = x.take(columns, 1)
-        distinct = np.unique(first_equal(part))  # a tree would visit all equal objects
-        near = kernels.neighbours.nearest(queries.take(columns, 1), part[distinct], 1).indices
-        return float(np.mean(nlab[distinct[near[:, 0]]] == truth))
-
-    return score
+    return lambda columns: _accuracy(voters(columns).votes(queries.take(columns, 1), 1), truth)
 
 
-def nearest_other(x: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
-    """The row of each object's nearest neighbour outside its group; of equals, the first."""
-    rows = np.arange(len(x))
-    if len(x) <= _MOST_FOR_ALL_PAIRS or groups is not None:
-        for block in kernels.distances.row_blocks(len(x), len(x)):
-            distances = kernels.distances.squared_distances(x[block], x)
-            np.fill_diagonal(distances[:, block], np.inf)
-            if groups is not None:
-                distances[groups[block, None] == groups] = np.inf
-            rows[block] = distances.argmin(axis=1)
-        return rows
-    found = first_equal(x)  # a tree would visit all equal objects
-    distinct, repeats = rows[found == rows], rows[found != rows]
-    if len(distinct) > 1:
-        points = x[distinct]
-        found[distinct] = distinct[kernels.neighbours.nearest(points, points, 2).indices[:, 1]]
-    originals, first_repeat = np.unique(found[repeats], return_index=True)
-    found[originals] = repeats[first_repeat]
-    return found
+def _accuracy(votes: np.ndarray, truth: np.ndarray) -> float:
+    """Classes with equal votes are each partly chosen, so that their order plays no part."""
+    by_class = np.ascontiguousarray(votes.T)
+    wins = by_class == by_class.max(axis=0)
+    # Counted by the number of winners, so that the order of the rows cannot change the rounding.
+    right = np.bincount(wins.sum(axis=0), wins[truth, np.arange(len(truth))])[1:]
+    return float((right / np.arange(1, len(right) + 1)).sum() / len(truth))

@@ -30,24 +30,29 @@ def _edited(
         sets = [dealt[start::nsets] for start in range(nsets)]
         right = []
         for asked, judges in zip(sets, sets[1:] + sets[:1], strict=True):
-            nearest = neighbours.among(asked, judges)
-            right.append(asked[d.nlab[nearest] == d.nlab[asked]])
+            right.append(asked[neighbours.agree(asked, judges, d.nlab)])
         before, kept = len(kept), np.concatenate(right)
         quiet = quiet + 1 if len(kept) == before else 0
     return kept
 
 
 def _condensed(d: Dataset, order: np.ndarray) -> np.ndarray:
-    """Go round the objects, and store each one that the stored ones misclassify."""
+    """Go round the objects, and store each one whose class does not win among the stored."""
     nlab, least = d.nlab[order], np.full(len(order), np.inf)
     stored, wrong, place = np.zeros(len(order), bool), np.ones(len(order), bool), 0
+    votes = np.zeros((len(order), nlab.max() + 1), np.int32)  # of the nearest stored objects
+    tolerance = kernels.judges.tie_tolerance(d.data)
     while wrong.any():
         place = place + int(wrong[place:].argmax()) if wrong[place:].any() else int(wrong.argmax())
-        stored[place] = True
+        stored[place], wrong[place] = True, False
         distances = d.data[order, order[place]]
-        nearer = distances < least
-        least[nearer] = distances[nearer]
-        wrong = np.where(nearer, nlab != nlab[place], wrong) & ~stored
+        margins = tolerance * np.abs(distances)
+        rows = np.flatnonzero(distances - margins <= least)
+        nearer = rows[distances[rows] + margins[rows] < least[rows]]
+        least[nearer], votes[nearer] = distances[nearer], 0
+        votes[rows, nlab[place]] += 1
+        rivals = (votes[rows] >= votes[rows, nlab[rows], None]).sum(axis=1)
+        wrong[rows] = (rivals > 1) & ~stored[rows]
     return order[stored]
 
 
@@ -65,6 +70,8 @@ def edicon(
     Multi-editing clears the overlap of the classes: the objects are dealt into sets, and those
     that 1-NN on the next set misclassifies are dropped, again and again. A small class can vanish.
     Condensing then keeps a subset with which 1-NN classifies all that were left correctly.
+    Equally near objects all vote, as in ``knnc``. A draw neither drops an object nor counts as
+    correct, so the order of the classes decides nothing.
 
     Parameters
     ----------

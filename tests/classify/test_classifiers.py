@@ -16,9 +16,9 @@ CLASSIFIERS = [knnc(1), knnc, nmc, ldc, qdc]
 @given(matrices(least=3, most=25, kinds=["normal", "whole", "duplicates"]), st.data())
 def test_knnc_leave_one_out(x, data):
     a = prdataset(x, np.random.default_rng(len(x)).integers(3, size=len(x)))
-    errors, w = naive.leave_one_out_errors(x, a.nlab), knnc(a)
-    assert w.k == errors.argmin() + 1
-    assert w.e == pytest.approx(errors.min())
+    (fair, errors), w = naive.leave_one_out_errors(x, a.nlab), knnc(a)
+    assert w.k == fair.argmin() + 1
+    assert w.e == pytest.approx(errors[w.k - 1])
     k = data.draw(st.integers(1, len(x) - 1))
     assert knnc(a, k).e == pytest.approx(errors[k - 1])
 
@@ -43,7 +43,7 @@ def test_knnc_outputs(digits):
     per_class = np.column_stack([d[:, a.nlab == c].min(axis=1) for c in range(1, 11)])
     assert_allclose(t * knnc(a, 1), (1 - per_class / per_class.sum(axis=1, keepdims=True)) / 9)
     assert_array_equal(t * knnc(a, 1) * labeld, per_class.argmin(axis=1))
-    votes = np.array([np.bincount(getlab(a)[row], minlength=10) for row in d.argsort()[:, :4]])
+    votes = naive.votes(d.round(9), np.eye(10)[getlab(a)], 4)
     assert_allclose(t * knnc(a, 4), (votes + 1) / 14)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from prpy import *
-from prpy.select import nearest, separation
+from prpy.select import separation
 
 SEPARATIONS = ["in-in", "maha-s", "maha-m", "eucl-s", "eucl-m"]
 
@@ -89,14 +89,6 @@ def test_covariances_that_are_too_wide_to_keep(a, t, monkeypatch):
     kept = [featselb(a, "maha-s", 1, other).r for other in (None, t)]
     monkeypatch.setattr(separation, "_MOST_ENTRIES", 0)
     assert_allclose([featselb(a, "maha-s", 1, other).r for other in (None, t)], kept)
-
-
-@pytest.mark.parametrize("count", [2, 700, 1300])
-@pytest.mark.parametrize("values", [1, 4, 40, 10**9])
-def test_nearest_other_against_the_whole_matrix(count, values):
-    x = np.random.default_rng(0).integers(values, size=(count, 2)).astype(float)
-    distances = distm(x, x) + np.diag(np.full(count, np.inf))
-    assert_array_equal(nearest.nearest_other(x), distances.argmin(axis=1))
 
 
 @pytest.mark.parametrize("crit", ["NN", "maha-m", "in-in"])

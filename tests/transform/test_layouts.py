@@ -197,8 +197,11 @@ def test_errors(attempt, message):
 
 @pytest.mark.parametrize("count", [3, 60, 250])
 @pytest.mark.parametrize("levels", [4, 10**9])
-def test_listed_neighbours_find_the_first_nearest_judge(count, levels):
+def test_listed_neighbours_find_all_nearest_judges(count, levels):
     rng = np.random.default_rng(count)
     d = rng.integers(levels, size=(300, 300)).astype(float)
     asked, judges = np.arange(300), rng.permutation(300)[:count]
-    assert NearestFew(d).among(asked, judges).tolist() == judges[d[:, judges].argmin(1)].tolist()
+    classes = rng.integers(3, size=300)
+    votes = (d[:, judges] == d[:, judges].min(axis=1, keepdims=True)) @ np.eye(3)[classes[judges]]
+    expected = votes[asked, classes] == votes.max(axis=1)
+    assert_array_equal(NearestFew(d).agree(asked, judges, classes), expected)
