@@ -109,3 +109,14 @@ def test_a_function_itself_keeps_its_own_meaning():
 
 def test_a_named_function_keeps_its_meaning_when_pickled():
     assert_allclose(X * pickle.loads(pickle.dumps(mapm("std"))), [X.std(axis=0, ddof=1)])
+
+
+def test_minus_infinity_is_no_label():
+    nlab, lablist = renumlab([3, -np.inf, np.nan, 1])
+    assert (nlab.tolist(), lablist.tolist()) == ([2, 0, 0, 1], [1, 3])
+
+
+def test_a_rule_keeps_the_outputs_for_several_sets_apart():
+    sets, v = [iris()[::2], iris()[1::2]], stacked([ldc(iris()), nmc(iris())])
+    assert_allclose(sets * v * maxc, [a * v * maxc for a in sets])
+    assert_allclose(prmap(sets, list(+v)) * maxc, [a * v * maxc for a in sets])

@@ -11,6 +11,8 @@ from prpy import kernels
 from prpy.classify.means import nmc
 from prpy.cluster.levels import distinct_count, possible_counts
 from prpy.cluster.modes import matrix_modes
+from prpy.core.alignment import by_object
+from prpy.core.arrays import is_pandas
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
@@ -18,6 +20,7 @@ from prpy.core.inputs import any_dataset, refuse_underflow
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping, trained_on
 from prpy.core.mapping_checks import Untrained
+from prpy.core.names import as_names
 from prpy.core.parameters import Count, CountOrZero, one_of, whole_numbers
 from prpy.core.random import Seed, drawing_from, random_source
 from prpy.core.routine import Behaviour, Routine, Step
@@ -118,11 +121,9 @@ def modeseek(d: Dataset, k: Annotated[np.ndarray, whole_numbers(2)] | None = Non
 
 
 def _check_init(value: Any, name: str) -> Any:
-    return (
-        one_of("kcentres", "rand")(value, name)
-        if isinstance(value, str)
-        else np.array(value, ndmin=1)
-    )
+    if isinstance(value, str):
+        return one_of("kcentres", "rand")(value, name)
+    return value.copy() if is_pandas(value) else as_names(value)
 
 
 def _first_clusters(
@@ -190,7 +191,7 @@ def prkmeans(
     """
     refuse_underflow(a.data)
     objects, deadline = kernels.lloyd.PackedObjects(a.data, np.arange(len(a))), Deadline()
-    clusters = _first_clusters(a.data, k, init, random_source(rng))
+    clusters = _first_clusters(a.data, k, by_object(init, a, "init"), random_source(rng))
     means = np.array([objects.at(rows).mean(axis=0) for rows in clusters])
     run = kernels.lloyd.Lloyd(objects, means)
     for _ in with_progress(range(maxit)):

@@ -153,6 +153,7 @@ _FUNCTIONS: dict[str, Function] = {
     # These differ only in that a vector is a row.
     "fliplr": np.fliplr,
     "flipud": np.flipud,
+    "rot90": np.rot90,
     "tril": np.tril,
     "triu": np.triu,
 }

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -123,3 +124,10 @@ def test_underflowing_distances_are_refused(routine):
 def test_emclust_needs_a_classifier():
     with pytest.raises(PrpyError, match="must be a classifier"):
         emclust(two_unequal_groups(), pcam(1), 2)
+
+
+def test_prkmeans_matches_a_series_of_first_labels_by_index():
+    frame = pd.DataFrame(points("normal", 30, 2), index=[f"p{row}" for row in range(30)])
+    init = pd.Series(np.arange(30) % 3, frame.index)
+    expected = prkmeans(frame, init=init.to_numpy())
+    assert_array_equal(prkmeans(frame, init=init.sample(frac=1, random_state=0)), expected)
