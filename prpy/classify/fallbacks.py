@@ -78,7 +78,7 @@ def lkc(a: Dataset, kernel: Kernel = LINEAR) -> Model:
     if len(a.lablist) == 1:
         return OnlyClass()
     check_crisp(a)
-    x = a.data.astype(np.float64, copy=False)
+    x = a.data if is_linear(kernel) else a.data.astype(np.float64, copy=False)
     fit = _kernel_fit(x, kernel, 2 * class_shares(a).T - 1)
     scale = sigmoid_scales(fit.sides(x).T, a)
     return SupportVectors(fit, scale, kernel, np.arange(len(a)), np.nan, np.nan)

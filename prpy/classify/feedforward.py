@@ -25,7 +25,7 @@ from prpy.kernels.blas import sized_for
 from prpy.kernels.clock import Deadline
 from prpy.kernels.progress import with_progress
 from prpy.transform.rowwise import by_rows
-from prpy.transform.scaling import scalem
+from prpy.transform.scaling import input_scaling
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _start(a: Dataset, units: Any, w_ini: Trained | None, rng: Seed | None) -> N
         count, hidden = len(a.lablist), np.ravel(_units_for(a, 0.5) if units is None else units)
         sizes = [a.shape[1], *map(int, hidden), 1 if count == 2 else count]
         layers = descent.initial_layers(sizes, random_source(rng))
-        return Network(+scalem(a, "domain"), layers, paired=count == 2)
+        return Network(input_scaling(a, "domain"), layers, paired=count == 2)
     classes = (
         w_ini.labels[: w_ini.size_out] if w_ini.columns is None else w_ini.labels[w_ini.columns]
     )

@@ -26,7 +26,8 @@ def class_shares(a: Dataset) -> np.ndarray:
 def fisher_planes(a: Dataset) -> Hyperplane:
     """What ``fisherc`` learns from two classes or more."""
     scatter = scatter_of(a.data)
-    return calibrated_plane(a, scatter.mean, *least_squares(scatter, 2 * class_shares(a) - 1))
+    weights = least_squares(scatter, 2 * class_shares(a) - 1, a.data.dtype)
+    return calibrated_plane(a, scatter.mean, *weights)
 
 
 @classifier(name="Fisher")
@@ -34,9 +35,10 @@ def fisherc(a: Dataset) -> Model:
     """Fisher's linear discriminant: the least-squares fit of ``x @ w + w0`` to +1 and -1.
 
     With more than two classes, each is fitted against the rest. Where many w fit equally well,
-    as with more features than objects, the shortest is taken (pseudo-Fisher). The outputs are
-    confidences, by ``cnormc``. Priors affect only the steepness of those; ``ldc`` moves its
-    boundaries for them. PRTools 5.4.2 scales the targets by the class sizes, and prpy does not.
+    as with more features than objects, the shortest is taken (pseudo-Fisher); on standardised
+    features if their spreads differ a millionfold. The outputs are confidences, by ``cnormc``.
+    Priors affect only the steepness of those; ``ldc`` moves its boundaries for them.
+    PRTools 5.4.2 scales the targets by the class sizes, and prpy does not.
     For M objects and K features, training takes time in proportion to ``M K min(M, K)``.
 
     Returns
@@ -78,7 +80,8 @@ def loglc(a: Dataset) -> Model:
     if len(a.lablist) == 1:
         return OnlyClass()
     scatter, shares = scatter_of(a.data), class_shares(a)
-    basis = reduce(np.matmul, basis_factors(scatter, in_own_units=False)) * len(a) ** 0.5
+    factors = basis_factors(scatter, in_own_units=False, dtype=a.data.dtype)
+    basis = reduce(np.matmul, factors) * len(a) ** 0.5
     z = np.ones((basis.shape[1] + 1, len(a)))
     np.matmul(basis.T, scatter.deviations.T, out=z[:-1])
     fits = (likeliest_weights(z, row) for row in shares)

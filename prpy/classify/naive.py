@@ -12,9 +12,12 @@ from prpy.core.mapping import Mapping, trained_on
 from prpy.core.parameters import Tunable, number, refuse
 from prpy.core.trained import Model
 from prpy.core.values import LogValues, Values
-from prpy.transform.densities import ClassDensities, class_members
+from prpy.transform.densities import ClassDensities, class_members, spreads_of
+from prpy.transform.mixtures import gaussm
+from prpy.transform.normal import FLOOR_SHARE
 
 _MOST_CELLS = 2**28  # features x bins x classes
+_MOST_SLACK = 0.01
 
 
 @dataclass(frozen=True)
@@ -27,21 +30,23 @@ class Histograms:
     n: int
     log_densities: np.ndarray  # features x bins x classes
     log_prior: np.ndarray
+    slack: np.ndarray | float = 0.0  # in bins: a value that is this far past an edge is on it
 
     def apply(self, x: np.ndarray) -> Values:
         log = np.tile(self.log_prior, (len(x), 1))
-        bins = _bins(x[:, self.features], self.low, self.span, self.n)
+        bins = _bins(x[:, self.features], self.low, self.span, self.n, self.slack)
         for table, column in zip(self.log_densities, bins.T, strict=True):
             log += table.take(column, axis=0)
         return LogValues(log)
 
 
-def _bins(x: np.ndarray, low: np.ndarray, span: np.ndarray, n: int) -> np.ndarray:
+def _bins(x: np.ndarray, low: np.ndarray, span: np.ndarray, n: int, slack: Any) -> np.ndarray:
     """A bin includes its upper edge, and the outer ones all that lies beyond."""
     places = x - low
     with np.errstate(over="ignore"):
         places /= span
         places *= n
+    places -= slack
     return np.ceil(places, out=places).clip(1, n, out=places).astype(np.intp) - 1
 
 
@@ -52,7 +57,9 @@ def _histograms(a: Dataset, n: int) -> Histograms:
     span = a.data.max(axis=0) - low
     features = np.flatnonzero(span)
     low, span, width = low[features], span[features], len(features)
-    cells = _bins(a.data[:, features], low, span, n) + n * np.arange(width)
+    # Whole numbers often lie on an edge, and must stay there in other units.
+    slack = np.minimum(4 * np.finfo(a.data.dtype).eps * n * (np.abs(low) / span + 1), _MOST_SLACK)
+    cells = _bins(a.data[:, features], low, span, n, slack) + n * np.arange(width)
     counts = [
         np.bincount(cells[rows].ravel(), None if soft is None else soft.repeat(width), n * width)
         for rows, soft in class_members(a)
@@ -60,7 +67,7 @@ def _histograms(a: Dataset, n: int) -> Histograms:
     shares = (np.column_stack(counts) + 1) / (a.labelling.sizes + n)
     log = np.log(shares).reshape(width, n, len(counts)) - np.log(span / n)[:, None, None]
     with np.errstate(divide="ignore"):
-        return Histograms(features, low, span, n, log, np.log(a.prior))
+        return Histograms(features, low, span, n, log, np.log(a.prior), slack)
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,11 @@ class FeatureProduct:
         return log
 
 
-def _density_of(values: np.ndarray, density: Mapping, feature: int, name: Any) -> Mapping:
+def _density_of(
+    values: np.ndarray, density: Mapping, spread: float, feature: int, name: Any
+) -> Mapping:
+    if gaussm in (density, getattr(density, "routine", None)) and not np.ptp(values):  # as in udc
+        values = values[0] + spread * (FLOOR_SHARE / 2) ** 0.5 * np.array([[-1], [1]])
     try:
         return trained_on(values, density)
     except PrpyError as error:
@@ -104,9 +115,10 @@ def _products(a: Dataset, density: Mapping) -> ClassDensities:
             "a density mapping needs crisp labels. Use bins, or setlabtype(a, 'crisp')."
         )
     features, parts = np.flatnonzero(np.ptp(a.data, axis=0)), []
+    spreads = spreads_of(a.data)
     for (rows, _), name in zip(class_members(a), a.lablist.tolist(), strict=True):
         x = a.data[rows]
-        trained = (_density_of(x[:, [k]], density, k, name) for k in features.tolist())
+        trained = (_density_of(x[:, [k]], density, spreads[k], k, name) for k in features.tolist())
         parts.append(FeatureProduct(features, tuple(trained)))
     return ClassDensities(tuple(parts), a.prior)
 

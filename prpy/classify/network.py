@@ -18,7 +18,7 @@ from prpy.core.random import Seed, random_source
 from prpy.core.values import LogValues, Values
 from prpy.transform.affine import with_constant
 from prpy.transform.rowwise import by_rows
-from prpy.transform.scaling import Scaling, scalem
+from prpy.transform.scaling import Scaling, input_scaling
 
 MOST_UNITS = 100  # by default
 _MOST_ACTIVATIONS = 2**20  # held at once
@@ -130,7 +130,7 @@ def rnnc(
     >>> a * rnnc(a, rng=1) * testc < 0.05
     True
     """
-    scaling, paired = +scalem(a, "variance"), len(a.lablist) == 2
+    scaling, paired = input_scaling(a), len(a.lablist) == 2
     first = random_source(rng).normal(0, s, (a.shape[1] + 1, units or _usual_units(a)))
     hidden = activations(scaling.apply(a.data), [first])[-1]
     last = _least_squares(hidden, 2 * a.labelling.memberships - 1)
@@ -201,7 +201,7 @@ def rbnc(
         raise PrpyError(
             f"units is {units}, but there are only {counted(len(a), 'object')}. Lower it."
         )
-    scaling, targets = +scalem(a, "variance"), targets_of(a, a)
+    scaling, targets = input_scaling(a), targets_of(a, a)
     x = scaling.apply(a.data)
     responses = _radial(x, x)
     chosen = forward_selection(responses, targets, units or _usual_units(a))

@@ -9,16 +9,10 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.parameters import Tunable, number
-from prpy.data.moments import class_scatters, class_variances
-from prpy.transform.normal import (
-    NormalDensities,
-    floored,
-    invertible,
-    regularised,
-    variance_floor,
-    with_even_noise,
-)
-from prpy.transform.projection import principal_axes
+from prpy.data.moments import class_variances
+from prpy.transform.covariances import Estimator, given_normals, plain_normals
+from prpy.transform.low_rank import SpannedNormals
+from prpy.transform.normal import NormalDensities, floored
 
 
 def feature_count(a: Dataset) -> int:
@@ -37,51 +31,40 @@ class RegularisedNormals(NormalDensities):
     dim: float | None
 
 
+@dataclass(frozen=True)
+class RegularisedSpannedNormals(SpannedNormals):
+    r: float
+    s: float
+    dim: float | None
+
+
+FittedNormals = RegularisedNormals | RegularisedSpannedNormals
+
+
 def fit_normals(
     a: Dataset, r: float, s: float, dim: float | None, *, pooled: bool
-) -> RegularisedNormals:
+) -> FittedNormals:
     """What ``ldc`` learns, or if the covariances are not ``pooled``, ``qdc``."""
-    prior, width = a.prior, a.shape[1]
-    means, covs = (
-        np.empty((len(prior), width)),
-        np.zeros((1 if pooled else len(prior), width, width)),
-    )
-    variances = np.zeros((len(covs), width))
-    # With few objects a covariance is singular, and its axes come faster from the objects.
-    roots: list[list[np.ndarray]] = [[] for _ in covs]
-    scatters = class_scatters(a)
-    for label in range(len(prior)):
-        scatter = next(scatters)
-        place, share = (0, prior[label]) if pooled else (label, 1)
-        means[label], count = scatter.mean, len(scatter.deviations)
-        few = 2 * (len(a) if pooled else count) <= width and a.labtype == "crisp"
-        if few and not r + s:
-            roots[place].append(scatter.deviations * (share / max(count - 1, 1)) ** 0.5)
-            variances[place] += scatter.variances() * share
-        else:
-            covs[place] += scatter.covariance() * share
-        del scatter  # or two classes are held at once
-    floor = variance_floor(means, (variances + np.einsum("cii->ci", covs)).mean())
-    spare = len(prior) if pooled else 1
-    for cov, rows in zip(covs, roots, strict=True):
-        if rows:
-            spectrum = principal_axes(np.vstack(rows), sum(len(own) - 1 for own in rows))
-            cov[:] = with_even_noise(*spectrum, dim, spare, floor)
-        else:
-            cov[:] = invertible(regularised(cov, r, s), dim, spare, floor)
-    return RegularisedNormals(means, covs, prior, r, s, dim)
+    if plain := plain_normals(a, r, s, dim, pooled=pooled):
+        return RegularisedNormals(plain.mean, plain.cov, plain.prior, r, s, dim)
+    found = Estimator.of(a, r, s, dim).classes(a, pooled=pooled)
+    return RegularisedSpannedNormals(found.span, found.densities, found.mean, r, s, dim)
 
 
 @classifier(name="Bayes-Normal-1", outputs=("r", "s", "dim"))
 def ldc(
     a: Dataset, r: Regularisation = 0, s: Regularisation = 0, dim: Dimension | None = None
-) -> RegularisedNormals:
+) -> FittedNormals:
     """Linear Bayes classifier: normal densities with one covariance matrix.
 
     That matrix G is the prior-weighted mean of the unbiased class covariances, regularised to
     ``(1 - r - s) G + r diag(G) + s mean(diag(G)) I``. The outputs are prior times density;
     ``classc`` turns them into posteriors, also where they underflow.
-    For M objects and K features, training takes time in proportion to ``M K**2 + K**3``.
+    For M objects and K features, training takes time in proportion to ``M K min(M, K)``.
+
+    Without ``s`` and ``dim`` the units of the features do not matter. Directions in which no
+    object differs from the others, as from constant, repeated and one-hot features, do not affect
+    the posteriors. If G is singular apart from those, it gets a ridge as in ``qdc``.
 
     Parameters
     ----------
@@ -89,8 +72,8 @@ def ldc(
         With 'auto' or NaN, here and for ``dim``, cross-validation chooses the value.
     dim : number or 'auto', optional
         Keep this many principal components of G, or this fraction of its variance, and add
-        the mean of the other eigenvalues in every direction. By default that is done only to
-        a singular G, with its rank minus the number of classes. PRTools 5.4.2 does it always.
+        the mean of the other eigenvalues in every direction. PRTools 5.4.2 does that by
+        default, with the rank of G minus the number of classes.
 
     Returns
     -------
@@ -109,14 +92,17 @@ def ldc(
 @classifier(name="Bayes-Normal-2", outputs=("r", "s", "dim"))
 def qdc(
     a: Dataset, r: Regularisation = 0, s: Regularisation = 0, dim: Dimension | None = None
-) -> RegularisedNormals:
+) -> FittedNormals:
     """Quadratic Bayes classifier: a normal density with its own covariance for each class.
 
     Each unbiased covariance G is regularised to ``(1 - r - s) G + r diag(G) + s mean(diag(G)) I``.
     The outputs are prior times density; ``classc`` turns them into posteriors, also where they
     underflow.
-    Training takes time as for ``ldc``, with ``K**3`` for each class; an object then takes ``K**2``
-    for each class.
+    Training takes time as for ``ldc``; for a class of n objects, a new one takes ``K min(n, K)``.
+
+    Units, and constant, repeated and one-hot features, matter as little as in ``ldc``. A G that is
+    singular apart from those gets the ridge ``P / n``. P is the pooled covariance plus a millionth
+    of that of the means, or only its diagonal with up to four objects to a feature.
 
     Parameters
     ----------
@@ -124,8 +110,8 @@ def qdc(
         With 'auto' or NaN, here and for ``dim``, cross-validation chooses the value.
     dim : number or 'auto', optional
         Keep this many principal components of G, or this fraction of its variance, and add
-        the mean of the other eigenvalues in every direction. By default that is done only to
-        a singular G, with its rank minus 1. PRTools 5.4.2 does it always.
+        the mean of the other eigenvalues in every direction. PRTools 5.4.2 does that by
+        default, with the rank of G minus 1.
 
     Returns
     -------
@@ -179,11 +165,13 @@ def _covariances(value: Any, name: str) -> np.ndarray:
 
 
 @classifier(name="BayesNormal")
-def nbayesc(u: Dataset, g: Annotated[np.ndarray, _covariances] | None = None) -> NormalDensities:
+def nbayesc(
+    u: Dataset, g: Annotated[np.ndarray, _covariances] | None = None
+) -> NormalDensities | SpannedNormals:
     """The Bayes classifier for normal densities that are given, not estimated.
 
     The outputs are ``prior[j] * N(x; u[j], g[:, :, j])``. A singular covariance is treated as
-    in ``qdc``.
+    in ``qdc``, for a class of 100 objects.
 
     Parameters
     ----------
@@ -223,6 +211,4 @@ def nbayesc(u: Dataset, g: Annotated[np.ndarray, _covariances] | None = None) ->
         raise PrpyError(
             "g is no covariance matrix. It must be symmetric, without negative eigenvalues."
         )
-    floor = variance_floor(means, np.einsum("cii->ci", g).mean())
-    covs = [invertible(cov, None, 1, floor) for cov in (g if len(g) == 1 else g[order])]
-    return NormalDensities(means, np.array(covs), u.prior)
+    return given_normals(means, g if len(g) == 1 else g[order], u.prior)

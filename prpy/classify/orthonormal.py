@@ -1,10 +1,13 @@
 """An orthonormal basis of the features, in which linear fits are well conditioned."""
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
-from prpy.data.moments import Scatter
+from prpy.core.memory import check_decomposition
+from prpy.data.moments import Scatter, rounding_of
+from prpy.transform.rounding import are_comparable, rounding_along
 
 _EPS = float(np.finfo(np.float64).eps)
 _WELL_CONDITIONED = 1e-7  # the least eigenvalue of the correlations for which products will do
@@ -63,27 +66,29 @@ def _from_objects(x: np.ndarray, units: np.ndarray) -> Factors | None:
 
 
 def _from_singular_values(
-    x: np.ndarray, mean: np.ndarray, lengths: np.ndarray, in_own_units: bool
+    x: np.ndarray, rounding: np.ndarray, lengths: np.ndarray, in_own_units: bool
 ) -> np.ndarray:
     """Slower, but accurate however nearly the features depend on each other."""
     scaled = x / lengths
     reduced = np.linalg.qr(scaled, mode="r") if len(x) > len(lengths) else scaled
     _, sizes, rows = np.linalg.svd(reduced, full_matrices=False)
     # Far from the origin, the rounding of the data itself looks like one more direction.
-    remoteness = np.linalg.norm(mean / lengths) * len(x) ** 0.5
-    kept = sizes > max(_EPS * max(x.shape) * sizes[0], min(_EPS * remoteness, 1e-6))
+    noise = rounding_along(rows.T, rounding * len(x) ** 0.5 / lengths)
+    kept = sizes > np.maximum(_EPS * max(x.shape) * sizes[0], noise)
     basis = rows[kept].T / sizes[kept] / lengths[:, None]
-    if in_own_units and kept.sum() < len(lengths):
+    left_out = sizes[~kept].max(initial=0)
+    if in_own_units and kept.sum() < len(lengths) and are_comparable(lengths, left_out):
         span = np.linalg.qr(rows[kept].T * lengths[:, None])[0]
         basis = span @ (span.T @ basis)
     return basis
 
 
-def basis_factors(scatter: Scatter, *, in_own_units: bool) -> Factors:
+def basis_factors(scatter: Scatter, *, in_own_units: bool, dtype: Any = np.float64) -> Factors:
     """Factors of a matrix T for which ``deviations @ T`` is an orthonormal basis of the features.
 
     Where features depend on each other there is a choice, and T is the smallest: in the
-    features' own units, or else in their standard deviations. The rank never depends on units.
+    features' own units, or else in their standard deviations, as also where those differ a
+    millionfold. The rank never depends on units; ``dtype`` is that of the data.
     """
     x = scatter.deviations
     lengths = np.sqrt(np.einsum("ij,ij->j", x, x))
@@ -92,17 +97,23 @@ def basis_factors(scatter: Scatter, *, in_own_units: bool) -> Factors:
         return [np.zeros((width, 0))]
     if len(used) < width:
         x, lengths = x.take(used, axis=1), lengths[used]
+    check_decomposition(*x.shape)
+    in_own_units = in_own_units and are_comparable(lengths)
     units = np.ones(len(used)) if in_own_units else lengths
     factors = _from_features(x, lengths, units) if len(x) > len(used) else _from_objects(x, units)
-    factors = factors or [_from_singular_values(x, scatter.mean[used], lengths, in_own_units)]
+    factors = factors or [
+        _from_singular_values(x, rounding_of(scatter, dtype)[used], lengths, in_own_units)
+    ]
     if len(used) < width:
         whole = np.zeros((width, factors[0].shape[1]))
         whole[used], factors[0] = factors[0], whole
     return factors
 
 
-def least_squares(scatter: Scatter, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def least_squares(
+    scatter: Scatter, targets: np.ndarray, dtype: Any = np.float64
+) -> tuple[np.ndarray, np.ndarray]:
     """For each row of targets the smallest weights that fit best, and the level at the mean."""
-    factors, levels = basis_factors(scatter, in_own_units=True), targets.mean(axis=1)
+    factors, levels = basis_factors(scatter, in_own_units=True, dtype=dtype), targets.mean(axis=1)
     steps = [scatter.deviations, *factors, *(factor.T for factor in factors[::-1])]
     return reduce(np.matmul, steps, targets - levels[:, None]).T, levels

@@ -86,4 +86,8 @@ def parzendc(a: Dataset, h: Widths | None = None) -> ParzenDensities:
     array([[1.],
            [4.]])
     """
-    return parzen_densities(a, likeliest_class_widths(a, spreads_of(a.data)) if h is None else h)
+    if h is None:
+        h, varies = np.ones((len(a.lablist), a.shape[1])), np.ptp(a.data, axis=0) > 0
+        b = a[:, varies] if varies.any() else a  # a constant feature must favour no class
+        h[:, varies] = likeliest_class_widths(b, spreads_of(b.data))
+    return parzen_densities(a, h)

@@ -6,26 +6,30 @@ import numpy as np
 
 from prpy.classify.linear import fisher_planes, fisherc, loglc
 from prpy.classify.multiclass import one_against_rest, trained_part
-from prpy.classify.normal import ldc
+from prpy.classify.normal import ldc, qdc
 from prpy.classify.sigmoid import both_sides, sigmoid_scales
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError
 from prpy.core.mapping_checks import Untrained
+from prpy.core.memory import check_memory
 from prpy.core.parameters import Count, Share
 from prpy.core.trained import Applied, Model
 from prpy.core.values import Values
-from prpy.data.moments import class_scatters
-from prpy.transform.normal import NormalDensities, is_singular, regularised
+from prpy.data.moments import scatter_of
+from prpy.transform.covariances import Estimator, plain_normals
+from prpy.transform.low_rank import SpannedNormals
+from prpy.transform.normal import NormalDensities
 
 MOST_TERMS = 2**28  # objects times terms in a training set: 2 GB
+_COPIES = 5  # of the terms, that a linear classifier holds at once
 
 
 @dataclass(frozen=True)
 class Quadric:
     """The sigmoid of ``scale`` times twice the log ratio of two normal densities."""
 
-    densities: NormalDensities
+    densities: NormalDensities | SpannedNormals
     scale: float = 1.0
 
     def sides(self, x: np.ndarray) -> np.ndarray:
@@ -37,11 +41,15 @@ class Quadric:
 
 
 def _quadric(a: Dataset, r: float, s: float) -> Model:
-    scatters = list(class_scatters(a))
-    covs = np.array([regularised(scatter.covariance(), r, s) for scatter in scatters])
-    if any(map(is_singular, covs)):
-        return fisher_planes(a)
-    densities = NormalDensities(np.array([one.mean for one in scatters]), covs, np.full(2, 0.5))
+    even = a.relabelled(a.labelling.with_prior([0.5, 0.5]))
+    densities: NormalDensities | SpannedNormals | None
+    if (densities := plain_normals(even, r, s, None, pooled=False)) is None:
+        estimate = Estimator.of(even, r, s, None)
+        if not len(estimate.span.features) or any(
+            map(estimate.is_singular, estimate.samples(a)[1])
+        ):
+            return fisher_planes(a)
+        densities = estimate.classes(even, pooled=False)
     return Quadric(densities, float(sigmoid_scales(Quadric(densities).sides(a.data)[None], a)[0]))
 
 
@@ -51,7 +59,8 @@ def quadrc(a: Dataset, r: Share = 0, s: Share = 0) -> Model:
 
     An object goes to the class with the lower ``(x - u) @ inv(G) @ (x - u) + log(det(G))``,
     whatever the priors. The outputs are a fitted sigmoid of the difference. With more classes,
-    each is fitted against the rest. Where a G is singular, ``fisherc`` separates that pair.
+    each is fitted against the rest. Constant, repeated and one-hot features do no harm; where a G
+    is singular apart from those, ``fisherc`` separates that pair.
 
     Parameters
     ----------
@@ -65,6 +74,10 @@ def quadrc(a: Dataset, r: Share = 0, s: Share = 0) -> Model:
     ['wide', 'thin', 'wide']
     """
     return one_against_rest(a, lambda two: _quadric(two, r, s))
+
+
+def _term_count(width: int, degree: int, products: bool) -> int:
+    return degree * width + products * width * (width - 1) // 2
 
 
 def _terms(x: np.ndarray, degree: int, products: bool) -> np.ndarray:
@@ -88,6 +101,8 @@ class Polynomial:
     classifier: Applied
 
     def apply(self, x: np.ndarray) -> Values:
+        size, remedy = _term_count(x.shape[1], self.n, self.products), "Apply it to fewer at once."
+        check_memory(2 * len(x) * size, f"{len(x)} objects with {size} terms each", remedy)
         return self.classifier.apply(_terms(x - self.origin, self.n, self.products))
 
 
@@ -111,14 +126,17 @@ def polyc(a: Dataset, classf: Untrained = fisherc, n: Count = 1, s: bool = False
     """
     count, width = a.shape
     products = s and n > 1
-    size = n * width + products * width * (width - 1) // 2
+    size = _term_count(width, n, products)
+    remedy = "Reduce the features first, as in pcam(20) * polyc(...), or use a kernel in svc."
     if count * size > MOST_TERMS:
         raise PrpyError(
             f"{count} objects with {size} terms each exceed the limit of {MOST_TERMS} numbers. "
-            "Reduce the features first, as in pcam(20) * polyc(...), or use a kernel in svc."
+            + remedy
         )
+    needed = _COPIES * count * size + 4 * min(count, size) ** 2
+    check_memory(needed, f"{count} objects with {size} terms each", remedy)
     # Powers of far-off data lose its detail. These classifiers give the same from any origin.
-    movable = classf in (fisherc, ldc, loglc) and count > size + len(a.lablist)
-    origin = a.data.mean(axis=0, dtype=np.float64) if movable else np.zeros(width)
+    movable = classf in (fisherc, ldc, loglc, qdc, quadrc) and count > size + len(a.lablist)
+    origin = scatter_of(a.data).mean if movable else np.zeros(width)
     expanded = a.with_values(_terms(a.data - origin, n, products))
     return Polynomial(origin, n, products, trained_part(expanded, classf))

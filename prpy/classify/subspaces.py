@@ -6,15 +6,16 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from prpy.classify.normal import feature_count, fit_normals
+from prpy.classify.normal import FittedNormals, feature_count, fit_normals
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError
 from prpy.core.parameters import Tunable, number, refuse
 from prpy.core.values import LogValues, Values
-from prpy.data.moments import class_scatters
-from prpy.transform.normal import NormalDensities, rank_of, variance_floor
+from prpy.data.moments import Scatter, class_scatters
+from prpy.transform.normal import rank_of, variance_floor
 from prpy.transform.projection import Components, klm, pcam, principal_axes
+from prpy.transform.spectra import is_graded
 
 
 def _count_or_fraction(value: Any, name: str) -> float:
@@ -34,17 +35,21 @@ ProperSize = Annotated[float, Tunable(_count_or_fraction, 1, _fewer_than_feature
 
 @dataclass(frozen=True)
 class ProjectedNormals:
-    """Normal densities on ``n`` components."""
+    """Normal densities on ``n`` components; without a ``projection`` that is all of them."""
 
-    projection: Components
-    densities: NormalDensities
+    projection: Components | None
+    densities: FittedNormals
     n: int
 
     def apply(self, x: np.ndarray) -> Values:
-        return self.densities.apply(self.projection.apply(x))
+        return self.densities.apply(x if self.projection is None else self.projection.apply(x))
 
 
-def _ldc_after(projection: Components, a: Dataset) -> ProjectedNormals:
+def _ldc_after(routine: Any, a: Dataset, n: float) -> ProjectedNormals:
+    if n in (math.inf, a.shape[1]):  # a rotation, which would only mix the units
+        spanned = min(a.shape[1], max(len(a) - 1, 1))
+        return ProjectedNormals(None, fit_normals(a, 0, 0, None, pooled=True), spanned)
+    projection = routine.function(a, n)
     densities = fit_normals(a.with_values(projection.apply(a.data)), 0, 0, None, pooled=True)
     return ProjectedNormals(projection, densities, projection.n)
 
@@ -69,7 +74,7 @@ def klldc(a: Dataset, n: Size = math.inf) -> ProjectedNormals:
     >>> klldc(gendatclust(100), 0.3).n
     1
     """
-    return _ldc_after(klm.function(a, n), a)
+    return _ldc_after(klm, a, n)
 
 
 @classifier(name="PC Bayes-Normal-1")
@@ -92,7 +97,7 @@ def pcldc(a: Dataset, n: Size = math.inf) -> ProjectedNormals:
     >>> pcldc(mnist8(), 0.9).n
     29
     """
-    return _ldc_after(pcam.function(a, n), a)
+    return _ldc_after(pcam, a, n)
 
 
 @dataclass(frozen=True)
@@ -111,6 +116,14 @@ class Subspaces:
             off -= off @ axes @ axes.T
             squares[:, place] = np.einsum("ij,ij->i", off, off)
         return LogValues(-(squares / self.residual + math.log(2 * math.pi)) / 2)
+
+
+def _rank(scatter: Scatter, squares: np.ndarray) -> int:
+    """From the sums of ``squares`` along the axes, unless the units of the features hide some."""
+    if is_graded(variances := scatter.variances()):
+        varies = variances > 0
+        squares = principal_axes(scatter.deviations[:, varies] / np.sqrt(variances[varies]), 1)[0]
+    return rank_of(squares)
 
 
 @classifier(name="SubspaceC")
@@ -147,7 +160,7 @@ def subsc(a: Dataset, n: ProperSize = 1) -> Subspaces:
     means, bases, residuals, variances = [], [], [], []
     for scatter in class_scatters(a):
         squares, axes = principal_axes(scatter.deviations)
-        rank, total = rank_of(squares), squares.sum()
+        rank, total = _rank(scatter, squares), squares.sum()
         wanted = n if n >= 1 else np.count_nonzero(squares.cumsum() <= n * total) + 1
         kept = int(min(wanted, rank, width - 1))
         means.append(scatter.mean)

@@ -1,13 +1,14 @@
 """Class means and covariances."""
 
 from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.labelling import Labelling
+from prpy.core.memory import check_feature_matrices
 from prpy.core.outputs import always_several
 from prpy.core.parameters import number
 from prpy.core.values import Values
@@ -26,6 +27,11 @@ class Scatter(NamedTuple):
     def variances(self, ddof: int = 1) -> np.ndarray:
         squares = np.einsum("ij,ij->j", self.deviations, self.deviations)
         return squares / max(len(self.deviations) - ddof, 1)
+
+
+def rounding_of(scatter: Scatter, dtype: Any) -> np.ndarray:
+    """For each feature, a bound on what storing a typical value in ``dtype`` changes it by."""
+    return float(np.finfo(dtype).eps) * (np.abs(scatter.mean) + np.sqrt(scatter.variances()))
 
 
 def column_means(x: np.ndarray) -> np.ndarray:
@@ -47,12 +53,13 @@ def scatter_of(x: np.ndarray, weights: np.ndarray | None = None, *, reuse: bool 
     return Scatter(anchor + shift, deviations)
 
 
-def class_scatters(a: Dataset) -> Iterator[Scatter]:
-    """The scatter of each class, one at a time."""
+def class_scatters(a: Dataset, x: np.ndarray | None = None) -> Iterator[Scatter]:
+    """The scatter of each class, one at a time; ``x`` takes the place of the features."""
+    data = a.data if x is None else x
     if a.labtype == "soft":
-        return (scatter_of(a.data, weights) for weights in a.targets.T)
+        return (scatter_of(data, weights) for weights in a.targets.T)
     members = members_of(a.nlab, len(a.lablist) + 1)[1:]
-    return (scatter_of(a.data.take(rows, axis=0), reuse=True) for rows in members)
+    return (scatter_of(data.take(rows, axis=0), reuse=True) for rows in members)
 
 
 def class_variances(a: Dataset) -> tuple[np.ndarray, np.ndarray]:
@@ -94,6 +101,7 @@ def meancov(a: Dataset, n: Annotated[int, number(0, 1, whole=True)] = 0) -> Mean
     else:
         scatters, numbers = class_scatters(a), np.arange(1, len(a.lablist) + 1)
         labelling = Labelling(numbers, a.lablist, prior=a.labelling.prior)
+    check_feature_matrices(2 * len(labelling.nlab), a.shape[1])
     means, covariances = zip(*((s.mean, s.covariance(1 - n)) for s in scatters), strict=True)
     u = Dataset.of(Values(np.array(means))).relabelled(labelling)
     g = covariances[0] if len(means) == 1 else np.moveaxis(np.array(covariances), 0, 2)

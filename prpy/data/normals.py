@@ -44,7 +44,7 @@ def _factors(g: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         variances, directions = np.linalg.eigh(correlations)
         margin = _ROUNDING * len(g)
         if np.abs(correlations - correlations.T).max() < margin and variances[0] > -margin:
-            variances[variances < len(g) * np.finfo(float).eps * variances[-1]] = 0
+            variances[variances < max(len(g), 32) * np.finfo(float).eps * variances[-1]] = 0
             return np.sqrt(variances), directions.T * units
     raise PrpyError(
         "g is no covariance matrix: it must be finite and symmetric, without negative "

@@ -20,7 +20,7 @@ from prpy.classify.multiclass import AgainstEach, AgainstTheRest, OnlyClass
 from prpy.classify.naive import FeatureProduct, Histograms
 from prpy.classify.neighbours import NeighbourVotes
 from prpy.classify.network import Network
-from prpy.classify.normal import RegularisedNormals
+from prpy.classify.normal import RegularisedNormals, RegularisedSpannedNormals
 from prpy.classify.pairwise import CoupledPairs
 from prpy.classify.perceptron import Perceptron
 from prpy.classify.quadratic import Polynomial, Quadric
@@ -62,15 +62,17 @@ from prpy.transform.densities import ClassDensities, NeighbourDensity, TotalDens
 from prpy.transform.discriminants import Discriminants
 from prpy.transform.features import Elementwise, Monomials, Selection
 from prpy.transform.interpolation import Interpolation
+from prpy.transform.low_rank import LowRank, LowRankNormals, SpannedNormals
 from prpy.transform.mds import Layout, Options, SammonMap
 from prpy.transform.missing import Imputation
-from prpy.transform.mixtures import Mixture
+from prpy.transform.mixtures import Mixture, SpannedMixtures
 from prpy.transform.normal import NormalDensities
 from prpy.transform.parzen import KernelDensity, ParzenDensities
 from prpy.transform.projection import Components, Projection
 from prpy.transform.proximity import Proximities
 from prpy.transform.scaling import Scaling
 from prpy.transform.som import Neurons
+from prpy.transform.span import Span
 
 
 def _struct(items: dict[str, Any], classname: str) -> Fields:
@@ -97,7 +99,7 @@ RECORDS: dict[str, Record] = {
     "affine": Record(Affine, "rot offset"),
     "scaling": Record(Scaling, "centre scale clip"),
     "projection": Record(Projection, "centre rot"),
-    "components": Record(Components, "centre rot eigenvalues n frac"),
+    "components": Record(Components, "centre rot eigenvalues n frac noise"),
     "discriminants": Record(Discriminants, "centre rot eigenvalues n"),
     "selection": Record(Selection, "selected featlab"),
     "imputation": Record(Imputation, "selected fill"),
@@ -113,6 +115,11 @@ RECORDS: dict[str, Record] = {
     # Densities
     "normal_densities": Record(NormalDensities, "mean cov prior"),
     "mixture": Record(Mixture, "mean cov prior"),
+    "span": Record(Span, "origin features scale axes lengths noise"),
+    "low_rank": Record(LowRank, "scale axes variances noise"),
+    "low_rank_normals": Record(LowRankNormals, "mean factors prior"),
+    "spanned_normals": Record(SpannedNormals, "span densities mean"),
+    "spanned_mixtures": Record(SpannedMixtures, "parts prior"),
     "class_densities": Record(ClassDensities, "parts prior"),
     "total_density": Record(TotalDensity, "classes featlab"),
     "neighbour_density": Record(NeighbourDensity, "objects origin spreads k"),
@@ -120,9 +127,10 @@ RECORDS: dict[str, Record] = {
     "parzen_densities": Record(ParzenDensities, "parts prior h"),
     # Classifiers
     "regularised_normals": Record(RegularisedNormals, "mean cov prior r s dim"),
+    "regularised_spanned_normals": Record(RegularisedSpannedNormals, "span densities mean r s dim"),
     "projected_normals": Record(ProjectedNormals, "projection densities n"),
     "subspaces": Record(Subspaces, "mean axes residual n"),
-    "histograms": Record(Histograms, "features low span n log_densities log_prior"),
+    "histograms": Record(Histograms, "features low span n log_densities log_prior slack"),
     "feature_product": Record(FeatureProduct, "features densities"),
     "neighbour_votes": Record(NeighbourVotes, "objects sizes k memberships known_error groups"),
     "hyperplane": Record(Hyperplane, "point normal level"),

@@ -13,6 +13,7 @@ from prpy.core.names import NO_NAMES
 from prpy.core.parameters import Tunable, number, one_of
 from prpy.regress.targets import with_targets
 from prpy.transform.affine import Affine
+from prpy.transform.rounding import are_comparable
 from prpy.transform.squares import Centred, reduced
 
 _PASS = 16  # the products of this many features cost as much as a latent variable
@@ -38,12 +39,15 @@ def _latent_variables(x: np.ndarray, y: np.ndarray, most: int, method: str) -> n
     """A row of weights for each latent variable; their scores ``x @ row`` are orthonormal."""
     weights, loadings, axes = np.zeros((3, most, x.shape[1]))
     covariance = x.T @ y
-    least = _EXHAUSTED * np.abs(covariance).max()
+    # Each feature in its own units, or one in large units would end the search for all.
+    lengths = np.linalg.norm(x, axis=0)[:, None]
+    least = _EXHAUSTED * lengths * (np.abs(covariance) / np.where(lengths, lengths, 1)).max()
     for done in range(most):
-        left, values, _ = np.linalg.svd(covariance, full_matrices=False)
-        if values[0] <= least:
+        remaining = (np.abs(covariance) > least).any(axis=1, keepdims=True)
+        if not remaining.any():
             return weights[:done]
-        row = left[:, 0]
+        covariance = covariance * remaining
+        row = covariance @ np.linalg.svd(covariance, full_matrices=False)[2][0]
         for _ in range(2):  # the second pass removes the rounding of the first
             row = row - (loadings[:done] @ row) @ weights[:done]
         scores = x @ row
@@ -102,9 +106,15 @@ def plsr(
         (x, y), names = with_targets(a), NO_NAMES
     problem = Centred.of(x, y) if centre else None
     x, y = (problem.x, problem.y) if problem else (x.astype(np.float64, copy=False), y)
+    # All latent variables give least squares in any units, but very unequal ones cost digits.
+    units = np.linalg.norm(x, axis=0)
+    if standardised := maxlv >= min(x.shape) and not are_comparable(units):
+        units[units == 0] = 1
+        x = x / units
     if maxlv * _PASS > x.shape[1]:
         x, y = reduced(x, y)
     weights = _latent_variables(x, y, int(min(maxlv, *x.shape)), method)
     rot = weights.T @ ((x @ weights.T).T @ y)
+    rot = rot / units[:, None] if standardised else rot
     offset = problem.offset(rot) if problem else np.zeros(y.shape[1])
     return LatentFit(rot, offset, len(weights), names)

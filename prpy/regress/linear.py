@@ -8,6 +8,7 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError
+from prpy.core.memory import check_memory
 from prpy.core.parameters import Tunable, number
 from prpy.core.values import LARGEST_VALUE
 from prpy.data.moments import column_means, scatter_of
@@ -41,6 +42,8 @@ class LinearFit(Affine):
 
 def _powers(x: np.ndarray, n: int) -> np.ndarray:
     """The features, then their squares, and so on."""
+    what = f"the powers up to {n} of {len(x)} objects"
+    check_memory(4 * n * x.size, what, "Lower n, or use fewer objects or features.")
     powers = np.empty((len(x), n, x.shape[1]))
     with np.errstate(over="ignore"):
         for place in range(n):
@@ -71,7 +74,8 @@ def linearr(a: Dataset, lam: Penalty = 0.0, n: Order = 1) -> LinearFit | PowerFi
     """Least squares regression on the features, or on their powers up to n.
 
     It minimises ``|residuals|**2 + lam * (|rot|**2 + offset**2)``. Of several solutions, that
-    with the shortest ``rot`` is taken. Objects whose target is NaN are left out.
+    with the shortest ``rot`` is taken; on standardised features if their spreads differ a
+    millionfold. Objects whose target is NaN are left out.
 
     Parameters
     ----------

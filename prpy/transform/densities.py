@@ -67,10 +67,14 @@ def class_members(a: Dataset) -> Iterator[tuple[np.ndarray, np.ndarray | None]]:
     return ((rows, None) for rows in members_of(a.nlab, len(a.lablist) + 1)[1:])
 
 
-def spreads_of(x: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-    """The standard deviation of each feature, or 1 where it is constant."""
+def spreads_of(
+    x: np.ndarray, weights: np.ndarray | None = None, among: np.ndarray | None = None
+) -> np.ndarray:
+    """The standard deviation of each feature; where it is 0, that ``among`` all objects, or 1."""
     spreads = np.sqrt(scatter_of(x, weights).variances())
-    return np.where(spreads > 0, spreads, 1.0)
+    if (constant := spreads == 0).any():
+        spreads[constant] = 1.0 if among is None else spreads_of(among[:, constant])
+    return spreads
 
 
 @dataclass(frozen=True)
@@ -124,6 +128,6 @@ def knnm(a: Dataset, knn: Count | None = None) -> TotalDensity:
                 f"knn is {knn}, but a class has only {counted(len(rows), 'object')}. Lower knn."
             )
         x = a.data[rows].astype(np.float64, copy=False)
-        spreads, k = spreads_of(x), knn or round(math.sqrt(len(x)))
+        spreads, k = spreads_of(x, None, a.data), knn or round(math.sqrt(len(x)))
         parts.append(NeighbourDensity((x - x[0]) / spreads, x[0].copy(), spreads, k))
     return total_density(a, ClassDensities(tuple(parts), a.prior))

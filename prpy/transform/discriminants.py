@@ -12,8 +12,10 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import check_classes, in_classes
+from prpy.core.memory import check_class_pairs, check_feature_matrices
 from prpy.core.parameters import Count, Number, Share, refuse
-from prpy.data.moments import Scatter, class_scatters, scatter_of
+from prpy.data.moments import Scatter, class_scatters, class_variances, column_means, scatter_of
+from prpy.transform.covariances import class_means
 from prpy.transform.projection import (
     Projection,
     components,
@@ -21,8 +23,10 @@ from prpy.transform.projection import (
     spreads_along,
     within_axes,
 )
-from prpy.transform.spectra import signed
+from prpy.transform.spectra import is_graded, signed
+from prpy.transform.whitening import within_whitening
 
+_LEAST_SHARE = 1e-10  # of the largest eigenvalue
 _LEAST_VARIANCE = 1e-12  # of a class, where the mean class variance is 1
 
 
@@ -51,19 +55,40 @@ class _Whitening(Projection):
             yield Scatter(self.apply(mean[None])[0], deviations @ self.rot)
 
 
+def _plain_axes(a: Dataset) -> np.ndarray | None:
+    """Those of ``klm``, if the classes vary enough along all of them for them to be accurate.
+
+    PRTools finds these from biased covariances and scales them by unbiased ones, so that its
+    result depends a little on the units where the classes differ in size.
+    """
+    if len(a) <= a.shape[1]:
+        return None
+    if is_graded(a.prior @ class_variances(a)[1]):
+        return None
+    variances, axes = within_axes(a)
+    return axes if variances[-1] > _LEAST_SHARE * variances[0] else None
+
+
 def _whitening(a: Dataset, alf: float = math.inf) -> _Whitening:
     check_classes(a)
     a = in_classes(a)
     if len(a.lablist) < 2:
         raise PrpyError("the data has one class, and nothing to keep it apart from. Use pcam.")
-    found = components(a, *within_axes(a, alf), alf)
-    if isinstance(found, np.ndarray):
-        refuse("alf", "a fraction or a number of components other than 0", alf)
-    spreads = spreads_along(a, found.rot, a.prior)
-    if not spreads.varies.any():
+    if alf not in (math.inf, a.shape[1]):
+        found = components(a, *within_axes(a, alf), alf)
+        if isinstance(found, np.ndarray):
+            refuse("alf", "a fraction or a number of components other than 0", alf)
+        axes = found.rot
+    else:
+        axes = _plain_axes(a)
+    if axes is None:
+        rot, means = within_whitening(a, a.prior), class_means(a)
+    else:
+        spreads = spreads_along(a, axes, a.prior)
+        rot, means = (axes / spreads.within)[:, spreads.varies], spreads.means
+    if not rot.size:
         raise PrpyError("all objects are equal. Use features that differ between the classes.")
-    rot = (found.rot / spreads.within)[:, spreads.varies]
-    return _Whitening(found.centre, rot, a, spreads.means)
+    return _Whitening(column_means(a.data), rot, a, means)
 
 
 def _check_room(n: float, whitening: _Whitening, *, by_means: bool) -> None:
@@ -123,7 +148,7 @@ def fisherm(
     found = components(b, squares / len(means), axes, n)
     if isinstance(found, np.ndarray):
         return found
-    centre = whitening.means.mean(axis=0)
+    centre = scatter_of(whitening.means).mean
     return Discriminants(centre, signed(whitening.rot @ found.rot), found.eigenvalues, found.n)
 
 
@@ -157,6 +182,7 @@ def nlfisherm(a: Dataset, n: Count | None = None) -> Discriminants:
     n = n or whitening.default_size
     _check_room(n, whitening, by_means=True)
     means = whitening.apply(whitening.means)
+    check_class_pairs(4, len(means))
     squares = kernels.distances.squared_distances(means, means)
     weights = np.outer(b.prior, b.prior) * erf(np.sqrt(squares / 8))
     weights /= 2 * np.where(squares > 1e-16, squares, np.inf)
@@ -253,6 +279,7 @@ def chernoffm(a: Dataset, n: Count | None = None, r: Share = 0) -> Discriminants
     b = whitening.data
     n = n or whitening.default_size
     _check_room(n, whitening, by_means=False)
+    check_feature_matrices(2 * len(b.lablist) + 8, whitening.rot.shape[1])
     means, covs, logs = [], [], []
     for label, scatter in enumerate(whitening.scatters()):
         means.append(scatter.mean)

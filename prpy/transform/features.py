@@ -10,6 +10,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, fixed
 from prpy.core.errors import PrpyError, counted
 from prpy.core.mapping import Mapping
+from prpy.core.memory import check_feature_matrices
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import Count, flag, number, one_of, refuse
 from prpy.core.random import Seed, random_source
@@ -167,6 +168,7 @@ def cmapm(k: Any, type: Any, *, rng: Seed | None = None) -> Mapping:
         return _ready(Monomials(powers), "Polynomial", k, len(powers))
     if type != "randrot":
         return _ready(Elementwise(type), type, k, k)
+    check_feature_matrices(4, k)
     rot, triangle = np.linalg.qr(random_source(rng).normal(size=(k, k)))
     rot *= np.sign(np.diag(triangle))  # makes every orientation equally likely
     rot[:, 0] *= np.linalg.slogdet(rot)[0]

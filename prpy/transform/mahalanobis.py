@@ -10,11 +10,13 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
 from prpy.core.inputs import Features, in_classes, labelled_part
 from prpy.core.joining import lined_up
+from prpy.core.memory import check_class_pairs, check_memory
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import refuse
-from prpy.transform.normal import is_singular
-from prpy.transform.projection import spreads_along, within_axes
+from prpy.transform.covariances import class_means
+from prpy.transform.normal import is_singular, without_rounding
 from prpy.transform.proximity import distm
+from prpy.transform.whitening import within_whitening
 
 
 def _between_classes(a: Dataset) -> np.ndarray:
@@ -25,26 +27,34 @@ def _between_classes(a: Dataset) -> np.ndarray:
         raise PrpyError(
             "no class has two objects, so there is no covariance. Use distm, or pass u and g."
         )
-    axes = within_axes(b)[1]
-    spreads = spreads_along(b, axes, (b.labelling.sizes - 1) / (len(b) - 1))
-    means = (spreads.means - spreads.means[0]) @ (axes / spreads.within)[:, spreads.varies]
+    check_class_pairs(3, len(a.lablist))
+    means = class_means(b)
+    means = (means - means[0]) @ within_whitening(b, (b.labelling.sizes - 1) / (len(b) - 1))
     present = np.flatnonzero(a.labelling.sizes)
     distances = np.full((len(a.lablist), len(a.lablist)), np.nan)
     distances[np.ix_(present, present)] = kernels.distances.squared_distances(means, means)
     return distances
 
 
-def _inverses(g: Any, count: int, width: int) -> list[np.ndarray]:
-    """An inverse covariance for each of ``count`` points."""
+def _inverse(cov: np.ndarray) -> np.ndarray:
+    """The pseudo-inverse, taken of the correlations so that units have no say in the rank."""
+    spreads = np.sqrt(cov.diagonal())
+    spreads[spreads == 0] = np.inf
+    scaled = cov / spreads / spreads[:, None]
+    inverse = np.linalg.pinv(scaled, 1e-13) if is_singular(scaled) else np.linalg.inv(scaled)
+    return inverse / spreads / spreads[:, None]
+
+
+def _inverses(g: Any, points: np.ndarray) -> list[np.ndarray]:
+    """An inverse covariance for each point."""
+    count, width = points.shape
     covs = np.atleast_3d(np.asarray(g, np.float64))
     if covs.shape not in ((width, width, 1), (width, width, count)) or not np.isfinite(covs).all():
         refuse("g", f"finite, and of size {width} x {width} or {width} x {width} x {count}", g)
     if np.einsum("iic->ic", covs).min() < 0:
         raise PrpyError("g has a negative variance on its diagonal. Pass covariance matrices.")
-    inverses = [
-        np.linalg.pinv(cov, 1e-13) if is_singular(cov) else np.linalg.inv(cov)
-        for cov in np.moveaxis(covs, 2, 0)
-    ]
+    sizes = np.abs(points).min(axis=0)
+    inverses = [_inverse(without_rounding(cov, sizes)) for cov in np.moveaxis(covs, 2, 0)]
     return inverses * (count // len(inverses))
 
 
@@ -62,7 +72,7 @@ def distmaha(a: Dataset, u: Features | None = None, g: Any = None) -> Any:
         The points to measure each object's distance to.
     g : K x K or K x K x N array, default the identity
         One covariance for all points or one for each, as ``meancov`` gives them. Of a singular
-        one the pseudo-inverse is used.
+        one the pseudo-inverse is used, on standardised features.
 
     Returns
     -------
@@ -82,8 +92,9 @@ def distmaha(a: Dataset, u: Features | None = None, g: Any = None) -> Any:
     if u.shape[1] != a.shape[1]:
         refuse("u", f"a matrix with a point of {a.shape[1]} features in each row", u)
     points = lined_up(u, a.featlab).data.astype(np.float64)
+    check_memory(len(a) * len(u), f"{len(a)} x {len(u)} distances", "Take fewer objects at once.")
     distances = np.empty((len(a), len(u)))
-    for column, inverse in enumerate(_inverses(g, *u.shape)):
+    for column, inverse in enumerate(_inverses(g, points)):
         differences = a.data - points[column]
         distances[:, column] = np.einsum("ij,ij->i", differences @ inverse, differences)
     return a.with_values(distances, u.labelling.labels if u.nlab.any() else NO_NAMES)

@@ -1,7 +1,7 @@
 """Mixtures of normal densities."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -11,23 +11,20 @@ from prpy.core.decorators import trainable
 from prpy.core.inputs import in_classes
 from prpy.core.parameters import Count, Share, number
 from prpy.core.random import Seed, random_source
-from prpy.core.values import LogValues
-from prpy.data.moments import Scatter, scatter_of
+from prpy.core.values import ScaledLogValues
+from prpy.data.moments import scatter_of
 from prpy.kernels.clock import Deadline
 from prpy.kernels.groups import distinct_rows, members_of
+from prpy.transform.covariances import Estimator, Sample, plain_normals
 from prpy.transform.densities import ClassDensities, TotalDensity, class_members, total_density
-from prpy.transform.normal import (
-    NormalDensities,
-    check_regularisation,
-    invertible,
-    regularised,
-    variance_floor,
-    with_even_noise,
-)
-from prpy.transform.projection import principal_axes
+from prpy.transform.low_rank import LowRankNormals, SpannedNormals
+from prpy.transform.normal import NormalDensities
+from prpy.transform.rowwise import by_rows
 
 _MOST_FOR_START = 500  # objects
 _STARTS = 20
+_PAIRINGS = 8  # of each object with another, to measure differences by
+_GRID = 1024  # steps to a unit at the start, so that rounding breaks no ties
 MOST_CRISP_STEPS = 50
 MOST_SOFT_STEPS = 500
 _SETTLED = 1e-6  # mean squared change of the memberships
@@ -37,37 +34,52 @@ _SETTLED = 1e-6  # mean squared change of the memberships
 class Mixture(NormalDensities):
     """The components of one density; ``prior`` holds their weights."""
 
-    def log_density(self, x: np.ndarray) -> np.ndarray:
-        components = self.apply(x)
-        assert isinstance(components, LogValues)
-        return np.logaddexp.reduce(components.log, axis=1)
-
 
 @dataclass(frozen=True)
-class _Estimator:
-    """Estimates components as qdc estimates classes. Objects without weights are overwritten."""
+class SpannedMixtures(ClassDensities):
+    """The ``parts`` are ``SpannedNormals`` that share their span."""
 
-    r: float
-    s: float
-    dim: float | None
-    floor: float
+    def apply(self, x: np.ndarray) -> ScaledLogValues:
+        span = self.parts[0].span
 
-    def _covariance(self, scatter: Scatter) -> np.ndarray:
-        count, width = scatter.deviations.shape
-        if 1 < count <= width and not self.r + self.s:  # singular, with few axes to find
-            squares, axes = principal_axes(scatter.deviations)
-            return with_even_noise(squares / (count - 1), axes, self.dim, 1, self.floor)
-        cov = regularised(scatter.covariance(), self.r, self.s)
-        return invertible(cov, self.dim, 1, self.floor)
+        def relative(some: np.ndarray) -> np.ndarray:
+            z = span.coordinates(some)
+            return self.weighted([part.densities.log_density(z) for part in self.parts]).log
 
-    def __call__(self, groups: list[tuple[np.ndarray, np.ndarray | None]]) -> Mixture:
-        scatters = [scatter_of(x, weights, reuse=weights is None) for x, weights in groups]
-        sizes = np.array([len(x) if weights is None else weights.sum() for x, weights in groups])
-        return Mixture(
-            np.array([scatter.mean for scatter in scatters]),
-            np.array([self._covariance(scatter) for scatter in scatters]),
-            sizes / sizes.sum(),
-        )
+        return ScaledLogValues(by_rows(relative, x), lambda: by_rows(span.log_rest, x))
+
+
+class _Components(NamedTuple):
+    """Fitted components, and for each the rows or the weights of its objects."""
+
+    densities: NormalDensities | LowRankNormals
+    members: list[np.ndarray]
+
+
+def _estimated(
+    estimate: Estimator, groups: list[tuple[np.ndarray, np.ndarray | None]]
+) -> NormalDensities | LowRankNormals:
+    """Components as qdc estimates classes. Objects without weights are overwritten."""
+    scatters = [scatter_of(x, weights, reuse=weights is None) for x, weights in groups]
+    sizes = np.array([len(x) if weights is None else weights.sum() for x, weights in groups])
+    samples = [Sample.of(*pair) for pair in zip(scatters, sizes, strict=True)]
+    return estimate(np.array([one.mean for one in scatters]), samples, sizes / sizes.sum())
+
+
+def _without_units(x: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Each feature in units of a low quantile of its differences, as the scale estimator Qn has.
+
+    Unlike a standard deviation that does not grow with the gaps between ``count`` clusters.
+    """
+    sample = x[rng.permutation(len(x))[:_MOST_FOR_START]]
+    shifts = range(1, min(_PAIRINGS + 1, len(sample)))
+    differences = np.abs(np.vstack([sample - np.roll(sample, shift, 0) for shift in shifts]))
+    differences.sort(axis=0)
+    differing = np.count_nonzero(differences, axis=0)
+    places = len(differences) - differing + differing // (2 * count)
+    features = np.flatnonzero(differing)
+    scaled = (x - x[0])[:, features] / differences[places[features], features]
+    return np.round(scaled * _GRID) if len(features) else np.zeros((len(x), 1))
 
 
 def first_groups(
@@ -96,47 +108,58 @@ def have_settled(shares: np.ndarray, previous: np.ndarray) -> bool:
 
 
 def _crisp_em(
-    x: np.ndarray, groups: np.ndarray, estimate: _Estimator, deadline: Deadline
-) -> Mixture:
+    x: np.ndarray, groups: np.ndarray, estimate: Estimator, deadline: Deadline
+) -> _Components:
     features = np.ascontiguousarray(x.T)  # NumPy is slow along short rows
     for _ in range(MOST_CRISP_STEPS):
-        members = members_of(groups, groups.max() + 1)
         # A component on one object would shrink to a spike.
-        mixture = estimate([(features.take(rows, 1).T, None) for rows in members if len(rows) > 1])
+        members = [rows for rows in members_of(groups, groups.max() + 1) if len(rows) > 1]
+        members = members or [np.arange(len(x))]
+        mixture = _estimated(estimate, [(features.take(rows, 1).T, None) for rows in members])
+        if len(members[0]) == len(x):
+            break
         previous, groups = groups, mixture.apply(features.T).winners()
         if np.array_equal(groups, previous) or deadline.passed:
             break
-    return mixture
+    return _Components(mixture, members)
 
 
 def _soft_em(
-    x: np.ndarray, weights: np.ndarray, groups: np.ndarray, estimate: _Estimator, deadline: Deadline
-) -> Mixture:
+    x: np.ndarray, weights: np.ndarray, groups: np.ndarray, estimate: Estimator, deadline: Deadline
+) -> _Components:
     shares = np.eye(groups.max() + 1)[groups]
     for _ in range(MOST_SOFT_STEPS):
-        mixture = estimate([(x, column) for column in shares.T * weights if column.any()])
+        members = [column for column in shares.T * weights if column.any()]
+        mixture = _estimated(estimate, [(x, column) for column in members])
         previous, shares = shares, mixture.apply(x).normalised().array
         if have_settled(shares, previous) or deadline.passed:
             break
-    return mixture
+    return _Components(mixture, members)
 
 
 def class_mixtures(
     a: Dataset, counts: np.ndarray, r: float, s: float, dim: float | None, rng: Seed | None
 ) -> ClassDensities:
     """A mixture of at most ``counts[c]`` components for each class."""
-    check_regularisation(r, s)
-    estimate = _Estimator(r, s, dim, variance_floor(a.data, 0))
+    single = a.labtype == "crisp" and counts.max() == 1
+    if single and (plain := plain_normals(a, r, s, dim, pooled=False)):
+        pairs = zip(plain.mean[:, None], plain.cov[:, None], strict=True)
+        return ClassDensities(tuple(Mixture(*pair, np.ones(1)) for pair in pairs), a.prior)
+    estimate = Estimator.of(a, r, s, dim)
     source, parts, deadline = random_source(rng), [], Deadline()
     for (rows, weights), count in zip(class_members(a), counts, strict=True):
         x = a.data[rows].astype(np.float64, copy=False)
-        if count == 1 or len(x) == 1:
-            parts.append(estimate([(x, weights)]))
-        elif weights is None:
-            parts.append(_crisp_em(x, first_groups(x, count, source), estimate, deadline))
+        z, groups = estimate.span.coordinates(x), np.zeros(len(x), np.int64)
+        if count > 1 and len(x) > 1:
+            groups = first_groups(_without_units(x, count, source), count, source)
+        if weights is None:
+            densities, members = _crisp_em(z, groups, estimate, deadline)
+            means = [scatter_of(x[own], reuse=True).mean for own in members]
         else:
-            parts.append(_soft_em(x, weights, first_groups(x, count, source), estimate, deadline))
-    return ClassDensities(tuple(parts), a.prior)
+            densities, members = _soft_em(z, weights, groups, estimate, deadline)
+            means = [scatter_of(x, own).mean for own in members]
+        parts.append(SpannedNormals(estimate.span, densities, np.array(means)))
+    return SpannedMixtures(tuple(parts), a.prior)
 
 
 @trainable(name="Mixture of Gaussians")
@@ -155,7 +178,8 @@ def gaussm(
     priors; pass ``+a`` to ignore them. From a k-centres clustering, each object goes to its
     likeliest component and the components are estimated again, until nothing moves. Soft labels
     ask for the classical EM algorithm, with ``k`` components for all objects together. For M
-    objects with K features, a step takes time in proportion to ``k K**2 (M + K)``.
+    objects with K features, a step takes time in proportion to ``k M K min(M, K)``. Units
+    and singular covariances are treated as in ``qdc``.
 
     Parameters
     ----------

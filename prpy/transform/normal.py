@@ -1,31 +1,97 @@
 """Normal densities, one to a class, and the regularisation of their covariances."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from prpy.core.errors import PrpyError
-from prpy.core.values import LogValues, ScaledLogValues, Values
+from prpy.core.values import LogValues, ScaledLogValues
 from prpy.transform.cholesky import inverse_root
+from prpy.transform.rounding import is_rounding
 from prpy.transform.rowwise import by_rows, cached_rows
-from prpy.transform.spectra import spectrum
 
 _EPS = float(np.finfo(np.float64).eps)
 _SHORT_ROW = 16  # features, below which NumPy is faster along the objects
-_WORTH_FACTORING = 32  # features, from which a factor is cheaper than the eigenvalues
+_WORST_CONDITION = 1e8  # the trace of the inverse of correlations that leave eight digits
+SUMMED_ULPS = 1000  # what a plain sum of constant values may be off by
 # Where a class has no spread left to estimate it from, its variance is this share of the data's.
 FLOOR_SHARE = 1e-6
 
 
-@dataclass(frozen=True)
-class NormalDensities:
-    """Prior times normal density for each class.
+class NormalModel(ABC):
+    """Prior times normal density for each class, with one covariance for all or one for each."""
 
-    ``cov`` holds one covariance for all classes or one for each: K x K matrices, or rows of K
-    variances.
-    """
+    mean: np.ndarray
+    prior: np.ndarray
+
+    @property
+    @abstractmethod
+    def is_pooled(self) -> bool:
+        """Whether there is one covariance only."""
+
+    @property
+    @abstractmethod
+    def _peaks(self) -> np.ndarray:
+        """The log of each class's output at its mean."""
+
+    @abstractmethod
+    def whitened(self, centred: np.ndarray, place: int) -> np.ndarray:
+        """Columns, mapped such that the covariance at this place becomes the identity."""
+
+    @abstractmethod
+    def solved(self, centred: np.ndarray) -> np.ndarray:
+        """The inverse of the first covariance, times these columns."""
+
+    def _peaks_for(self, log_dets: np.ndarray) -> np.ndarray:
+        with np.errstate(divide="ignore"):
+            log_prior = np.log(self.prior)
+        return log_prior - (log_dets + self.mean.shape[1] * math.log(2 * math.pi)) / 2
+
+    def _squares(self, features: np.ndarray, mean: np.ndarray, place: int) -> np.ndarray:
+        """The squared Mahalanobis distances of the objects in the columns."""
+        whitened = self.whitened(features - mean[:, None], place)
+        return np.einsum("ij,ij->j", whitened, whitened)
+
+    def logs(self, x: np.ndarray) -> np.ndarray:
+        """The logarithms of the outputs, class by class."""
+        log = np.empty((len(x), len(self.mean)))
+        for rows in cached_rows(x):
+            features = np.ascontiguousarray(x[rows].T) if x.shape[1] < _SHORT_ROW else x[rows].T
+            for label, mean in enumerate(self.mean):
+                squares = self._squares(features, mean, 0 if self.is_pooled else label)
+                log[rows, label] = self._peaks[label] - squares / 2
+        return log
+
+    @cached_property
+    def discriminants(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """With one covariance the logs differ by ``(x - centre) @ weights + intercepts`` only."""
+        centre = self.mean[0] + self.prior @ (self.mean - self.mean[0])  # exact for a constant
+        intercepts = self._peaks - self._squares(self.mean.T, centre, 0) / 2
+        return centre, self.solved((self.mean - centre).T), intercepts
+
+    def log_common(self, x: np.ndarray) -> np.ndarray:
+        """The term that the ``discriminants`` leave out."""
+        return self._squares(x.T, self.discriminants[0], 0) / -2
+
+    def apply(self, x: np.ndarray) -> LogValues:
+        if not self.is_pooled:
+            return LogValues(self.logs(x))
+        centre, weights, intercepts = self.discriminants
+        linear = centred_product(x, centre, weights)
+        linear += intercepts
+        return ScaledLogValues(linear, lambda: by_rows(self.log_common, x))
+
+    def log_density(self, x: np.ndarray) -> np.ndarray:
+        """Of the mixture of the densities."""
+        return np.logaddexp.reduce(self.apply(x).log, axis=1)
+
+
+@dataclass(frozen=True)
+class NormalDensities(NormalModel):
+    """``cov`` holds K x K matrices, or rows of K variances."""
 
     mean: np.ndarray
     cov: np.ndarray
@@ -33,40 +99,40 @@ class NormalDensities:
 
     @cached_property
     def _whitening(self) -> tuple[np.ndarray, np.ndarray]:
-        """The maps to unit covariance, and the log of each class's density at its mean."""
+        """The maps to unit covariance, and the peaks."""
         if self.cov.ndim == 2:
-            maps, log_det = self.cov**-0.5, np.log(self.cov).sum(axis=1)
-        else:
-            maps, log_det = map(np.array, zip(*map(_whitener, self.cov), strict=True))
-        with np.errstate(divide="ignore"):
-            log_prior = np.log(self.prior)
-        return maps, log_prior - (log_det + self.mean.shape[1] * math.log(2 * math.pi)) / 2
+            return self.cov**-0.5, self._peaks_for(np.log(self.cov).sum(axis=1))
+        maps, log_dets = zip(*map(_whitener, self.cov), strict=True)
+        return np.array(maps), self._peaks_for(np.array(log_dets))
 
-    def logs(self, x: np.ndarray) -> np.ndarray:
-        """The logarithms of the outputs, class by class."""
-        maps, peaks = self._whitening
-        log = np.empty((len(x), len(peaks)))
-        for rows in cached_rows(x):
-            features = np.ascontiguousarray(x[rows].T) if x.shape[1] < _SHORT_ROW else x[rows].T
-            for label, mean in enumerate(self.mean):
-                squares = _whitened_squares(features, mean, maps[label % len(maps)])
-                log[rows, label] = peaks[label] - squares / 2
-        return log
+    @property
+    def is_pooled(self) -> bool:
+        return len(self._whitening[0]) == 1
 
-    def apply(self, x: np.ndarray) -> Values:
-        maps, peaks = self._whitening
-        if len(maps) > 1:
-            return LogValues(self.logs(x))
-        # With one covariance, the classes differ by a linear term only.
-        centre = self.prior @ self.mean
-        means = _mapped(self.mean - centre, maps[0])
-        linear = centred_product(x, centre, _mapped(means, maps[0].T).T)
-        linear += peaks - np.einsum("ij,ij->i", means, means) / 2
+    @property
+    def _peaks(self) -> np.ndarray:
+        return self._whitening[1]
+
+    def whitened(self, centred: np.ndarray, place: int) -> np.ndarray:
+        whiten = self._whitening[0][place]
+        return whiten.T @ centred if whiten.ndim == 2 else centred * whiten[:, None]
+
+    def solved(self, centred: np.ndarray) -> np.ndarray:
+        whiten, whitened = self._whitening[0][0], self.whitened(centred, 0)
+        return whiten @ whitened if whiten.ndim == 2 else whitened * whiten[:, None]
+
+    def apply(self, x: np.ndarray) -> LogValues:
+        if self.cov.ndim == 3 or self.is_pooled:
+            return super().apply(x)
+        # A feature that is the same in all classes must not swamp the others.
+        same = (self.mean == self.mean[0]).all(axis=0) & (self.cov == self.cov[0]).all(axis=0)
+        if not same.any():
+            return super().apply(x)
 
         def common() -> np.ndarray:
-            return by_rows(lambda part: _whitened_squares(part.T, centre, maps[0]) / -2, x)
+            return np.square(x[:, same] - self.mean[0, same]) @ (-0.5 / self.cov[0, same])
 
-        return ScaledLogValues(linear, common)
+        return ScaledLogValues(self.logs(np.where(same, self.mean[0], x)), common)
 
 
 def centred_product(x: np.ndarray, centre: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -75,17 +141,6 @@ def centred_product(x: np.ndarray, centre: np.ndarray, weights: np.ndarray) -> n
     for rows in cached_rows(x):
         np.matmul(x[rows] - centre, weights, out=product[rows])
     return product
-
-
-def _mapped(x: np.ndarray, whiten: np.ndarray) -> np.ndarray:
-    return x @ whiten if whiten.ndim == 2 else x * whiten
-
-
-def _whitened_squares(features: np.ndarray, mean: np.ndarray, whiten: np.ndarray) -> np.ndarray:
-    """The squared Mahalanobis distances of the objects in the columns."""
-    centred = features - mean[:, None]
-    whitened = whiten.T @ centred if whiten.ndim == 2 else centred * whiten[:, None]
-    return np.einsum("ij,ij->j", whitened, whitened)
 
 
 def _whitener(cov: np.ndarray) -> tuple[np.ndarray, float]:
@@ -128,18 +183,28 @@ def regularised(cov: np.ndarray, r: float, s: float) -> np.ndarray:
     return (1 - r - s) * cov + np.diag(r * variances + s * variances.mean())
 
 
+def is_well_conditioned(cov: np.ndarray) -> bool:
+    """Whether no feature is constant or nearly follows from the others, whatever their units."""
+    spreads = np.sqrt(cov.diagonal())
+    if not spreads.all():
+        return False
+    return inverse_root(cov / spreads / spreads[:, None])[1] <= len(cov) * _WORST_CONDITION
+
+
 def is_singular(cov: np.ndarray) -> bool:
     """Whether a feature is constant or follows from the others, whatever their units."""
-    variances = np.diag(cov)
-    if variances.min() <= (1000 * _EPS) ** 2 * variances.max():
+    if cov.diagonal().min() <= 0:
         return True
-    spreads = np.sqrt(variances)
-    correlations = cov / spreads / spreads[:, None]
-    if len(cov) >= _WORTH_FACTORING:
-        condition = inverse_root(correlations)[1]
-        if math.isinf(condition) or condition * _noise_share(len(cov)) < 0.5:
-            return math.isinf(condition)
-    return rank_of(np.linalg.eigvalsh(correlations)) < len(cov)
+    if is_well_conditioned(cov):
+        return False
+    spreads = np.sqrt(cov.diagonal())
+    return rank_of(np.linalg.eigvalsh(cov / spreads / spreads[:, None])) < len(cov)
+
+
+def without_rounding(cov: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """A covariance from elsewhere, with exact zeros for its constant features."""
+    varies = ~is_rounding(np.sqrt(np.abs(cov.diagonal())), mean, SUMMED_ULPS)
+    return cov * varies * varies[:, None]
 
 
 def _noise_share(width: int) -> float:
@@ -150,33 +215,3 @@ def rank_of(eigenvalues: np.ndarray) -> int:
     """How many eigenvalues of a covariance matrix are more than rounding errors."""
     noise = _noise_share(len(eigenvalues)) * eigenvalues.max()
     return int(np.count_nonzero(eigenvalues > noise))
-
-
-def invertible(cov: np.ndarray, dim: float | None, spare: int, floor: float) -> np.ndarray:
-    """The covariance to use: as it is, or as ``dim`` principal components plus even noise.
-
-    The noise is the mean of the other eigenvalues, or ``floor`` if those are 0. Without ``dim``
-    this is done to a singular matrix only, with ``spare`` components fewer than its rank.
-    """
-    width = len(cov)
-    if (dim is None or dim >= width) and not is_singular(cov):
-        return cov
-    return with_even_noise(*spectrum(cov), dim, spare, floor)
-
-
-def with_even_noise(
-    values: np.ndarray, axes: np.ndarray, dim: float | None, spare: int, floor: float
-) -> np.ndarray:
-    """``invertible``, from falling eigenvalues and their axes; those of 0 may be left out."""
-    width = len(axes)
-    values = np.pad(values, (0, width - len(values)))
-    rank = rank_of(values)
-    if dim is None or dim >= width:
-        kept = max(rank - spare, 1)
-    elif dim < 1:
-        kept = int(np.count_nonzero(values.cumsum()[:-1] <= dim * values.sum()))
-    else:
-        kept = max(min(rank - 1, int(dim)), 0)
-    kept = min(kept, rank)  # without any scatter, every number of axes is within a share of it
-    noise = values[kept:].mean() if kept < rank else floor
-    return (axes[:, :kept] * values[:kept]) @ axes[:, :kept].T + noise * np.eye(width)

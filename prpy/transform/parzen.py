@@ -91,7 +91,7 @@ def likeliest_class_widths(a: Dataset, spreads: np.ndarray | None = None) -> np.
     widths = np.empty((len(a.lablist), a.shape[1]))
     for label, (rows, weights) in enumerate(class_members(a)):
         x = np.subtract(a.data[rows], a.data[rows[0]], dtype=np.float64)
-        units = spreads_of(x, weights) if spreads is None else spreads
+        units = spreads_of(x, weights, a.data) if spreads is None else spreads
         weighting = np.ones((1, len(x))) if weights is None else weights[None]
         widths[label] = units * kernels.parzen.likeliest_widths(x / units, weighting, False)
     unknown = np.isnan(widths[:, 0])

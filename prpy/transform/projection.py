@@ -10,11 +10,13 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError
 from prpy.core.inputs import in_classes
+from prpy.core.memory import check_decomposition
 from prpy.core.parameters import Number, refuse
 from prpy.data.moments import Scatter, class_scatters, column_means, scatter_of
 from prpy.transform.normal import FLOOR_SHARE, centred_product
-from prpy.transform.spectra import scatter_matrix, signed, spectrum
+from prpy.transform.spectra import is_graded, scatter_matrix, signed, spectrum
 
+_VANISHING = 1e-12  # of the largest eigenvalue
 _LEAST_BY_PRODUCTS = 1e-5  # of the largest eigenvalue; axes below it would lose digits
 
 
@@ -41,6 +43,27 @@ class Components(Projection):
     eigenvalues: np.ndarray
     n: int
     frac: float
+    noise: np.ndarray | None = None  # outputs up to this size are rounding errors, and become 0
+
+    def apply(self, x: np.ndarray) -> np.ndarray:
+        outputs = super().apply(x)
+        if self.noise is not None:
+            outputs[np.abs(outputs) <= self.noise] = 0
+        return outputs
+
+
+def _rounding_variances(variances: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """What rounding leaves when features cancel, judged on the features that an axis is made of."""
+    if is_graded(variances):  # then the axes come from the objects, not from their products
+        return 1e-24 * variances @ axes**2
+    return 1e-13 * variances @ axes**2 + 1e-26 * variances.max()
+
+
+def _noise_of(x: np.ndarray, centre: np.ndarray, axes: np.ndarray) -> np.ndarray | None:
+    """A bound on the outputs of axes without variance, which would pass for tiny features."""
+    outputs = centred_product(x, centre, axes)
+    constant = outputs.var(axis=0) <= _rounding_variances(scatter_of(x).variances(), axes)
+    return 10 * np.abs(outputs).max(axis=0) * constant if constant.any() else None
 
 
 def principal_axes(
@@ -51,15 +74,18 @@ def principal_axes(
     M centred objects span at most M - 1 of them.
     """
     count, width = deviations.shape
+    check_decomposition(count, width)
     if count > width:
-        return spectrum(deviations.T @ deviations, wanted)
+        return spectrum(deviations.T @ deviations, wanted, lambda: deviations)
     spanned = max(count - 1, 1)
     wanted = min(wanted or spanned, spanned)
     squares, scores = spectrum(deviations @ deviations.T, wanted)
     if squares[wanted - 1] > _LEAST_BY_PRODUCTS * squares[0]:
         return squares[:spanned], signed(deviations.T @ (scores / np.sqrt(squares[:wanted])))
-    _, lengths, rows = np.linalg.svd(deviations, full_matrices=False)
-    return lengths[:spanned] ** 2, signed(rows[:wanted].T)
+    # With the largest features first, those in small units keep their accuracy.
+    order = np.argsort(-np.abs(deviations).max(axis=0))
+    axes, lengths, _ = np.linalg.svd(deviations.T[order], full_matrices=False)
+    return lengths[:spanned] ** 2, signed(axes[order.argsort(), :wanted])
 
 
 def _leading_count(n: float) -> int | None:
@@ -89,7 +115,9 @@ def components(
         count = int(min(wanted, len(variances)))
     rot = np.ascontiguousarray(axes[:, :count])
     centre = column_means(a.data)
-    return Components(centre, rot, variances, count, float(shares[count - 1]))
+    vanishing = variances[:count].min() <= _VANISHING * variances.max()
+    noise = _noise_of(a.data, centre, rot) if vanishing else None
+    return Components(centre, rot, variances, count, float(shares[count - 1]), noise)
 
 
 def component_name(title: str, n: float) -> str:
@@ -134,7 +162,12 @@ def pcam(a: Dataset, n: Number = math.inf) -> Components | np.ndarray:
     weighted = b.labtype == "crisp" and b.labelling.prior is not None
     weights = (b.prior / b.labelling.sizes)[b.nlab - 1] if weighted else None
     if len(b) > b.shape[1]:
-        squares, axes = spectrum(scatter_matrix(b.data, weights), _leading_count(n))
+        check_decomposition(*b.shape)
+        squares, axes = spectrum(
+            scatter_matrix(b.data, weights),
+            _leading_count(n),
+            lambda: scatter_of(b.data, weights).deviations,
+        )
     else:
         squares, axes = principal_axes(scatter_of(b.data, weights).deviations, _leading_count(n))
     return components(a, squares / len(b), axes, n)
@@ -145,12 +178,15 @@ def within_axes(a: Dataset, n: float = math.inf) -> tuple[np.ndarray, np.ndarray
 
     Axes that ``components`` does not need for ``n`` may be left out.
     """
+
+    def rows() -> np.ndarray:
+        shares = zip(a.prior, class_scatters(a), strict=True)
+        return np.vstack([s.deviations * (p / len(s.deviations)) ** 0.5 for p, s in shares])
+
     wanted = _leading_count(n)
     if len(a) <= a.shape[1] > 1:
         if wanted and a.labtype == "crisp" and wanted <= len(a) - len(a.lablist):
-            shares = zip(np.sqrt(a.prior / a.labelling.sizes), class_scatters(a), strict=True)
-            within = np.vstack([share * s.deviations for share, s in shares])
-            variances, axes = principal_axes(within, wanted)
+            variances, axes = principal_axes(rows(), wanted)
             if variances[wanted - 1] > _LEAST_BY_PRODUCTS * variances[0]:
                 return variances, axes
         # Work in the space that the objects span, which has the axes without variance too.
@@ -158,8 +194,9 @@ def within_axes(a: Dataset, n: float = math.inf) -> tuple[np.ndarray, np.ndarray
         span = principal_axes(deviations)[1]
         variances, axes = within_axes(a.with_values(deviations @ span), n)
         return variances, signed(span @ axes)
+    check_decomposition(*a.shape)
     scatters = zip(a.prior, class_scatters(a), strict=True)
-    return spectrum(np.asarray(sum(p * s.covariance(0) for p, s in scatters)), wanted)
+    return spectrum(np.asarray(sum(p * s.covariance(0) for p, s in scatters)), wanted, rows)
 
 
 class Spreads(NamedTuple):
@@ -183,8 +220,7 @@ def spreads_along(a: Dataset, axes: np.ndarray, weights: np.ndarray) -> Spreads:
     apart, within = means - means[0], weights @ of_axes
     total = within + (apart @ axes).var(axis=0)
     variances = weights @ of_features + apart.var(axis=0)
-    # What rounding leaves when features cancel, judged on the features that an axis is made of.
-    noise = 1e-13 * variances @ axes**2 + 1e-26 * variances.max()
+    noise = _rounding_variances(variances, axes)
     within = np.where(within > noise, within, FLOOR_SHARE * total)
     return Spreads(np.sqrt(np.where(total > noise, within, 1)), total > noise, means)
 

@@ -41,7 +41,8 @@ def scalem(
 ) -> Scaling:
     """Shift and scale each feature.
 
-    If some objects are labelled, only those count. A constant feature is not scaled.
+    If some objects are labelled, only those count. A constant feature is not scaled. One that is
+    constant in every class takes the variance of the class means for theirs.
 
     Parameters
     ----------
@@ -68,7 +69,14 @@ def scalem(
     else:
         means, variances = class_variances(a)
         centre, scale = means[0] + a.prior @ (means - means[0]), np.sqrt(a.prior @ variances)
+        scale = np.where(scale > 0, scale, np.sqrt(scatter_of(means).variances(0)))
     if type == "2-sigma":
         centre, scale = centre - 2 * scale, 4 * scale
     scaled = (scale > 0) & (type not in ("mean", "c-mean"))
     return Scaling(centre, np.where(scaled, scale, 1.0), clip=type == "2-sigma")
+
+
+def input_scaling(a: Dataset, type: Literal["variance", "domain"] = "variance") -> Scaling:
+    """``scalem`` for a model that can learn nothing of a constant feature: that always gives 0."""
+    scaling = scalem.function(a, type)
+    return Scaling(scaling.centre, np.where(np.ptp(a.data, axis=0) > 0, scaling.scale, np.inf))

@@ -1,11 +1,14 @@
 """Scatter matrices, their eigenvalues and their leading eigenvectors."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from prpy.data.moments import scatter_of
 from prpy.transform.rowwise import cached_rows
 
 _LEAST_SUMMED = 2048  # objects to a block, to outweigh adding its K x K products
+_GRADED = 1e-11  # of the largest eigenvalue, below which eigh leaves under five digits
 _ANCHORS = 64
 _WORTH_SELECTING = 128  # rows, from which computing only some eigenvectors pays
 
@@ -28,7 +31,9 @@ def scatter_matrix(x: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
 
 def signed(axes: np.ndarray) -> np.ndarray:
     """Each column with its largest entry positive, so that every machine gives the same."""
-    largest = axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])]
+    largest = axes.max(axis=0) + axes.min(axis=0)  # far faster than argmax down the columns
+    tied = np.flatnonzero(largest == 0)
+    largest[tied] = axes[np.abs(axes[:, tied]).argmax(axis=0), tied]
     return axes * np.where(largest < 0, -1, 1)
 
 
@@ -49,10 +54,40 @@ def _few_axes(scatter: np.ndarray, wanted: int) -> tuple[np.ndarray, np.ndarray]
     return unit * eigh_tridiagonal(diagonal, beside, True, lapack_driver="sterf"), axes
 
 
-def spectrum(scatter: np.ndarray, wanted: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """All eigenvalues, falling, and the ``wanted`` leading eigenvectors in columns."""
+def _graded_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As ``eigh(rows.T @ rows)``, by Jacobi rotations, which keep the features in small units.
+
+    See Demmel and Veselic, SIAM Journal on Matrix Analysis and Applications 13, 1204-1245, 1992.
+    """
+    from scipy.linalg import lapack
+
+    root = np.linalg.qr(rows, mode="r")
+    lengths, _, axes, work, _, failed = lapack.dgejsv(root, joba=2, jobu=3, jobv=0, jobp=0)
+    if failed:
+        raise np.linalg.LinAlgError("the Jacobi rotations did not converge")
+    return np.square(lengths[::-1] * (work[0] / work[1])), axes[:, ::-1]
+
+
+def is_graded(variances: np.ndarray) -> bool:
+    """Whether some features vary so little that the rounding of others drowns them."""
+    return bool(variances.min(where=variances > 0, initial=np.inf) < _GRADED * variances.max())
+
+
+def spectrum(
+    scatter: np.ndarray, wanted: int | None = None, rows: Callable[[], np.ndarray] | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """All eigenvalues, falling, and the ``wanted`` leading eigenvectors in columns.
+
+    Given the ``rows`` that it is the product of, they are accurate in very unequal units too.
+    """
     if wanted and len(scatter) >= max(_WORTH_SELECTING, 10 * wanted):
         values, axes = _few_axes(scatter, wanted)
     else:
         values, axes = np.linalg.eigh(scatter)
+    if (
+        rows
+        and is_graded(scatter.diagonal())
+        and values[-(wanted or 0) :][0] < _GRADED * values[-1]
+    ):
+        values, axes = _graded_axes(rows())
     return values[::-1].clip(0), signed(axes[:, ::-1][:, :wanted])

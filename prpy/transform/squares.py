@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prpy.data.moments import scatter_of
+from prpy.core.memory import check_decomposition
+from prpy.data.moments import Scatter, rounding_of, scatter_of
 from prpy.transform.cholesky import Cholesky
+from prpy.transform.rounding import are_comparable, rounding_along
 
 _WORST_TO_MEND = 1e10  # six digits, which a second solution for the residuals doubles
 
@@ -41,6 +43,8 @@ def _triangle(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _normal_solution(x: np.ndarray, y: np.ndarray, penalty: float, count: int) -> np.ndarray | None:
     """By the normal equations, if they are well posed. The first ``count`` rows sum to 0."""
     wide = count <= x.shape[1]
+    if wide and not penalty and not are_comparable(np.linalg.norm(x, axis=0)):
+        return None
     products = x @ x.T if wide else feature_products(x)
     if wide:  # weights for the rows; adding one number to all of them would change nothing
         products[:count, :count] += products.trace() / count**2
@@ -55,17 +59,26 @@ def _normal_solution(x: np.ndarray, y: np.ndarray, penalty: float, count: int) -
     return x.T @ found if wide else found
 
 
-def _shortest_solution(x: np.ndarray, y: np.ndarray, count: int) -> np.ndarray:
-    """``pinv(x) @ y``, where the units of the features have no say in the rank."""
-    solution, sizes = np.zeros((x.shape[1], y.shape[1])), np.abs(x).max(axis=0, initial=0)
+def _shortest_solution(
+    x: np.ndarray, y: np.ndarray, count: int, rounding: np.ndarray | None = None
+) -> np.ndarray:
+    """``pinv(x) @ y``, where the units of the features have no say in the rank.
+
+    Given the ``rounding`` of the features it has none either, and features whose units are beyond
+    comparison are standardised.
+    """
+    solution, sizes = np.zeros((x.shape[1], y.shape[1])), np.linalg.norm(x, axis=0)
     used = np.argsort(-sizes)[: np.count_nonzero(sizes)]  # QR is accurate with large rows first
     if not len(used):
         return solution
     left, values, right = np.linalg.svd(x[:, used] / sizes[used], full_matrices=False)
     kept = values > values[0] * max(count, len(used)) * np.finfo(np.float64).eps
+    if rounding is not None:
+        kept &= values > rounding_along(right.T, rounding[used] * count**0.5 / sizes[used])
     scores = left[:, kept].T @ y / values[kept, None]
-    if kept.sum() == len(used):
-        solution[used] = right.T @ scores / sizes[used, None]
+    comparable = rounding is None or are_comparable(sizes, values[~kept].max(initial=0))
+    if kept.sum() == len(used) or not comparable:
+        solution[used] = right[kept].T @ scores / sizes[used, None]
     else:
         axes, triangle = np.linalg.qr(right[kept].T * sizes[used, None])
         solution[used] = axes @ np.linalg.solve(triangle.T, scores)
@@ -73,8 +86,6 @@ def _shortest_solution(x: np.ndarray, y: np.ndarray, count: int) -> np.ndarray:
 
 
 def _ridge_solution(x: np.ndarray, y: np.ndarray, penalty: float, count: int) -> np.ndarray:
-    if not penalty:
-        return _shortest_solution(x, y, count)
     if x.shape[1] > 2 * len(x):  # the solution is a mix of the rows
         axes, triangle = np.linalg.qr(x.T)
         return axes @ _ridge_solution(triangle.T, y, penalty, count)
@@ -91,11 +102,15 @@ class Centred:
     x_mean: np.ndarray
     y_mean: np.ndarray
     count: int
+    dtype: np.dtype  # of the objects as they were given
 
     @classmethod
     def of(cls, x: np.ndarray, y: np.ndarray) -> "Centred":
+        check_decomposition(*x.shape)
         objects, targets = scatter_of(x), scatter_of(y)
-        return cls(objects.deviations, targets.deviations, objects.mean, targets.mean, len(x))
+        return cls(
+            objects.deviations, targets.deviations, objects.mean, targets.mean, len(x), x.dtype
+        )
 
     def offset(self, rot: np.ndarray) -> np.ndarray:
         """The best offset with these coefficients."""
@@ -110,5 +125,9 @@ class Centred:
         rot = _normal_solution(x, y, penalty, self.count)
         if rot is None:
             x, y = _triangle(x, y) if len(x) > x.shape[1] else (x, y)
-            rot = _ridge_solution(x, y, penalty, self.count)
+            if penalty:
+                rot = _ridge_solution(x, y, penalty, self.count)
+            else:
+                rounding = rounding_of(Scatter(self.x_mean, self.x), self.dtype)
+                rot = _shortest_solution(x, y, self.count, rounding)
         return rot, kept * self.offset(rot)

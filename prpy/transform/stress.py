@@ -10,7 +10,7 @@ from prpy.core.errors import PrpyError
 from prpy.kernels.blas import sized_for
 from prpy.kernels.clock import Deadline
 from prpy.kernels.threads import run_all, spans
-from prpy.transform.spectra import signed, spectrum
+from prpy.transform.spectra import signed
 
 MOST_OBJECTS = 10_000  # an M x M matrix then takes 0.8 GB
 STARTS = ("cs", "kl", "maxv", "randp", "randnp", "randv")
@@ -38,8 +38,8 @@ def _leading_axes(matrix: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         with suppress(ArpackError):  # Lanczos can break down on few distinct eigenvalues
             values, axes = eigsh(matrix, k, which="LA", v0=np.cos(np.arange(len(matrix))))
             return values[::-1], signed(axes[:, ::-1])
-    values, axes = sized_for(len(matrix) ** 3, lambda: spectrum(matrix, k))
-    return values[:k], axes
+    values, axes = sized_for(len(matrix) ** 3, lambda: np.linalg.eigh(matrix))
+    return values[::-1][:k], signed(axes[:, ::-1][:, :k])
 
 
 def classical_axes(d: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

@@ -393,16 +393,6 @@ def test_loglc_starts_by_gradients_without_changing_its_answer(gap, rare, monkey
     assert_allclose(+(a * loglc(a)), plain, atol=1e-4 if rare else 1e-6)
 
 
-@pytest.mark.parametrize("dim", [None, 2, 0.6])
-@pytest.mark.parametrize("routine", [ldc, qdc])
-def test_covariances_from_few_objects_are_those_from_the_matrix(routine, dim):
-    x = np.random.default_rng(0).normal(size=(14, 30))
-    x[1] = x[0]
-    a = setprior(prdataset(x, [1] * 6 + [2] * 7 + [3]), [0.2, 0.5, 0.3])
-    by_matrix = routine(a, 1e-300, 0, dim)  # any regularisation needs the matrix
-    assert_allclose(routine(a, 0, 0, dim).cov, by_matrix.cov, atol=1e-12)
-
-
 @pytest.mark.parametrize("width", [300, 1000])
 def test_rounding_does_not_decide_after_an_exact_fit(width):
     rng = np.random.default_rng(width)

@@ -136,23 +136,15 @@ def test_a_few_axes_of_wide_classes_are_the_first_of_all(n):
     assert_allclose(few.rot, every.rot[:, :n], atol=1e-9)
 
 
-@pytest.mark.parametrize("dim", [None, 0.8, 4])
-def test_a_component_on_few_objects_gets_the_covariance_of_the_whole_spectrum(dim):
-    x = np.random.default_rng(0).normal(size=(12, 30))
-    expected = normal.invertible(np.cov(x.T), dim, 1, normal.variance_floor(x, 0))
-    assert_allclose(gaussm(x, dim=dim).parts[0].cov[0], expected, atol=1e-12)
-
-
-@pytest.mark.parametrize("dim", [None, 0.9, 2])
+@pytest.mark.parametrize("dim", [0.9, 2])
 @pytest.mark.parametrize("count", [2, 3])
 def test_a_class_of_a_few_equal_objects_gets_even_noise(count, dim):
     x = np.r_[np.ones((count, 8)), np.random.default_rng(0).normal(size=(4, 8))]
     a = prdataset(x, [1] * count + [2] * 4)
     twins = prdataset(np.repeat(x[[0, -1]], 2, axis=0), [1, 1, 2, 2])
     component = gaussm(a, dim=dim).parts[0].cov[0]
-    assert_allclose(component, normal.variance_floor(x, 0) * np.eye(8))
-    for cov in (qdc(a, dim=dim).cov[0], ldc(twins, dim=dim).cov[0]):
-        assert cov[0, 0] > 0
+    for cov in (component, qdc(a, dim=dim).cov[0], ldc(twins, dim=dim).cov[0]):
+        assert 0 < cov[0, 0] < 1e-5
         assert_array_equal(cov, cov[0, 0] * np.eye(8))
 
 

@@ -1,0 +1,131 @@
+"""Singular covariances and wide data, beside the obvious computation with whole matrices."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import softmax
+
+from prpy import *
+from prpy.core import memory
+
+
+def normal_logs(x, means, covs, prior):
+    logs = []
+    for j, mean in enumerate(means):
+        cov, d = covs[j % len(covs)], x - mean
+        squares = np.einsum("ij,ji->i", d, np.linalg.solve(cov, d.T))
+        logs.append(np.log(prior[j]) - (squares + np.linalg.slogdet(2 * np.pi * cov)[1]) / 2)
+    return np.column_stack(logs)
+
+
+def moments(x, y, pooled):
+    """The means, covariances and sizes, and the matrix that the ridge is a share of."""
+    groups = [x[y == j] for j in np.unique(y)]
+    sizes, means = np.bincount(y), np.array([one.mean(axis=0) for one in groups])
+    squares = np.array([(one - one.mean(0)).T @ (one - one.mean(0)) for one in groups])
+    covs = squares / np.maximum(sizes - 1, 1)[:, None, None]
+    shape = squares.sum(axis=0) / len(x) + 1e-6 * np.cov(means.T, ddof=0)
+    if pooled:
+        return means, np.average(covs, 0, sizes)[None], [len(x)], shape
+    return means, covs, sizes, shape
+
+
+def classes(sizes, width, seed=0):
+    rng, y = np.random.default_rng(seed), np.repeat(np.arange(len(sizes)), sizes)
+    x, t = rng.normal(size=(2, len(y), width)) + rng.normal(size=(len(sizes), width))[y] / 2
+    return x, y, t
+
+
+@pytest.mark.parametrize("routine", [ldc, qdc])
+def test_a_singular_class_borrows_from_the_pooled_covariance(routine):
+    x, y, t = classes([40, 30, 3, 1], 5)
+    x[:, 0] = y == 1 if routine is ldc else x[:, 0] * (y != 1)
+    means, covs, sizes, shape = moments(x, y, routine is ldc)
+    ridged = [
+        g + (np.linalg.matrix_rank(g) < 5) * shape / n for g, n in zip(covs, sizes, strict=True)
+    ]
+    w = routine(prdataset(x, y))
+    assert_allclose(w.cov, ridged, rtol=1e-6, atol=1e-12)
+    assert_allclose((t * w).values.log, normal_logs(t, means, ridged, w.prior), rtol=1e-6)
+
+
+@pytest.mark.parametrize("routine", [ldc, qdc])
+@pytest.mark.parametrize(("sizes", "width"), [([6, 7, 1], 30), ([120, 120, 90], 340)])
+def test_wide_data_gets_a_ridge_on_standardised_features(routine, sizes, width):
+    x, y, t = classes(sizes, width)
+    x[1] = x[0]
+    scale = np.sqrt(moments(x, y, False)[3].diagonal())
+    span = np.linalg.svd((x - x.mean(axis=0)) / scale)[2][: len(x) - 2].T / scale[:, None]
+    means, covs, counts, _ = moments(x @ span, y, routine is ldc)
+    ridged = [g + np.eye(len(g)) / n for g, n in zip(covs, counts, strict=True)]
+    w = routine(prdataset(x, y))
+    expected = softmax(normal_logs(t @ span, means, ridged, w.prior), axis=1)
+    assert_allclose(+(t * w * classc), expected, atol=1e-7)
+    assert_allclose((t * w).values.log, normal_logs(t, w.mean, w.cov, w.prior), rtol=1e-7)
+
+
+@pytest.mark.parametrize("routine", [ldc, qdc])
+@pytest.mark.parametrize("width", [30, 520])
+@pytest.mark.parametrize(
+    ("r", "s", "dim"), [(0.2, 0, None), (0.1, 0.3, None), (0, 0, 3), (0, 0, 0.6)]
+)
+def test_regularised_factors_equal_the_matrices(routine, width, r, s, dim):
+    x, y, t = classes([9, 8], width)
+    means, covs, _, _ = moments(x, y, routine is ldc)
+    for g in covs:
+        g[:] = (1 - r - s) * g + np.diag(r * g.diagonal() + s * g.diagonal().mean())
+        if dim:
+            values, axes = (part[..., ::-1] for part in np.linalg.eigh(g))
+            n = dim if dim > 1 else np.sum(values.cumsum() <= dim * values.sum())
+            g[:] = axes[:, :n] * values[:n] @ axes[:, :n].T + values[n:].mean() * np.eye(width)
+    w = routine(prdataset(x, y), r, s, dim)
+    assert_allclose(w.cov, covs, atol=1e-10)
+    assert_allclose((t * w).values.log, normal_logs(t, means, covs, w.prior), rtol=1e-9)
+
+
+def test_the_components_of_a_mixture_give_its_density():
+    x, _, t = classes([60, 60], 3)
+    x, t = (np.c_[one, one[:, 0], np.full(120, 0.1)] for one in (x, t))
+    t[::2, 3:] += 0.1
+    w = gaussm(x, 2, rng=0)
+    part = w.parts[0]
+    expected = np.exp(normal_logs(t, part.mean, part.cov, part.prior)).sum(axis=1)
+    assert_allclose((+(t * w)).ravel(), expected)
+
+
+WIDE = [ldc, qdc, ldc(0.1, 0.1), qdc(0.1), qdc(dim=5), klldc, pcldc, quadrc, quadrc(0.1)]
+WIDE += [mogc, gaussm(2), fisherm, nlfisherm, chernoffm(1, 0.1), klms, subsc]
+
+
+@pytest.mark.parametrize("u", WIDE, ids=repr)
+def test_wide_data_needs_no_matrix_of_features(u):
+    x, y, t = classes([10, 10], 4000)
+    prdataset(x[:, :50], y) * u  # imports and compiles
+    tracemalloc.start()
+    try:
+        +(t * (prdataset(x, y) * u))
+        assert tracemalloc.get_traced_memory()[1] < 30 * x.nbytes
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda a: polyc(a[:, :300], fisherc, 4, True),
+        lambda a: ldc(a).cov,
+        lambda a: qdc(a, 0.1, 0, 5),
+        lambda a: meancov(a),
+        lambda a: linearr(gendatr(+a, a.nlab), 0, 100),
+        lambda a: cmapm(a.shape[1], "randrot"),
+        lambda a: distmaha(prdataset(np.arange(8000), np.arange(8000) // 2)),
+        lambda a: nlfisherm(prdataset(np.arange(8000), np.arange(8000) // 2)),
+    ],
+)
+def test_what_does_not_fit_in_memory_is_refused(attempt, monkeypatch):
+    x, y, _ = classes([30, 30], 4000)
+    monkeypatch.setattr(memory, "memory_size", lambda: 2**27)
+    with pytest.raises(PrpyError, match=r"would take .* GiB of memory, and the limit here is 0\.1"):
+        attempt(prdataset(x, y))
