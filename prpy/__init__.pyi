@@ -2864,7 +2864,7 @@ class _distmaha(Routine):
         The points to measure each object's distance to.
     g : K x K or K x K x N array, default the identity
         One covariance for all points or one for each, as ``meancov`` gives them. Of a singular
-        one the pseudo-inverse is used.
+        one the pseudo-inverse is used, on standardised features.
 
     Returns
     -------
@@ -2889,7 +2889,7 @@ class _distmaha(Routine):
             The points to measure each object's distance to.
         g : K x K or K x K x N array, default the identity
             One covariance for all points or one for each, as ``meancov`` gives them. Of a singular
-            one the pseudo-inverse is used.
+            one the pseudo-inverse is used, on standardised features.
 
         Returns
         -------
@@ -4000,9 +4000,10 @@ class _fisherc(Routine):
     r"""Fisher's linear discriminant: the least-squares fit of ``x @ w + w0`` to +1 and -1.
 
     With more than two classes, each is fitted against the rest. Where many w fit equally well,
-    as with more features than objects, the shortest is taken (pseudo-Fisher). The outputs are
-    confidences, by ``cnormc``. Priors affect only the steepness of those; ``ldc`` moves its
-    boundaries for them. PRTools 5.4.2 scales the targets by the class sizes, and prpy does not.
+    as with more features than objects, the shortest is taken (pseudo-Fisher); on standardised
+    features if their spreads differ a millionfold. The outputs are confidences, by ``cnormc``.
+    Priors affect only the steepness of those; ``ldc`` moves its boundaries for them.
+    PRTools 5.4.2 scales the targets by the class sizes, and prpy does not.
     For M objects and K features, training takes time in proportion to ``M K min(M, K)``.
 
     Returns
@@ -4022,9 +4023,10 @@ class _fisherc(Routine):
         r"""Fisher's linear discriminant: the least-squares fit of ``x @ w + w0`` to +1 and -1.
 
         With more than two classes, each is fitted against the rest. Where many w fit equally well,
-        as with more features than objects, the shortest is taken (pseudo-Fisher). The outputs are
-        confidences, by ``cnormc``. Priors affect only the steepness of those; ``ldc`` moves its
-        boundaries for them. PRTools 5.4.2 scales the targets by the class sizes, and prpy does not.
+        as with more features than objects, the shortest is taken (pseudo-Fisher); on standardised
+        features if their spreads differ a millionfold. The outputs are confidences, by ``cnormc``.
+        Priors affect only the steepness of those; ``ldc`` moves its boundaries for them.
+        PRTools 5.4.2 scales the targets by the class sizes, and prpy does not.
         For M objects and K features, training takes time in proportion to ``M K min(M, K)``.
 
         Returns
@@ -4295,7 +4297,8 @@ class _gaussm(Routine):
     priors; pass ``+a`` to ignore them. From a k-centres clustering, each object goes to its
     likeliest component and the components are estimated again, until nothing moves. Soft labels
     ask for the classical EM algorithm, with ``k`` components for all objects together. For M
-    objects with K features, a step takes time in proportion to ``k K**2 (M + K)``.
+    objects with K features, a step takes time in proportion to ``k M K min(M, K)``. Units
+    and singular covariances are treated as in ``qdc``.
 
     Parameters
     ----------
@@ -4325,7 +4328,8 @@ class _gaussm(Routine):
         priors; pass ``+a`` to ignore them. From a k-centres clustering, each object goes to its
         likeliest component and the components are estimated again, until nothing moves. Soft labels
         ask for the classical EM algorithm, with ``k`` components for all objects together. For M
-        objects with K features, a step takes time in proportion to ``k K**2 (M + K)``.
+        objects with K features, a step takes time in proportion to ``k M K min(M, K)``. Units
+        and singular covariances are treated as in ``qdc``.
 
         Parameters
         ----------
@@ -7375,7 +7379,11 @@ class _ldc(Routine):
     That matrix G is the prior-weighted mean of the unbiased class covariances, regularised to
     ``(1 - r - s) G + r diag(G) + s mean(diag(G)) I``. The outputs are prior times density;
     ``classc`` turns them into posteriors, also where they underflow.
-    For M objects and K features, training takes time in proportion to ``M K**2 + K**3``.
+    For M objects and K features, training takes time in proportion to ``M K min(M, K)``.
+
+    Without ``s`` and ``dim`` the units of the features do not matter. Directions in which no
+    object differs from the others, as from constant, repeated and one-hot features, do not affect
+    the posteriors. If G is singular apart from those, it gets a ridge as in ``qdc``.
 
     Parameters
     ----------
@@ -7383,8 +7391,8 @@ class _ldc(Routine):
         With 'auto' or NaN, here and for ``dim``, cross-validation chooses the value.
     dim : number or 'auto', optional
         Keep this many principal components of G, or this fraction of its variance, and add
-        the mean of the other eigenvalues in every direction. By default that is done only to
-        a singular G, with its rank minus the number of classes. PRTools 5.4.2 does it always.
+        the mean of the other eigenvalues in every direction. PRTools 5.4.2 does that by
+        default, with the rank of G minus the number of classes.
 
     Returns
     -------
@@ -7404,7 +7412,11 @@ class _ldc(Routine):
         That matrix G is the prior-weighted mean of the unbiased class covariances, regularised to
         ``(1 - r - s) G + r diag(G) + s mean(diag(G)) I``. The outputs are prior times density;
         ``classc`` turns them into posteriors, also where they underflow.
-        For M objects and K features, training takes time in proportion to ``M K**2 + K**3``.
+        For M objects and K features, training takes time in proportion to ``M K min(M, K)``.
+
+        Without ``s`` and ``dim`` the units of the features do not matter. Directions in which no
+        object differs from the others, as from constant, repeated and one-hot features, do not affect
+        the posteriors. If G is singular apart from those, it gets a ridge as in ``qdc``.
 
         Parameters
         ----------
@@ -7412,8 +7424,8 @@ class _ldc(Routine):
             With 'auto' or NaN, here and for ``dim``, cross-validation chooses the value.
         dim : number or 'auto', optional
             Keep this many principal components of G, or this fraction of its variance, and add
-            the mean of the other eigenvalues in every direction. By default that is done only to
-            a singular G, with its rank minus the number of classes. PRTools 5.4.2 does it always.
+            the mean of the other eigenvalues in every direction. PRTools 5.4.2 does that by
+            default, with the rank of G minus the number of classes.
 
         Returns
         -------
@@ -7515,7 +7527,8 @@ class _linearr(Routine):
     r"""Least squares regression on the features, or on their powers up to n.
 
     It minimises ``|residuals|**2 + lam * (|rot|**2 + offset**2)``. Of several solutions, that
-    with the shortest ``rot`` is taken. Objects whose target is NaN are left out.
+    with the shortest ``rot`` is taken; on standardised features if their spreads differ a
+    millionfold. Objects whose target is NaN are left out.
 
     Parameters
     ----------
@@ -7542,7 +7555,8 @@ class _linearr(Routine):
         r"""Least squares regression on the features, or on their powers up to n.
 
         It minimises ``|residuals|**2 + lam * (|rot|**2 + offset**2)``. Of several solutions, that
-        with the shortest ``rot`` is taken. Objects whose target is NaN are left out.
+        with the shortest ``rot`` is taken; on standardised features if their spreads differ a
+        millionfold. Objects whose target is NaN are left out.
 
         Parameters
         ----------
@@ -8934,7 +8948,7 @@ class _nbayesc(Routine):
     r"""The Bayes classifier for normal densities that are given, not estimated.
 
     The outputs are ``prior[j] * N(x; u[j], g[:, :, j])``. A singular covariance is treated as
-    in ``qdc``.
+    in ``qdc``, for a class of 100 objects.
 
     Parameters
     ----------
@@ -8959,7 +8973,7 @@ class _nbayesc(Routine):
         r"""The Bayes classifier for normal densities that are given, not estimated.
 
         The outputs are ``prior[j] * N(x; u[j], g[:, :, j])``. A singular covariance is treated as
-        in ``qdc``.
+        in ``qdc``, for a class of 100 objects.
 
         Parameters
         ----------
@@ -11133,8 +11147,11 @@ class _qdc(Routine):
     Each unbiased covariance G is regularised to ``(1 - r - s) G + r diag(G) + s mean(diag(G)) I``.
     The outputs are prior times density; ``classc`` turns them into posteriors, also where they
     underflow.
-    Training takes time as for ``ldc``, with ``K**3`` for each class; an object then takes ``K**2``
-    for each class.
+    Training takes time as for ``ldc``; for a class of n objects, a new one takes ``K min(n, K)``.
+
+    Units, and constant, repeated and one-hot features, matter as little as in ``ldc``. A G that is
+    singular apart from those gets the ridge ``P / n``. P is the pooled covariance plus a millionth
+    of that of the means, or only its diagonal with up to four objects to a feature.
 
     Parameters
     ----------
@@ -11142,8 +11159,8 @@ class _qdc(Routine):
         With 'auto' or NaN, here and for ``dim``, cross-validation chooses the value.
     dim : number or 'auto', optional
         Keep this many principal components of G, or this fraction of its variance, and add
-        the mean of the other eigenvalues in every direction. By default that is done only to
-        a singular G, with its rank minus 1. PRTools 5.4.2 does it always.
+        the mean of the other eigenvalues in every direction. PRTools 5.4.2 does that by
+        default, with the rank of G minus 1.
 
     Returns
     -------
@@ -11163,8 +11180,11 @@ class _qdc(Routine):
         Each unbiased covariance G is regularised to ``(1 - r - s) G + r diag(G) + s mean(diag(G)) I``.
         The outputs are prior times density; ``classc`` turns them into posteriors, also where they
         underflow.
-        Training takes time as for ``ldc``, with ``K**3`` for each class; an object then takes ``K**2``
-        for each class.
+        Training takes time as for ``ldc``; for a class of n objects, a new one takes ``K min(n, K)``.
+
+        Units, and constant, repeated and one-hot features, matter as little as in ``ldc``. A G that is
+        singular apart from those gets the ridge ``P / n``. P is the pooled covariance plus a millionth
+        of that of the means, or only its diagonal with up to four objects to a feature.
 
         Parameters
         ----------
@@ -11172,8 +11192,8 @@ class _qdc(Routine):
             With 'auto' or NaN, here and for ``dim``, cross-validation chooses the value.
         dim : number or 'auto', optional
             Keep this many principal components of G, or this fraction of its variance, and add
-            the mean of the other eigenvalues in every direction. By default that is done only to
-            a singular G, with its rank minus 1. PRTools 5.4.2 does it always.
+            the mean of the other eigenvalues in every direction. PRTools 5.4.2 does that by
+            default, with the rank of G minus 1.
 
         Returns
         -------
@@ -11203,7 +11223,8 @@ class _quadrc(Routine):
 
     An object goes to the class with the lower ``(x - u) @ inv(G) @ (x - u) + log(det(G))``,
     whatever the priors. The outputs are a fitted sigmoid of the difference. With more classes,
-    each is fitted against the rest. Where a G is singular, ``fisherc`` separates that pair.
+    each is fitted against the rest. Constant, repeated and one-hot features do no harm; where a G
+    is singular apart from those, ``fisherc`` separates that pair.
 
     Parameters
     ----------
@@ -11222,7 +11243,8 @@ class _quadrc(Routine):
 
         An object goes to the class with the lower ``(x - u) @ inv(G) @ (x - u) + log(det(G))``,
         whatever the priors. The outputs are a fitted sigmoid of the difference. With more classes,
-        each is fitted against the rest. Where a G is singular, ``fisherc`` separates that pair.
+        each is fitted against the rest. Constant, repeated and one-hot features do no harm; where a G
+        is singular apart from those, ``fisherc`` separates that pair.
 
         Parameters
         ----------
@@ -12330,7 +12352,8 @@ sammonm: _sammonm
 class _scalem(Routine):
     r"""Shift and scale each feature.
 
-    If some objects are labelled, only those count. A constant feature is not scaled.
+    If some objects are labelled, only those count. A constant feature is not scaled. One that is
+    constant in every class takes the variance of the class means for theirs.
 
     Parameters
     ----------
@@ -12351,7 +12374,8 @@ class _scalem(Routine):
     def __call__(self, a: _Data, type: Literal['c-mean', 'mean', 'c-variance', 'variance', '2-sigma', 'domain'] | _Skip = 'c-mean', *, full_output: Literal[False] = False) -> Trained:
         r"""Shift and scale each feature.
 
-        If some objects are labelled, only those count. A constant feature is not scaled.
+        If some objects are labelled, only those count. A constant feature is not scaled. One that is
+        constant in every class takes the variance of the class means for theirs.
 
         Parameters
         ----------

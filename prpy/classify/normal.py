@@ -8,8 +8,9 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError, UsageError, described
-from prpy.core.parameters import Tunable, number
+from prpy.core.parameters import Aligned, Tunable, number
 from prpy.data.moments import class_variances
+from prpy.data.normals import in_feature_order
 from prpy.transform.covariances import Estimator, given_normals, plain_normals
 from prpy.transform.low_rank import SpannedNormals
 from prpy.transform.normal import NormalDensities, floored
@@ -164,10 +165,13 @@ def _covariances(value: Any, name: str) -> np.ndarray:
     return g
 
 
+Covariances = Annotated[
+    np.ndarray, Aligned(_covariances, lambda g, u, _: in_feature_order(g, u.featlab))
+]
+
+
 @classifier(name="BayesNormal")
-def nbayesc(
-    u: Dataset, g: Annotated[np.ndarray, _covariances] | None = None
-) -> NormalDensities | SpannedNormals:
+def nbayesc(u: Dataset, g: Covariances | None = None) -> NormalDensities | SpannedNormals:
     """The Bayes classifier for normal densities that are given, not estimated.
 
     The outputs are ``prior[j] * N(x; u[j], g[:, :, j])``. A singular covariance is treated as

@@ -5,16 +5,29 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.alignment import by_name
+from prpy.core.arrays import is_frame
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.labelling import Labelling
+from prpy.core.names import NO_NAMES
 from prpy.core.values import LogValues
 
 _ROUNDING = 1e-6  # covariances may have been computed in single precision
 
 
-def covariances_for(g: Any, classes: int, width: int) -> np.ndarray:
+def in_feature_order(g: Any, featlab: np.ndarray) -> Any:
+    """A frame of covariances, or a list of them, with rows and columns as in ``featlab``."""
+    if isinstance(g, list):
+        return [in_feature_order(one, featlab) for one in g]
+    if not is_frame(g):
+        return g
+    return by_name(by_name(g, featlab, "g", "feature").T, featlab, "g", "feature").T.to_numpy()
+
+
+def covariances_for(g: Any, classes: int, width: int, featlab: np.ndarray = NO_NAMES) -> np.ndarray:
     """A C x K x K array from one matrix, a list of them, or MATLAB's K x K x C."""
+    g = in_feature_order(g, featlab)
     try:
         stack = np.array(np.eye(width) if g is None else g, np.float64)
     except (TypeError, ValueError):

@@ -91,7 +91,7 @@ class Estimator:
         values = np.pad(values, (0, len(axes) - len(values)))
         rank = rank_of(values)
         if self.dim < 1:
-            kept = min(np.count_nonzero(values.cumsum()[:-1] <= self.dim * values.sum()), rank)
+            kept = min(int(np.sum(values.cumsum()[:-1] <= self.dim * values.sum())), rank)
         else:
             kept = max(min(rank - 1, int(self.dim)), 0)
         noise = float(values[kept:].mean()) if kept < rank else self.floor

@@ -74,6 +74,7 @@ def _whitening(a: Dataset, alf: float = math.inf) -> _Whitening:
     a = in_classes(a)
     if len(a.lablist) < 2:
         raise PrpyError("the data has one class, and nothing to keep it apart from. Use pcam.")
+    axes: np.ndarray | None
     if alf not in (math.inf, a.shape[1]):
         found = components(a, *within_axes(a, alf), alf)
         if isinstance(found, np.ndarray):

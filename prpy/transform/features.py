@@ -70,7 +70,7 @@ def featsel(a: Dataset, j: Any, invert: bool = False, k: Count | None = None) ->
             f"the selection is for {counted(k or 0, 'feature')}, but the data has {width}. "
             "Give it the same features, or leave the number out: featsel(j)."
         )
-    chosen = feature_indices(j, width)
+    chosen = np.arange(width)[a.column_indices(getattr(j, "selected", j))]
     return a[:, np.delete(np.arange(width), chosen) if invert else chosen]
 
 

@@ -1,18 +1,20 @@
 """Distances that allow for the covariances of the features."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from prpy import kernels
-from prpy.core.dataset import Dataset
+from prpy.core.alignment import by_feature
+from prpy.core.arrays import is_series
+from prpy.core.dataset import Dataset, lined_up
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
-from prpy.core.inputs import Features, in_classes, labelled_part
-from prpy.core.joining import lined_up
+from prpy.core.inputs import features, in_classes, labelled_part
 from prpy.core.memory import check_class_pairs, check_memory
 from prpy.core.names import NO_NAMES
-from prpy.core.parameters import refuse
+from prpy.core.parameters import Aligned, refuse
+from prpy.data.normals import in_feature_order
 from prpy.transform.covariances import class_means
 from prpy.transform.normal import is_singular, without_rounding
 from prpy.transform.proximity import distm
@@ -58,8 +60,16 @@ def _inverses(g: Any, points: np.ndarray) -> list[np.ndarray]:
     return inverses * (count // len(inverses))
 
 
+def _one_row(u: Any, a: Dataset, name: str) -> Any:
+    """A Series over the features, such as ``frame.mean()``, is one point."""
+    return by_feature(u, a, name).to_numpy()[None] if is_series(u) and a.shape[1] > 1 else u
+
+
+Points = Annotated[Dataset, Aligned(lambda value, _: features(value), _one_row)]
+
+
 @fixed
-def distmaha(a: Dataset, u: Features | None = None, g: Any = None) -> Any:
+def distmaha(a: Dataset, u: Points | None = None, g: Any = None) -> Any:
     """Squared Mahalanobis distances, ``(x - u) @ inv(g) @ (x - u)``.
 
     With ``a`` alone they are the distances between its class means. The covariance is then that
@@ -94,7 +104,7 @@ def distmaha(a: Dataset, u: Features | None = None, g: Any = None) -> Any:
     points = lined_up(u, a.featlab).data.astype(np.float64)
     check_memory(len(a) * len(u), f"{len(a)} x {len(u)} distances", "Take fewer objects at once.")
     distances = np.empty((len(a), len(u)))
-    for column, inverse in enumerate(_inverses(g, points)):
+    for column, inverse in enumerate(_inverses(in_feature_order(g, a.featlab), points)):
         differences = a.data - points[column]
         distances[:, column] = np.einsum("ij,ij->i", differences @ inverse, differences)
     return a.with_values(distances, u.labelling.labels if u.nlab.any() else NO_NAMES)

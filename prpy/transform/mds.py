@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy import kernels
+from prpy.core.alignment import by_object
 from prpy.core.arrays import as_matrix
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
@@ -165,7 +166,7 @@ def mds(
         _check_enough(len(kept), k)
         start = first_layout(matrix, k, options.init, random_source(rng))
     else:
-        start = coefficients(as_matrix(y, copy=False), "y")
+        start = coefficients(as_matrix(by_object(y, d, "y"), copy=False), "y")
         if len(start) != len(d) or not np.ptp(start, axis=0).any():
             refuse("y", f"a number, or places for the {len(d)} objects that are not all equal", y)
         _check_enough(len(kept), start.shape[1])

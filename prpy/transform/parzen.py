@@ -7,11 +7,13 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy import kernels
+from prpy.core.alignment import by_class, by_feature, has_names
+from prpy.core.arrays import is_frame
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed, trainable
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.inputs import in_classes
-from prpy.core.parameters import refuse
+from prpy.core.parameters import Aligned, refuse
 from prpy.core.values import LARGEST_VALUE
 from prpy.transform.densities import (
     ClassDensities,
@@ -33,7 +35,17 @@ def _check_widths(value: Any, name: str) -> np.ndarray:
     return widths
 
 
-Widths = Annotated[np.ndarray, _check_widths]
+def _by_names(h: Any, a: Dataset, name: str) -> Any:
+    """A frame has classes by features. A Series is for the classes if it names just those."""
+    if is_frame(h):
+        h = by_class(h, a, name) if len(h) > 1 else h
+        return by_feature(h.T, a, name).T if h.shape[1] > 1 else h
+    if has_names(h) and {*h.index} == {*a.lablist.tolist()} != {*a.featlab.tolist()}:
+        return by_class(h, a, name).to_frame()
+    return by_feature(h, a, name) if has_names(h) else h
+
+
+Widths = Annotated[np.ndarray, Aligned(_check_widths, _by_names)]
 
 
 @dataclass(frozen=True)
