@@ -23,7 +23,8 @@ from prpy.io.own import Own, not_storable
 from prpy.io.plain_records import plain_record_name
 from prpy.io.record import Record, UnknownNameError, known
 from prpy.io.records import RECORDS
-from prpy.io.sklearn_records import sklearn_record_name
+from prpy.io.sklearn_records import ESTIMATOR_RECORDS, sklearn_record_name
+from prpy.io.unusable import UnusableEstimator, reason_for
 from prpy.transform.functions import filtm, mapm
 
 DEEPEST = 100  # lists and records inside each other
@@ -79,6 +80,8 @@ class Describer:
 
     def _taken_apart(self, value: Any) -> tuple[str, dict[str, Any]]:
         original: Any
+        if isinstance(value, UnusableEstimator):
+            return value.record, value.fields
         value = value.loaded() if isinstance(value, Dataset) else value  # a datafile
         if isinstance(value, Routine):
             original, name = value.routine, "routine" if value.routine in routine_names() else None
@@ -116,10 +119,11 @@ def _is_free(key: str, mapping: Mapping) -> bool:
 
 
 class Builder:
-    """Builds the value that a description describes."""
+    """Builds the value that a description describes, and collects the ``unusable`` estimators."""
 
     def __init__(self, archive: Archive, own: Own) -> None:
         self._archive, self._own = archive, own
+        self.unusable: list[UnusableEstimator] = []
 
     def build(self, node: Any, depth: int = 0, *, of_step: bool = False) -> Any:
         if type(node) not in (list, dict):
@@ -132,16 +136,36 @@ class Builder:
         if name == "array":
             return self._archive.array(node["member"])
         record = None if name == "own" else _record(name, node)
+        earlier = len(self.unusable)
         fields = {
             key: self.build(field, depth + 1, of_step=(name, key) == ("step", "routine"))
             for key, field in node.items()
             if key != "$"
         }
+        if name in ESTIMATOR_RECORDS or (record is None and self._own.is_estimator(fields)):
+            return self._estimator(name, fields, earlier)
         attributes = fields.pop(_ATTRIBUTES, None)
-        value = record.built_from(fields) if record else self._own.built_from(**fields)
+        value = self._built(name, fields)
         if _is_command_taker(value) and not of_step:
             raise DamageError(f"it holds {value.__name__} without a command")
         return _with_attributes(value, attributes) if attributes else value
+
+    def _built(self, name: str, fields: dict[str, Any]) -> Any:
+        return self._own.built_from(**fields) if name == "own" else RECORDS[name].built_from(fields)
+
+    def _estimator(self, name: str, fields: dict[str, Any], earlier: int) -> Any:
+        """An estimator or a part of one. With an unusable part, the whole is unusable."""
+        if parts := self.unusable[earlier:]:
+            reason = parts[0].reason
+        else:
+            try:
+                return self._built(name, fields)
+            except (MemoryError, Warning):
+                raise
+            except Exception as error:  # another library's code runs here
+                reason = reason_for(error)
+        self.unusable[earlier:] = [UnusableEstimator(reason, name, fields)]
+        return self.unusable[-1]
 
 
 def _record(name: str, node: dict[str, Any]) -> Record:

@@ -44,6 +44,10 @@ class Own:
                 return {"name": name, "fields": fields}
         return None
 
+    def is_estimator(self, stored: dict[str, Any]) -> bool:
+        """Whether this record is an instance of a class with scikit-learn's interface."""
+        return "fields" in stored and hasattr(self._definitions.get(stored["name"]), "get_params")
+
     def built_from(self, name: str, fields: dict[str, Any] | None = None) -> Any:
         """The definition with this name, or its instance with these fields."""
         if name not in self._definitions:

@@ -1,4 +1,4 @@
-"""The records of scikit-learn's estimators, which hold their attributes.
+"""The records of scikit-learn's estimators, which hold their parameters and what they learned.
 
 A file names a class without its module, and only those of the table below. skops would do
 the same, but by default it refuses forests, boosting, neighbours, networks and searches.
@@ -7,21 +7,27 @@ the same, but by default it refuses forests, boosting, neighbours, networks and 
 import functools
 import importlib
 import sys
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, get_args
 
 import numpy as np
 
 from prpy.interop import wrapping
 from prpy.interop.models import SklearnClasses, SklearnOutputs
+from prpy.io import sklearn_migrations as migrations
 from prpy.io.archive import DamageError
 from prpy.io.record import Record, known, restored
+from prpy.io.sklearn_calibration import CalibrationScores
+from prpy.io.sklearn_trees import built_tree, check_trees, sample_tree, tree_fields
 
 # Besides the public estimators: the classes of these modules, and these functions.
 _HELPER_MODULES = """
     _loss.link _loss.loss calibration ensemble._hist_gradient_boosting.binning
     ensemble._hist_gradient_boosting.predictor gaussian_process._gpc gaussian_process.kernels
-    metrics._scorer model_selection._split neural_network._stochastic_optimizers utils._bunch
+    impute._iterative metrics._scorer model_selection._search_successive_halving
+    model_selection._split multiclass neural_network._stochastic_optimizers utils._bunch
     utils._encode
 """
 _LOSS_MODULES = "_loss._loss linear_model._sgd_fast"
@@ -31,6 +37,7 @@ _FUNCTIONS = {
     "metrics": "accuracy_score average_precision_score balanced_accuracy_score brier_score_loss "
     "f1_score log_loss matthews_corrcoef mean_absolute_error mean_squared_error precision_score "
     "r2_score recall_score roc_auc_score root_mean_squared_error",
+    "utils": "check_array",
 }
 _PACKAGES = ("sklearn.", "_loss")  # the compiled losses leave their package out
 _METRICS = {"EuclideanDistance64": 2, "ManhattanDistance64": 1, "ChebyshevDistance64": np.inf}
@@ -46,14 +53,16 @@ def _estimators() -> dict[str, Any]:
 
 
 def _classes_in(modules: str) -> dict[str, Any]:
-    """Of the modules that the estimators load, so that one that has moved spoils no others."""
-    _estimators()
-    loaded = [sys.modules.get(f"sklearn.{name}") for name in modules.split()]
+    loaded = []
+    for name in modules.split():
+        with suppress(ModuleNotFoundError):  # one that has moved spoils no others
+            loaded.append(_module(name))
     return {
         name: kind
-        for module in filter(None, loaded)
+        for module in loaded
         for name, kind in vars(module).items()
         if isinstance(kind, type) and module.__name__.endswith(kind.__module__)
+        if not issubclass(kind, tuple)
     }
 
 
@@ -82,48 +91,49 @@ def _object_fields(value: Any) -> tuple[str, Any, Any]:
 
 
 def _object(name: str, state: dict[str, Any], items: dict[Any, Any] | None) -> Any:
-    value = restored(known(name, _classes(), "scikit-learn class"), state)
+    kind = _class(name)
+    if issubclass(kind, _module("base").BaseEstimator):  # in files from before sklearn_estimator
+        return _estimator(name, **migrations.split_state(name, kind, state))
+    value = restored(kind, state)
     if items:
         value.update(items)
-    if name == "TreePredictor":
-        _check_links(value.nodes["left"], value.nodes["right"], value.nodes["is_leaf"] == 0)
     return value
 
 
-def _check_links(left: np.ndarray, right: np.ndarray, splits: np.ndarray) -> None:
-    """scikit-learn follows these without looking where they lead."""
-    children = np.stack([left[splits], right[splits]])
-    if not len(left) or np.any((children <= np.flatnonzero(splits)) | (children >= len(left))):
-        raise DamageError("the nodes of a tree do not fit together")
+def _class(name: str) -> Any:
+    return known(migrations.present_name(name, _classes()), _classes(), "scikit-learn class")
 
 
-@functools.cache
-def _sample_tree() -> Any:
-    """It shows the class and the layout of the nodes, which have no public names."""
-    return _module("tree").DecisionTreeRegressor(random_state=0).fit([[0]], [0]).tree_
+def _estimator_fields(estimator: Any) -> tuple[Any, ...]:
+    attributes, defaults = dict(estimator.__getstate__()), migrations.defaults_of(type(estimator))
+    version = attributes.pop("_sklearn_version")
+    parameters = {name: attributes.pop(name) for name in defaults if name in attributes}
+    unchanged = migrations.at_default(parameters, defaults)
+    return type(estimator).__name__, version, parameters, unchanged, attributes
 
 
-def _tree_fields(tree: Any) -> tuple[Any, ...]:
-    state = tree.__getstate__()
-    nodes = {name: state["nodes"][name] for name in state["nodes"].dtype.names}
-    return tree.n_features, np.array(tree.n_classes), tree.max_depth, nodes, state["values"]
-
-
-def _tree(
-    features: int, classes: np.ndarray, depth: int, nodes: dict[str, Any], values: np.ndarray
+def _estimator(
+    name: str,
+    version: str,
+    parameters: dict[str, Any],
+    defaults: list[str],
+    attributes: dict[str, Any],
 ) -> Any:
-    sample, splits = _sample_tree(), nodes["left_child"] != -1
-    _check_links(nodes["left_child"], nodes["right_child"], splits)
-    if np.any((nodes["feature"][splits] < 0) | (nodes["feature"][splits] >= features)):
-        raise DamageError("a tree splits on a feature that it does not have")
-    table = np.zeros(len(splits), sample.__getstate__()["nodes"].dtype)
-    for name in nodes.keys() & table.dtype.names:
-        table[name] = nodes[name]
-    tree = type(sample)(features, classes.astype(np.intp), len(classes))
-    tree.__setstate__(
-        {"max_depth": depth, "node_count": len(table), "nodes": table, "values": values}
-    )
-    return tree
+    kind, installed = _class(name), sys.modules["sklearn"].__version__
+    if not issubclass(kind, _module("base").BaseEstimator):
+        raise DamageError(f"{name} is no estimator")
+    if version != installed:
+        parameters = migrations.migrated_parameters(name, kind, parameters, defaults)
+        attributes = migrations.migrated_attributes(kind, attributes, version, installed)
+        # For any other pair of releases scikit-learn warns, as nobody has compared them.
+        if all(migrations.release(one) in migrations.RELEASES for one in (version, installed)):
+            version = installed
+    check_trees(attributes)
+    # A deprecated class warns when it is made, which the user heard on making it.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        estimator = kind(**parameters)
+    estimator.__setstate__(attributes | {"_sklearn_version": version})
+    return estimator
 
 
 def _minkowski_power(tree: Any) -> float | None:
@@ -168,15 +178,16 @@ SKLEARN_ROUTINES = {
     "from_sklearn.trainable": wrapping._learning,
     "from_sklearn.fixed": wrapping._at_once,
 }
-SKLEARN_RECORDS = {
-    "sklearn_classes": Record(
-        SklearnClasses, "estimator method classes", build=_checked(SklearnClasses)
+# If one of these cannot be built, the rest of the file still loads.
+ESTIMATOR_RECORDS = {
+    "sklearn_estimator": Record(
+        None, "name version parameters defaults attributes", _estimator_fields, _estimator
     ),
-    "sklearn_outputs": Record(
-        SklearnOutputs, "estimator method featlab", build=_checked(SklearnOutputs)
-    ),
+    "sklearn_calibration_scores": Record(CalibrationScores, "estimator method logits"),
     "sklearn_object": Record(None, "name state items", _object_fields, _object),
-    "sklearn_tree": Record(None, "features classes depth nodes values", _tree_fields, _tree),
+    "sklearn_tree": Record(
+        None, "features classes depth nodes values categories", tree_fields, built_tree
+    ),
     "sklearn_search_tree": Record(
         None, "balls objects weights leaf_size p", _search_tree_fields, _search_tree
     ),
@@ -193,6 +204,14 @@ SKLEARN_RECORDS = {
         lambda name: known(name, _functions(), "scikit-learn function"),
     ),
 }
+SKLEARN_RECORDS = ESTIMATOR_RECORDS | {
+    "sklearn_classes": Record(
+        SklearnClasses, "estimator method classes", build=_checked(SklearnClasses)
+    ),
+    "sklearn_outputs": Record(
+        SklearnOutputs, "estimator method featlab", build=_checked(SklearnOutputs)
+    ),
+}
 
 
 def sklearn_record_name(value: Any) -> str | None:
@@ -202,10 +221,13 @@ def sklearn_record_name(value: Any) -> str | None:
     kind, name = type(value), type(value).__name__
     if kind in (_module("neighbors").KDTree, _module("neighbors").BallTree):
         return "sklearn_search_tree" if _minkowski_power(value) else None
-    if kind is type(_sample_tree()):
+    if kind is type(sample_tree()):
         return "sklearn_tree"
     if _losses().get(name) is kind:
         return "sklearn_loss"
     if any(value is function for function in _functions().values()):
         return "sklearn_function"
-    return "sklearn_object" if _classes().get(name) is kind else None
+    if _classes().get(name) is not kind:
+        return None
+    is_estimator = issubclass(kind, _module("base").BaseEstimator)
+    return "sklearn_estimator" if is_estimator else "sklearn_object"

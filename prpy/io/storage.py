@@ -3,9 +3,11 @@
 import io
 import os
 import sys
+import warnings
 from typing import Any
 
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
+from prpy.core.file_errors import cannot_read
 from prpy.io.archive import Archive, DamageError, as_json, write_archive
 from prpy.io.atomic import replacing
 from prpy.io.description import Builder, Describer, too_deep
@@ -68,7 +70,8 @@ def load(path: str | os.PathLike[str], *, own: Definitions = ()) -> Any:
 
     No code in the file is run, and nothing that it names is imported. Every part is held to
     its checksum. A file that is cut off, damaged, of another kind, from a newer release or
-    larger than the computer's memory is refused with the reason.
+    larger than the computer's memory is refused with the reason. An estimator that the installed
+    scikit-learn cannot rebuild gives a warning, and only the mappings that hold it refuse to work.
 
     Parameters
     ----------
@@ -92,8 +95,7 @@ def load(path: str | os.PathLike[str], *, own: Definitions = ()) -> Any:
             with open(os.path.expanduser(name), "rb") as file:
                 return _read(file, name, definitions)
         except OSError as error:
-            cause = error.strerror or error
-            raise ReadError(f"cannot read {name}: {cause}. Check the path.") from error
+            raise ReadError(cannot_read(name, error)) from error
 
 
 class ReadError(PrpyError, OSError):
@@ -110,7 +112,8 @@ def _read(file: io.BufferedReader, name: str, own: Own) -> Any:
         release = f"prpy {head.get('written_by')!s:.20}"
         if head["version"] > VERSION:
             raise UnknownNameError(f"format version {head['version']}")
-        return Builder(archive, own).build(head["value"])
+        builder = Builder(archive, own)
+        value = builder.build(head["value"])
     except UnknownNameError as unknown:
         raise PrpyError(
             f"{name} was written by {release} and has {unknown}, which prpy {_release()} does "
@@ -118,10 +121,13 @@ def _read(file: io.BufferedReader, name: str, own: Own) -> Any:
         ) from None
     except RecursionError:  # in the JSON parser
         raise too_deep() from None
-    except (PrpyError, OSError, MemoryError, ImportError):
+    except (PrpyError, OSError, MemoryError, ImportError, Warning):
         raise
     except Exception as error:  # with right checksums, only a description that was edited
         cause = error if isinstance(error, DamageError) else f"its description is wrong: {error!r}"
         raise PrpyError(
             f"{name} is damaged: {cause}. Copy or download it again, or use a backup."
         ) from error
+    for estimator in builder.unusable:
+        warnings.warn(f"load: {estimator} The rest of {name} is loaded.", stacklevel=3)
+    return value

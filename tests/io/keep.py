@@ -1,7 +1,8 @@
 """Pin what is new in the file format: ``python -m tests.io.keep``.
 
 It adds new routines and parameters to stored/routines.json, and writes one more stored file if
-there are records or fields that none holds yet. It changes nothing that is there.
+there are records or fields that none holds yet, and one with estimators under each new release of
+scikit-learn. It changes nothing that is there.
 """
 
 import json
@@ -9,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import sklearn
 
 from prpy import *
 from prpy.core.mapping import Mapping
@@ -16,8 +18,9 @@ from prpy.io.core_records import routines, stored_parameters
 from prpy.io.description import Describer
 from prpy.io.own import Own
 from prpy.io.records import RECORDS
+from prpy.io.sklearn_migrations import release
 from prpy.io.storage import VERSION
-from tests.io import samples
+from tests.io import estimators, samples
 
 STORED = Path(__file__).with_name("stored")
 ROUTINES = STORED / "routines.json"
@@ -87,7 +90,11 @@ def _write_file():
             wanted -= fields
     if wanted:
         raise SystemExit(f"Add samples to tests/io/samples.py for {sorted(dict(wanted))}.")
-    path = STORED / f"format{VERSION}-{len(list(STORED.glob('*.prpy'))) + 1}.prpy"
+    path = STORED / f"format{VERSION}-{len(list(STORED.glob('format*.prpy'))) + 1}.prpy"
+    _write(path, literals, chosen)
+
+
+def _write(path, literals, chosen):
     save(path, {"literals": literals, "computed": chosen})
     expected = {
         name: repr(value) if data is None and ismapping(value) else outputs(data, value)
@@ -106,5 +113,8 @@ def _write_routines():
 
 if __name__ == "__main__":
     _write_routines()
+    path = STORED / "sklearn-{}.{}.prpy".format(*release(sklearn.__version__))
+    if not path.exists():
+        _write(path, {}, estimators.trained())
     if fields_in_table() - fields_in_files():
         _write_file()

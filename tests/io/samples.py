@@ -16,6 +16,7 @@ from prpy.evaluate.results import ErrorTable
 from prpy.io.mat_models import StatedNormals, WeightedOutputs
 from prpy.io.mat_values import Fields
 from prpy.io.matlab import Unconverted
+from prpy.io.sklearn_calibration import on_own_scores
 from prpy.transform.features import Selection
 from tests.contract import A
 
@@ -120,13 +121,19 @@ def computed():
 
 def estimators():
     """As ``computed``, for the records of scikit-learn."""
+    from sklearn.calibration import CalibratedClassifierCV
     from sklearn.feature_selection import SelectKBest
     from sklearn.linear_model import SGDClassifier
+    from sklearn.naive_bayes import GaussianNB
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.tree import DecisionTreeClassifier
 
     tree = DecisionTreeClassifier(max_depth=2, random_state=np.random.RandomState(1))
+    calibrated = A * from_sklearn(CalibratedClassifierCV(GaussianNB(), ensemble=False))
+    folds = calibrated.estimator.calibrated_classifiers_
+    folds[0] = on_own_scores(folds[0], logits=False)
     return {
+        "sklearn calibration": (A, calibrated),
         "sklearn tree": (A, A * (from_sklearn(SelectKBest(k=3)) * from_sklearn(tree))),
         "sklearn neighbours": (A, A * from_sklearn(KNeighborsClassifier())),
         "sklearn loss": (A, A * from_sklearn(SGDClassifier(), rng=1)),
