@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from prpy.core.errors import PrpyError
+from prpy.core.file_errors import IN_USE, is_in_use
 
 _NO_ROOM = "there is no room on the disk. Free some space, or choose another disk"
 _NOT_ALLOWED = "writing there is not allowed. Change the permissions, or choose another place"
@@ -52,7 +53,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
-            os.replace(draft, target)
+            _rename(draft, target, path)
         finally:
             draft.unlink(missing_ok=True)
     except WriteError:
@@ -61,6 +62,15 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         cause = _CAUSES.get(error.errno or 0, error.strerror or str(error))
         raise WriteError(f"cannot write {os.fspath(path)}: {cause}.") from error
     _sync_folder(target.parent)
+
+
+def _rename(draft: Path, target: Path, path: str | os.PathLike[str]) -> None:
+    try:
+        os.replace(draft, target)
+    except OSError as error:
+        if is_in_use(error, target, os.W_OK):
+            raise WriteError(f"cannot write {os.fspath(path)}: {IN_USE}.") from error
+        raise
 
 
 def _replaceable(target: Path, path: str | os.PathLike[str]) -> os.stat_result | None:

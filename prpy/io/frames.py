@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
+from prpy.core.file_errors import cannot_read
 from prpy.core.parameters import refuse
 from prpy.io.columns import Column, OnWords, narrowed
 from prpy.io.delimited import Text
@@ -44,11 +45,11 @@ def names_identifiers(name: str) -> bool:
 def opened(source: Source) -> Iterator[IO[bytes]]:
     """A path or a binary file, as a file at its start that is within the size limit."""
     with ExitStack() as stack:
-        try:
-            if isinstance(source, str | os.PathLike):
-                source = stack.enter_context(open(os.path.expanduser(source), "rb"))
-        except OSError as error:
-            raise PrpyError(f"cannot read {source}: {error.strerror}. Check the path.") from None
+        if isinstance(path := source, str | os.PathLike):
+            try:
+                source = stack.enter_context(open(os.path.expanduser(path), "rb"))
+            except OSError as error:
+                raise PrpyError(cannot_read(path, error)) from None
         if not hasattr(source, "seekable") or isinstance(source, io.TextIOBase):
             refuse("path", "a path or a file opened in binary mode", source)
         file = source if source.seekable() else io.BytesIO(source.read(MOST_BYTES + 1))

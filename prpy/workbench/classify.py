@@ -7,7 +7,6 @@ a report. Name the file first, as in: prpy classify cells.csv --by treatment --g
 import argparse
 import contextlib
 import os
-import shlex
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -17,7 +16,7 @@ from prpy.core.errors import PrpyError
 from prpy.io.atomic import replacing
 from prpy.workbench import study as studies
 from prpy.workbench.label.terminal import say, wrapped
-from prpy.workbench.options import READING, add_table_options
+from prpy.workbench.options import READING, add_table_options, quoted
 from prpy.workbench.study import CLASSIFIERS, Condition, Drop, Keep, Result, Study, Style, Table
 
 SUMMARY = "test how well a table's conditions can be told apart"
@@ -157,7 +156,7 @@ def _outputs(arguments: argparse.Namespace) -> dict[str, Path]:
     paths = [*files.values(), *(Path(f"{arguments.figures}.{kind}.svg") for kind in kinds)]
     seen = set()
     for path in paths:
-        real = os.path.realpath(os.path.expanduser(path))
+        real = os.path.normcase(os.path.realpath(os.path.expanduser(path)))
         if os.path.exists(real) and os.path.samefile(real, os.path.expanduser(source)):
             raise PrpyError(f"{path} is the table itself. Choose another name for the output.")
         if real in seen:
@@ -208,5 +207,5 @@ def run(arguments: argparse.Namespace) -> None:
     finally:
         say(studies.summary_text(result))
     if result.groupings:
-        say(f"To split by groups, pass --groups {shlex.quote(result.groupings[0])}")
+        say(f"To split by groups, pass --groups {quoted(result.groupings[0])}")
     return say("\nWrote " + ", ".join(written))

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import prpy
+from prpy.workbench.options import file_path
 
 SUMMARY = "run the two ClusterTools examples"
 _DEMOS = {
@@ -26,7 +27,7 @@ def _examples() -> Path:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output",
-        type=Path,
+        type=file_path,
         default=Path(),
         metavar="FOLDER",
         help="for the figures (default: here)",

@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
 import argparse
+import os
 import re
 import shlex
+import subprocess
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
 READING = ("header", "sheet", "sep", "decimal", "dayfirst", "encoding")
 _KEYWORD = re.compile(rf"\b({'|'.join(READING)}|groups)=\[?(?:'([^']*)'|(\w+))\]?")
@@ -20,6 +24,11 @@ def whole(low: int) -> Callable[[str], int]:
     return convert
 
 
+def file_path(text: str) -> Path:
+    """The type of an option that names a file. The shells of Windows leave ~ to the program."""
+    return Path(os.path.expanduser(text))
+
+
 def add_table_options(parser: argparse.ArgumentParser) -> None:
     """The parameters of ``read_table`` that say how to read a file. All default to None."""
     add = parser.add_argument_group("reading a table").add_argument
@@ -33,6 +42,17 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of a text file (default: utf-8)")
 
 
+def quoted(value: str, *, always: bool = False) -> str:
+    """A value as it is typed in this system's shell. cmd.exe knows only double quotes."""
+    if sys.platform != "win32":
+        text = shlex.quote(value)
+        return f"'{text}'" if always and text == value else text
+    if not always and re.fullmatch(r"[\w./:-]+", value):
+        return value
+    # list2cmdline quotes only what has a blank, but , ; & | and the like need quotes too.
+    return '"' + subprocess.list2cmdline([f" {value}"])[2:]
+
+
 def with_flags(message: str) -> str:
     """A message of the library, with its keyword arguments spelled as options."""
 
@@ -40,6 +60,6 @@ def with_flags(message: str) -> str:
         name, value = match[1], match[2] or match[3] or ""
         if name == "dayfirst":
             return "--dayfirst" if value == "True" else "--no-dayfirst"
-        return f"--{name} " + (f"'{value}'" if len(value) < 2 and match[2] else shlex.quote(value))
+        return f"--{name} {quoted(value, always=len(value) < 2 and bool(match[2]))}"
 
     return _KEYWORD.sub(flag, message)

@@ -21,7 +21,7 @@ from prpy.workbench.label.journal import Journal, file_digest
 from prpy.workbench.label.objects import Objects, read_objects
 from prpy.workbench.label.sheets import Sheets
 from prpy.workbench.label.terminal import Terminal, say, wrapped
-from prpy.workbench.options import READING, add_table_options, whole
+from prpy.workbench.options import READING, add_table_options, file_path, quoted, whole
 
 _BUDGET = 50
 _ROUNDS, _ROUNDS_IN_FILES = 12, 3
@@ -37,7 +37,7 @@ def _image_size(text: str) -> list[int]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, help="a CSV, TSV, xlsx or .npy file with an object in each row")
+    add("file", type=file_path, help="a CSV, TSV, xlsx or .npy file with an object in each row")
     add("--label", metavar="COLUMN", help="known labels (default: a column called label or class)")
     add("--budget", type=whole(0), metavar="N", help=f"questions in all (default: {_BUDGET})")
     add(
@@ -50,12 +50,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--scale", action=argparse.BooleanOptionalAction, help="give all features equal variance")
     add("--image", type=_image_size, metavar="HxW", help="the features are pixels, row by row")
     add("--undo", action="store_true", help="first take back the last answer, and ask again")
-    add("--output", type=Path, metavar="FILE", help="the labels (default: NAME.labels.csv)")
-    add("--journal", type=Path, metavar="FILE", help="the answers (default: FILE.answers.jsonl)")
-    add("--questions", type=Path, metavar="FILE", help="ask in this CSV file, not at the terminal")
+    add("--output", type=file_path, metavar="FILE", help="the labels (default: NAME.labels.csv)")
+    add(
+        "--journal",
+        type=file_path,
+        metavar="FILE",
+        help="the answers (default: FILE.answers.jsonl)",
+    )
+    add(
+        "--questions",
+        type=file_path,
+        metavar="FILE",
+        help="ask in this CSV file, not at the terminal",
+    )
     add(
         "--answers",
-        type=Path,
+        type=file_path,
         action="append",
         metavar="FILE",
         help="questions that were filled in and saved under another name",
@@ -74,7 +84,7 @@ def _settings(arguments: argparse.Namespace, journal: Journal) -> dict[str, Any]
         if name_key(str(given[name])) != name_key(str(old)):
             raise PrpyError(
                 f"the answers in {journal.path} were given "
-                f"{f'without --{name}' if old is None else f'with --{name} {old}'}. "
+                f"{f'without --{name}' if old is None else f'with --{name} {quoted(str(old))}'}. "
                 "Keep to that, or start afresh with --journal NEW_FILE."
             )
     rounds = _ROUNDS_IN_FILES if arguments.questions else _ROUNDS
@@ -92,7 +102,7 @@ def _check_output(path: Path, journal: Journal) -> None:
 
 def _check_paths(output: Path, journal: Path, questions: Path | None) -> None:
     paths = [output, journal, *([questions] if questions else [])]
-    if len(set(map(os.path.realpath, paths))) < len(paths):
+    if len({os.path.normcase(os.path.realpath(path)) for path in paths}) < len(paths):
         raise PrpyError("--output, --journal and --questions must be different files.")
     for path in paths:
         if not os.access(path.parent, os.W_OK):

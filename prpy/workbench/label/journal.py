@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from prpy.core.errors import PrpyError
+from prpy.core.file_errors import IN_USE, cannot_read, is_in_use
 from prpy.io.atomic import replacing
 from prpy.io.frames import opened
 
@@ -37,11 +38,15 @@ class Journal:
 
     def _read(self, source: Path) -> None:
         try:
-            first, *lines, last = self.path.read_bytes().split(b"\n")
+            content = self.path.read_bytes()
+        except OSError as error:
+            raise PrpyError(cannot_read(self.path, error)) from None
+        try:
+            first, *lines, last = content.split(b"\n")
             start = json.loads(first)
             if not _FORMAT.items() <= start.items():
                 raise ValueError
-        except (OSError, ValueError, AttributeError):
+        except (ValueError, AttributeError):
             raise PrpyError(
                 f"{self.path} is not a journal that this version can read. "
                 "Choose another file with --journal."
@@ -93,9 +98,11 @@ class Journal:
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
+            cause = f"{error.strerror}. Put that right, and run the command again"
+            if is_in_use(error, self.path, os.W_OK):
+                cause = IN_USE
             raise PrpyError(
-                f"cannot write to {self.path}: {error.strerror}. Earlier answers are safe. "
-                "Put that right, and run the command again."
+                f"cannot write to {self.path}: {cause}. Earlier answers are safe."
             ) from None
         self._is_torn = False
         for event in events:

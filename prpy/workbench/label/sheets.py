@@ -33,7 +33,11 @@ class Sheets:
 
     def _name(self, path: Path) -> str:
         """Relative to the journal, so that the folder can be moved."""
-        return Path(os.path.relpath(path, self._journal.path.parent)).as_posix()
+        try:
+            name = os.path.relpath(path, self._journal.path.parent)
+        except ValueError:  # on another drive of Windows
+            name = os.path.abspath(path)
+        return Path(name).as_posix()
 
     def ask(self, first: Path, rows: list[int]) -> None:
         """Have a file with these questions, under the name ``first`` or a numbered one."""

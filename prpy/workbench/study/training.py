@@ -13,6 +13,7 @@ from prpy.classify.logistic import logregc
 from prpy.classify.machines import svmc
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError
+from prpy.core.file_errors import deprecations_ignored
 from prpy.core.mapping import Mapping
 from prpy.data.balancing import oversample, undersample
 from prpy.evaluate.importances import importance
@@ -85,7 +86,8 @@ def _fitting(study: Study) -> Iterator[list[warnings.WarningMessage]]:
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            yield caught
+            with deprecations_ignored():
+                yield caught
     except PrpyError:
         raise
     except (ValueError, ArithmeticError, MemoryError) as error:
