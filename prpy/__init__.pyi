@@ -3869,7 +3869,7 @@ class _filtim(Routine):
 
     Parameters
     ----------
-    command : function, or the name of one in NumPy
+    command : function, or the name of one as in ``mapm``
         It gets a 2-D array of floats, and returns an image, a vector or a number. It may be
         called from several threads at once.
     pars : list of further arguments, optional
@@ -3889,7 +3889,7 @@ class _filtim(Routine):
 
         Parameters
         ----------
-        command : function, or the name of one in NumPy
+        command : function, or the name of one as in ``mapm``
             It gets a 2-D array of floats, and returns an image, a vector or a number. It may be
             called from several threads at once.
         pars : list of further arguments, optional

@@ -1,7 +1,9 @@
 """Penalised logistic regression, fitted by scikit-learn."""
 
 import threading
-from contextlib import nullcontext
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -42,6 +44,21 @@ class Logistic:
     def apply(self, x: np.ndarray) -> Values:
         sides = self.discriminants.apply(self.scaling.apply(x))
         return (Sigmoids if self.against_rest else LogValues)(sides).normalised()
+
+
+@contextmanager
+def _liblinear() -> Iterator[None]:
+    """scikit-learn 1.10 deprecates this solver in favour of one that 1.9 does not have."""
+    with _LIBLINEAR, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The solver 'liblinear' was deprecated", FutureWarning)
+        yield
+
+
+def penalty_strength(c: float) -> dict[str, float]:
+    """The argument of ``LogisticRegression``: C, which scikit-learn 1.10 replaced by 1 / C."""
+    from sklearn.linear_model import LogisticRegression
+
+    return {"alpha": 1 / c} if "alpha" in LogisticRegression().get_params() else {"C": c}
 
 
 @classifier(name="Logistic regression")
@@ -99,8 +116,9 @@ def logregc(
         return OnlyClass()
     scaling = z_scoring(a.data)
     x, against_rest = scaling.apply(a.data), solver == "liblinear" and count > 2
+    c = np.inf if penalty == "none" else c
     regression = LogisticRegression(
-        C=np.inf if penalty == "none" else c,
+        **penalty_strength(c),
         l1_ratio={"l1": 1.0, "elasticnet": l1_ratio}.get(penalty, 0.0),
         solver=solver,
         fit_intercept=intercept,
@@ -111,7 +129,7 @@ def logregc(
     # Of two classes, the first has the discriminant 0.
     rows = [np.zeros((1, a.shape[1] + 1))] if count == 2 else []
     for y in [a.nlab == k + 1 for k in range(count)] if against_rest else [a.nlab]:
-        with _LIBLINEAR if solver == "liblinear" else nullcontext():
+        with _liblinear() if solver == "liblinear" else nullcontext():
             regression.fit(x, y, weights)
         levels = np.broadcast_to(regression.intercept_, len(regression.coef_))
         rows.append(np.column_stack([regression.coef_, levels]))

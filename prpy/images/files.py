@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
+from prpy.core.file_errors import DEPRECATIONS, cannot_read
 from prpy.images.stacks import scaled
 
 Reader = Callable[[str], Any]
@@ -50,10 +51,9 @@ def read_image(path: str) -> np.ndarray:
             return colours if (colours != colours[..., :1]).any() else colours[..., 0]
         if image.mode in ("1", "L", "RGB", "F") or image.mode.startswith("I"):
             pixels = np.asarray(image)
-            # Pillow widens 16-bit PGM to 32 bits.
-            return (
-                pixels.astype(np.uint16) if (image.mode, image.format) == ("I", "PPM") else pixels
-            )
+            # Pillow widens 16-bit PGM to 32 bits, and its older releases PNG too.
+            widened = image.mode == "I" and image.format in ("PPM", "PNG")
+            return pixels.astype(np.uint16) if widened else pixels
         colours = np.asarray(image.convert("L" if image.mode == "LA" else "RGB"))
         if image.mode in ("LA", "RGBA") and (colours == colours[0, 0]).all():
             opacity = image.getchannel("A")
@@ -66,8 +66,10 @@ def read(path: str, reader: Reader) -> np.ndarray:
     """What the reader finds in a file, as floats. Any failure names the file."""
     try:
         pixels = np.asarray(reader(path))
-    except MemoryError:
+    except (MemoryError, *DEPRECATIONS):
         raise
+    except PermissionError as error:
+        raise PrpyError(cannot_read(path, error)) from error
     except Exception as error:  # decoders and users' readers raise all kinds
         raise PrpyError(
             f"cannot read {path}: {str(error).rstrip('.')}. Repair or remove the file, or give "

@@ -147,7 +147,7 @@ def filtim(a: np.ndarray, command: Command, pars: Arguments = (), size: Any = No
 
     Parameters
     ----------
-    command : function, or the name of one in NumPy
+    command : function, or the name of one as in ``mapm``
         It gets a 2-D array of floats, and returns an image, a vector or a number. It may be
         called from several threads at once.
     pars : list of further arguments, optional

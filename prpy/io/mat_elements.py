@@ -16,6 +16,7 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from prpy.core.errors import PrpyError
+from prpy.core.file_errors import deprecations_ignored
 
 LARGEST_VARIABLE = 2**31  # bytes, unpacked; MATLAB's own limit for this format
 LARGEST_FILE = 2**34  # bytes, packed or unpacked
@@ -239,7 +240,8 @@ def _decoded(header: bytes, cursor: _Cursor) -> Any:
     cursor.data = memoryview(b"")  # frees the bytes, of which the stream has a copy
     # mat_dtype tells truth values from bytes, but drops imaginary parts.
     mat_dtype = cursor.flags_seen & (_LOGICAL | _COMPLEX) == _LOGICAL
-    return loadmat(stream, mat_dtype=mat_dtype, chars_as_strings=False)["x"]
+    with deprecations_ignored():
+        return loadmat(stream, mat_dtype=mat_dtype, chars_as_strings=False)["x"]
 
 
 def variables_of(file: BinaryIO, wanted: Callable[[str], bool]) -> Iterator[tuple[str, Any]]:

@@ -13,6 +13,7 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
+from prpy.core.file_errors import DEPRECATIONS, cannot_read, deprecations_ignored
 from prpy.core.parameters import flag
 from prpy.io.atomic import replacing
 from prpy.io.mat_datasets import dataset_from, is_dataset
@@ -99,7 +100,7 @@ def _stored(file: BinaryIO, path: Path, wanted: Callable[[str], bool]) -> Iterat
     elif not any(header) or b"MATLAB".startswith(header[:6]):
         raise DamageError("its header is incomplete")
     elif 0 in header[:4]:  # version 4 has no header, and plain matrices only
-        with warnings.catch_warnings(action="error"):
+        with warnings.catch_warnings(action="error"), deprecations_ignored():
             found = scipy.io.loadmat(BytesIO(file.read()), chars_as_strings=False)
         for name, value in found.items():
             if wanted(name):
@@ -135,10 +136,10 @@ def _load(path: FileName, patterns: tuple[str, ...]) -> tuple[dict[str, Any], li
     try:
         with source.open("rb") as file:
             plain = {name: from_scipy(value) for name, value in _stored(file, source, wanted)}
-    except PrpyError:
+    except (PrpyError, *DEPRECATIONS):
         raise
     except PermissionError as error:
-        raise PrpyError(f"reading {source} is not allowed. Change its permissions.") from error
+        raise PrpyError(cannot_read(source, error)) from error
     except (DamageError, MatReadError, OSError, Warning, _PackingError, *_MISFITS) as error:
         raise PrpyError(
             f"{source} is cut off or corrupt: {error}. Copy it or save it again."

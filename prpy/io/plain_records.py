@@ -15,6 +15,7 @@ from numpy import random
 from prpy.core.outputs import named_outputs
 from prpy.io.archive import is_plain
 from prpy.io.record import Record, known
+from prpy.transform.matlab_functions import MATLAB_FUNCTIONS
 
 # All that a file can name of NumPy: arithmetic, which touches nothing but its arguments.
 _FUNCTIONS = """
@@ -28,6 +29,7 @@ _FUNCTIONS = """
     square std subtract sum take tan tanh transpose trunc var
 """
 FUNCTIONS = {name: getattr(np, name) for name in _FUNCTIONS.split()}
+FUNCTIONS |= {f"matlab.{name}": function for name, function in MATLAB_FUNCTIONS.items()}
 _FUNCTION_NAMES = {id(function): name for name, function in FUNCTIONS.items()}
 _SCALARS = {
     name: np.dtype(name).type

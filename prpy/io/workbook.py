@@ -20,7 +20,7 @@ def _open(file: IO[bytes], *, values: bool) -> Any:
         with zipfile.ZipFile(file) as archive:
             size = sum(member.file_size for member in archive.infolist())
         if size <= MOST_UNPACKED:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
+            with warnings.catch_warnings(action="ignore"):  # about styles, or deprecations
                 return openpyxl.load_workbook(file, data_only=values, keep_links=False)
     except Exception as error:  # whatever the ZIP and XML layers make of a damaged file
         raise PrpyError(

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from prpy import *
 from prpy import kernels
 from prpy.classify import dual, gram, margins
+from prpy.classify.logistic import penalty_strength
 from prpy.classify.pairwise import platt_line
 
 
@@ -116,7 +117,7 @@ def test_platts_line_is_a_logistic_regression(unit, apart):
     first = np.arange(90) < 30
     sides = np.random.default_rng(0).normal(apart * first)
     targets = np.where(first, 31 / 32, 1 / 62)
-    peer = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+    peer = LogisticRegression(**penalty_strength(np.inf), solver="newton-cholesky", tol=1e-12)
     peer.fit(np.tile(sides, 2)[:, None], np.arange(180) < 90, np.r_[targets, 1 - targets])
     expected = [peer.coef_[0, 0], peer.intercept_[0]]
     assert_allclose(platt_line(sides * unit, first) * [unit, 1], expected, atol=1e-5)

@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from prpy import *
 from prpy.classify import likelihood
+from prpy.classify.logistic import penalty_strength
 from prpy.classify.orthonormal import basis_factors
 from prpy.data.moments import scatter_of
 from prpy.kernels.perceptrons import packed, summed_errors
@@ -151,7 +152,7 @@ def test_discriminants_decide_where_confidences_are_all_one():
 
 def test_loglc_is_unpenalised_logistic_regression(a):
     b = first_two(a)
-    peer = LogisticRegression(C=1e12, tol=1e-10, max_iter=999).fit(+b, b.nlab)
+    peer = LogisticRegression(**penalty_strength(1e12), tol=1e-10, max_iter=999).fit(+b, b.nlab)
     assert_allclose(+(b * loglc(b)), peer.predict_proba(+b), atol=1e-5)
 
 

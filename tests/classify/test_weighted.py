@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from prpy import *
 from prpy.classify import groves
-from prpy.classify.logistic import PENALTIES
+from prpy.classify.logistic import PENALTIES, penalty_strength
 from prpy.data.folds import stratified_folds
 from tests.unequal import balanced_accuracy, normals
 
@@ -94,12 +94,15 @@ def test_the_svm_is_scikit_learns(sets, settings, balanced):
 @pytest.mark.parametrize(
     ("solver", "penalty"), [(solver, one) for solver, all in PENALTIES.items() for one in all]
 )
+@pytest.mark.filterwarnings("ignore:The solver 'liblinear' was deprecated")
 def test_logistic_regression_is_scikit_learns(sets, solver, penalty):
     a, t = sets
     c, ratio = {"l2": (0.5, 0), "l1": (0.5, 1), "elasticnet": (0.5, 0.3), "none": (np.inf, 0)}[
         penalty
     ]
-    peer = LogisticRegression(C=c, l1_ratio=ratio, solver=solver, max_iter=10_000, random_state=4)
+    peer = LogisticRegression(
+        **penalty_strength(c), l1_ratio=ratio, solver=solver, max_iter=10_000, random_state=4
+    )
     peer = OneVsRestClassifier(peer) if solver == "liblinear" else peer
     scaler = StandardScaler().fit(+a)
     peer.fit(scaler.transform(+a), a.nlab)

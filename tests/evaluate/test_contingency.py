@@ -63,7 +63,7 @@ def test_each_class_and_the_means_are_those_of_scikit_learn(pairs):
     counts = metrics.multilabel_confusion_matrix(true, predicted).reshape(-1, 4).T
     assert_array_equal([c.tn, c.fp, c.fn, c.tp], counts)
     assert_array_equal(c, metrics.confusion_matrix(true, predicted))
-    wanted = metrics.precision_recall_fscore_support(true, predicted)[:3]
+    wanted = metrics.precision_recall_fscore_support(true, predicted, average=None)[:3]
     assert_allclose([c.ppv, c.sensitivity, c.f1], wanted)
     assert_allclose(c.mean("f1").value, metrics.f1_score(true, predicted, average="macro"))
     assert_allclose(c.balanced_accuracy, metrics.balanced_accuracy_score(true, predicted))

@@ -145,7 +145,7 @@ COLOUR = np.dstack([GREY, GREY[::-1], 255 - GREY])
         ("8.pgm", GREY, GREY / 256),
         ("16.png", GREY.astype(np.uint16) * 256 + 1, GREY / 256 + 2**-16),
         ("16.tif", GREY.astype(">u2") * 256, GREY / 256),
-        ("16.pgm", GREY.astype(np.uint16) * 256, GREY / 256),
+        ("16.pgm", GREY.astype(np.int32) * 256, GREY / 256),
         ("float.tif", GREY.astype(np.float32), GREY),
         ("grey.gif", GREY, GREY / 256),
         ("alpha.png", np.dstack([GREY, GREY[::-1]]), GREY / 256),

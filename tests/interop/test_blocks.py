@@ -330,6 +330,7 @@ def test_clustk_restarts_a_cluster_that_empties():
     assert clustnum(np.array(labc)) == 3
 
 
+@pytest.mark.filterwarnings("ignore:Running on a single-machine scheduler")  # as is meant here
 def test_a_cluster_gives_the_same(client, small_samples):
     a = in_blocks(gendatclust(1000, rng=1), 250)
     w = ldc(a.sample(300, rng=1))

@@ -24,7 +24,7 @@ def s():
     return quietly(FILES / "objects_v7.mat")
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['file']}:{row['variable']}")
+@pytest.mark.parametrize("row", ROWS, ids=[f"{row['file']}:{row['variable']}" for row in ROWS])
 def test_public_file(row):
     value = loadmat(PUBLIC / row["file"])[row["variable"]]
     names, prior = json.loads(row["class_names"]), json.loads(row["stored_priors"])

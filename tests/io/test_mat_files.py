@@ -1,6 +1,7 @@
 """Saving MAT files, and files that are damaged, foreign or past a limit."""
 
 import struct
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,18 @@ def test_plain_values_come_back(path, a):
     np.testing.assert_equal(again(path, labc) - 1, np.asarray(labc))
     frame = again(path, pd.DataFrame({"x": [1, 2]}, pd.to_datetime(["2024-02-01", "2024-02-02"])))
     assert (frame.featlab.tolist(), frame.ident[0][:10]) == (["x"], "2024-02-01")
+
+
+def test_a_deprecation_is_no_sign_of_damage(path, monkeypatch):
+    def nagging(*arguments, read=scipy.io.loadmat, **options):
+        warnings.warn("this call is deprecated", DeprecationWarning, stacklevel=2)
+        return read(*arguments, **options)
+
+    monkeypatch.setattr(scipy.io, "loadmat", nagging)
+    for version in "45":
+        scipy.io.savemat(path, {"x": scipy.sparse.eye_array(2).tocsc()}, format=version)
+        x = prload(path, "x")
+        assert scipy.sparse.isspmatrix(x) and x.toarray().tolist() == [[1, 0], [0, 1]]
 
 
 def nested(depth):
