@@ -131,7 +131,9 @@ def randreset(seed: Seed | None = 1) -> dict[str, Any]:
     if not isinstance(source.bit_generator, np.random.PCG64):
         source = np.random.default_rng(source.integers(2**63))
     stream = _stream()
-    previous = {**stream.generator.bit_generator.state, "forks": stream.forks}
+    previous = dict(stream.generator.bit_generator.state)
+    if stream.forks:  # so that restoring this state repeats no earlier worker
+        previous["forks"] = stream.forks
     stream.generator.bit_generator.state = source.bit_generator.state
     stream.forks = seed.get("forks", 0) if isinstance(seed, dict) else 0
     stream.seeded_in = _process()
