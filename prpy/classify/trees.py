@@ -1,6 +1,7 @@
 """Decision trees."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
@@ -40,7 +41,16 @@ class Trees:
     crit: str = "gini"
     prune: float | str | None = None
 
+    @cached_property
+    def _last_feature(self) -> int:
+        return int(self.feature.max())
+
     def apply(self, x: np.ndarray) -> np.ndarray:
+        if self._last_feature >= x.shape[1]:
+            raise PrpyError(
+                f"a tree tests feature {self._last_feature}, which the data does not have. "
+                "Give it the features that it was trained on."
+            )
         means = np.zeros((len(x), self.outputs.shape[1]))
         links = self.feature, self.threshold, self.child, self.roots
         for rows in spans(len(x), _MOST_LEAVES // len(self.roots)):

@@ -18,6 +18,7 @@ from prpy.core.trained import Applied, Trained
 from prpy.core.values import LazyConfidences, LogValues, NegatedCosts, ScaledLogValues, Values
 from prpy.io.archive import DamageError
 from prpy.io.record import Record, UnknownNameError, known
+from prpy.io.shapes import within
 from prpy.io.sklearn_records import SKLEARN_ROUTINES, check_method
 
 # A routine or parameter that is renamed keeps its stored name here: {"stored": "renamed"},
@@ -79,12 +80,6 @@ def _step(
     return step
 
 
-def _within(indices: np.ndarray, count: int) -> bool:
-    """Whether these are all in 0..count-1. As unsigned numbers, negative ones are too large."""
-    unsigned = indices.view(f"u{indices.itemsize}")
-    return indices.dtype.kind in "iu" and (not indices.size or int(unsigned.max()) < count)
-
-
 def _dataset(**fields: Any) -> Dataset:
     a = object.__new__(Dataset)
     a.__setstate__(fields)
@@ -94,22 +89,17 @@ def _dataset(**fields: Any) -> Dataset:
         or a.lablistname not in a.labellings
         or any(len(column) != len(a) for column in rows)
         or not {len(a.featlab), len(a.featdom)} <= {0, a.shape[1]}
-        or not all(_within(one.nlab, len(one.names) + 1) for one in a.labellings.values())
+        or not all(isinstance(one, Labelling) for one in a.labellings.values())
+        or len(a.shape) != 2
     ):
         raise DamageError("the fields of a dataset do not fit together")
     return a
 
 
 def _confidences(array: np.ndarray, winners: np.ndarray) -> Values:
+    if winners.shape != array.shape[:1] or not within(winners, array.shape[1]):
+        raise DamageError("the winners of its confidences are not among their columns")
     return LazyConfidences((len(winners), array.shape[1]), lambda: array, lambda: winners)
-
-
-def _clustering(
-    prototypes: np.ndarray, labelling: Labelling | None, idents: Any = None
-) -> Clustering:
-    if not _within(prototypes, len(prototypes)):
-        raise DamageError("a clustering points outside its objects")
-    return Clustering(prototypes, labelling, idents)
 
 
 CORE_RECORDS = {
@@ -134,7 +124,6 @@ CORE_RECORDS = {
         Clustering,
         "prototypes labelling idents",
         lambda x: (np.asarray(x), x.labelling, x.idents),
-        _clustering,
     ),
     "routine": Record(None, "routine", lambda x: [routine_names()[x.routine]], _routine),
     "step": Record(Step, "routine parameters full_output n_jobs", _step_fields, _step),

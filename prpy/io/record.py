@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from prpy.core.errors import UsageError
+from prpy.io.checks import CHECKER
 
 T = TypeVar("T")
 
@@ -40,9 +41,11 @@ class Record:
         return {stored: getattr(value, name) for stored, name in self.attributes.items()}
 
     def built_from(self, fields: dict[str, Any]) -> Any:
-        """The value with these fields. One that an older file lacks gets its default."""
+        """The value with these fields, checked. One that an older file lacks gets its default."""
         assert self._build is not None
-        return self._build(**{self.attributes[stored]: field for stored, field in fields.items()})
+        value = self._build(**{self.attributes[stored]: field for stored, field in fields.items()})
+        CHECKER.check(value)
+        return value
 
 
 class NotStorableError(UsageError):

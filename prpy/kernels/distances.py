@@ -29,8 +29,15 @@ def _fill_distances(
                         out[row + step, first + lane] = edge[0, lane]
 
 
+def check_widths(a: np.ndarray, b: np.ndarray) -> None:
+    """Kernels read as many features of one set as the other has."""
+    if a.shape[1] != b.shape[1]:
+        raise ValueError(f"objects of {a.shape[1]} and {b.shape[1]} features cannot be compared.")
+
+
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The squared distance from each row of ``a`` to each row of ``b``."""
+    check_widths(a, b)
     b = as_input(b)
     out = np.empty((len(a), len(b)))
 

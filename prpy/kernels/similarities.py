@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.kernels.distances import check_widths
 from prpy.kernels.jit import as_input, helper, kernel
 from prpy.kernels.lanes import DOUBLES, add_product, fill, most, store
 from prpy.kernels.threads import BLOCK_WORK, run_all, spans
@@ -54,6 +55,7 @@ def radial_sums(
     x: np.ndarray, centres: np.ndarray, weights: np.ndarray, gamma: float
 ) -> np.ndarray:
     """``exp(-gamma * squared_distances(x, centres)) @ weights``, without the matrix."""
+    check_widths(x, centres)
     x, centres = as_input(x, np.float64), as_input(centres, np.float64)
     padded, out = np.concatenate([weights, np.zeros(3)]), np.empty((1, len(x) + DOUBLES))
 

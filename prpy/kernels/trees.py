@@ -273,8 +273,8 @@ def leaves_of(
 ) -> np.ndarray:
     """For each root (down) and object (across), the leaf where the object ends."""
     leaves = np.empty((len(roots), len(x)), np.int64)
-    x, links = as_input(x, np.float64), [as_input(one) for one in (feature, threshold, child)]
-    roots = as_input(roots)
+    feature, child, roots = (as_input(one, np.int64) for one in (feature, child, roots))
+    x, links = as_input(x, np.float64), (feature, as_input(threshold, np.float64), child)
     blocks = list(product(spans(len(roots), _WALKS // len(x)), spans(len(x), _WALKS)))
     spare = _PATHS_COST * len(feature) // len(blocks)
 
