@@ -3,6 +3,8 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from prpy import prdataset
+
 KINDS = ("normal", "whole", "duplicates", "far", "tiny", "huge", "outlier", "flat", "single")
 
 
@@ -45,3 +47,45 @@ def clusterings(draw):
         level[prototypes] = prototypes
         columns.append(level)
     return np.column_stack(columns)
+
+
+def _column(kind, x, nlab, rng):
+    """One column or more of this kind, which may depend on the measurements and the classes."""
+    count = len(x)
+    return {
+        "binary": lambda: x[:, 0] + rng.normal(size=count) > 0.5,
+        "constant": lambda: np.full(count, rng.choice([0, 0.1, 1.7e12])),
+        "constant in a class": lambda: np.where(nlab == 0, 2.5, rng.normal(2, 1, count)),
+        "count": lambda: rng.poisson(1 + nlab),
+        "copy": lambda: 2.54 * x[:, 1],
+        "one-hot": lambda: np.eye(2)[rng.integers(2, size=count)],
+        "timestamp": lambda: 1.7e12 + rng.integers(3e10, size=count),
+    }[kind]()
+
+
+COLUMNS = ("timestamp", "binary", "constant", "one-hot", "constant in a class", "count", "copy")
+
+
+def untidy_table(kinds, rare, duplicates, seed, width=None):
+    """60 objects in three classes: two measurements, then columns of these kinds."""
+    rng = np.random.default_rng(seed)
+    nlab = rng.permutation(np.repeat([0, 1, 2], [35 - rare, 25, rare]))
+    x = rng.normal(size=(60, 2)) + 2 * np.eye(3, 2)[nlab]
+    x = np.column_stack([x, *(_column(kind, x, nlab, rng) for kind in kinds)])[:, :width]
+    for members in (np.flatnonzero(nlab == 0), np.arange(60)):  # the second may cross classes
+        copies = rng.choice(members, (2, duplicates), replace=False)
+        x[copies[0]] = x[copies[1]]
+    featlab = list("wxyzabcdefghijk")[: x.shape[1]]
+    return prdataset(x, np.array(["fig", "pear", "plum"])[nlab], featlab=featlab)
+
+
+def untidy_tables(width=None):
+    """Tables with binary and constant columns, timestamps, duplicates and a rare class."""
+    return st.builds(
+        untidy_table,
+        st.lists(st.sampled_from(COLUMNS), min_size=2, max_size=5),
+        st.sampled_from([3, 2, 12, 1]),
+        st.sampled_from([3, 0, 8]),
+        st.integers(0, 999),
+        st.just(width),
+    )

@@ -1,0 +1,280 @@
+"""The laws of invariance: the same data in another form gives the same result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+from prpy.core.clustering import Clustering
+from prpy.core.dataset import Dataset
+from prpy.core.decorators import trainable
+from prpy.core.errors import PrpyError
+from prpy.core.mapping import Mapping
+from prpy.core.names import are_words, match_names
+from prpy.core.random import randreset
+from prpy.core.values import LogValues
+from prpy.testing.case import Case, NotApplicable
+from prpy.testing.comparing import assert_same
+
+_SCALES = (1e-6, 1e9, 1, 3e-2, 7e4)
+_SHIFTS = (0, 5, -100)  # in standard deviations
+
+
+def _dataset(case: Case) -> Dataset:
+    if not isinstance(case.data, Dataset):
+        raise NotApplicable("the data is no dataset")
+    return case.data
+
+
+def _result(case: Case, data: Any, test: Any = None, seed: int = 1) -> Any:
+    """The routine's result on ``data``; of a trained mapping, its outputs for ``test``."""
+    state = randreset(seed)
+    try:
+        result = data * case.step
+        return (data if test is None else test) * result if isinstance(result, Mapping) else result
+    finally:
+        randreset(state)
+
+
+def _numbers(result: Any) -> np.ndarray:
+    """The first output of any kind as an array."""
+    while hasattr(result, "_fields"):
+        result = result[0]
+    if isinstance(result, Dataset) and isinstance(result.values, LogValues):
+        log = result.values.log  # densities, whose common factor may underflow
+        return np.exp(log - log.max(axis=1 if log.shape[1] > 1 else None, keepdims=True))
+    try:
+        array = np.asarray(getattr(result, "error", getattr(result, "tp", result)))
+    except ValueError:
+        array = np.array(None)
+    if array.dtype.kind not in "biufU" or not array.size:
+        raise NotApplicable("the result holds no numbers to compare")
+    return array
+
+
+def _assert_close(case: Case, actual: np.ndarray, expected: np.ndarray) -> None:
+    assert actual.shape == expected.shape, (actual.shape, expected.shape)
+    if expected.dtype.kind != "f":
+        assert_array_equal(actual, expected)
+        return
+    finite = np.abs(np.nan_to_num(expected, posinf=0, neginf=0))
+    assert_allclose(actual, expected, rtol=0, atol=case.tolerance * finite.max())
+
+
+def _refuse_chance(case: Case, result: Any) -> None:
+    """Skip a random result, since data in another order meets other random numbers."""
+    for seed in (2, 3, 4):
+        if not np.array_equal(_numbers(_result(case, case.data, seed=seed)), _numbers(result)):
+            raise NotApplicable("the result is random")
+
+
+def _has_values_for(case: Case, count: int) -> bool:
+    """Whether a parameter has a value for each of so many things, perhaps in their order."""
+    sized = (np.ndarray, Dataset, list)
+    return any(isinstance(value, sized) and len(value) == count for value in case.parameters)
+
+
+def units_change_nothing(case: Case) -> None:
+    """Each feature may have its own scale and origin, if the method is ``unit_free``."""
+    if not case.unit_free:
+        raise NotApplicable("the method is not declared to be free of units")
+    a = _dataset(case)
+    scale = np.resize(_SCALES, a.shape[1])
+    shift = np.resize(_SHIFTS, a.shape[1]) * np.where(np.ptp(a.data, axis=0), a.std(axis=0), 1)
+    first, second = (_result(case, one) for one in (a, a.with_results((a.data + shift) * scale)))
+    if isinstance(first, Dataset) and len(first.featlab) and not first.classified:
+        assert_array_equal(second.featlab, first.featlab)
+        if case.routine.kind == "untrained" and hasattr(a * case.step, "selected"):
+            return  # the chosen features keep their units
+    expected, actual = _numbers(first), _numbers(second)
+    if isinstance(first, Dataset) and actual.shape == expected.shape:  # an axis has either sign
+        actual = actual * np.where((actual * expected).sum(axis=0) < 0, -1, 1)
+    _assert_close(case, actual, expected)
+
+
+def _classes(case: Case) -> Dataset:
+    a = _dataset(case)
+    if a.labtype != "crisp" or not a.nlab.any():
+        raise NotApplicable("the data has no classes")
+    for value in case.parameters:
+        names = getattr(value, "lablist", getattr(value, "labels", value))
+        if isinstance(names, np.ndarray | list | str) and _are_among(names, a.lablist, some=True):
+            raise NotApplicable("a parameter names the classes")
+    return a
+
+
+def _are_among(names: Any, classes: np.ndarray, *, some: bool = False) -> bool:
+    known = [name in classes.tolist() for name in np.ravel(np.array(names, object)).tolist()]
+    return bool(known) and (any(known) if some else all(known))
+
+
+def _renamed(a: Dataset, names: np.ndarray) -> Dataset:
+    """With these names for the classes, which sort afresh, also where they name the columns."""
+    if _are_among(a.featlab, a.lablist):
+        a = a.with_featlab(names[match_names(a.featlab, a.lablist) - 1])
+    labelling = replace(a.labelling, names=names).with_classes(np.argsort(names))
+    return a.relabelled(labelling)
+
+
+def _named_back(names: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.ndarray:
+    return np.array(
+        [
+            dict(zip(new.tolist(), old.tolist(), strict=True)).get(name, "")
+            for name in names.tolist()
+        ]
+    )
+
+
+def class_names_change_nothing(case: Case) -> None:
+    """Classes may be called by numbers from 0, or by words."""
+    a = _classes(case)
+    ranks = a.lablist.argsort().argsort()
+    names = ranks if are_words(a.lablist) else np.array([f"class {rank:05}" for rank in ranks])
+    b = a.relabelled(replace(a.labelling, names=names))
+    b = b.with_featlab(_renamed(a, names).featlab) if len(a.featlab) else b
+    expected, actual = _numbers(_result(case, a)), _numbers(_result(case, b))
+    if expected.dtype.kind != actual.dtype.kind or _is_labelling(expected, a):
+        expected, actual = expected.astype(str), _named_back(actual, names, a.lablist).astype(str)
+    _assert_close(case, actual, expected)
+
+
+def _is_labelling(result: np.ndarray, a: Dataset) -> bool:
+    return result.shape == (len(a),) and are_words(a.lablist) and _are_among(result, a.lablist)
+
+
+def class_order_changes_nothing(case: Case) -> None:
+    """Classes may have names that sort the other way round."""
+    a = _classes(case)
+    if _has_values_for(case, len(a.lablist)):
+        raise NotApplicable("a parameter may go by the order of the classes")
+    ranks = len(a.lablist) - a.lablist.argsort().argsort()
+    names = np.array([f"class {rank:05}" for rank in ranks])
+    first = _result(case, a)
+    expected = _numbers(first)
+    by_object = isinstance(first, Dataset) and np.array_equal(first.ident, a.ident)
+    if expected.ndim and not by_object:
+        raise NotApplicable("the result is neither one number nor a row for each object")
+    _refuse_chance(case, first)
+    second = _result(case, _renamed(a, names))
+    actual = _numbers(second)
+    if by_object and _are_among(first.featlab, a.lablist, some=True):
+        own = _named_back(second.featlab, names, a.lablist).astype(str)
+        actual = actual[:, own.argsort(kind="stable")]
+        expected = expected[:, first.featlab.astype(str).argsort(kind="stable")]
+    _assert_close(case, actual, expected)
+
+
+def row_order_changes_nothing(case: Case) -> None:
+    """The objects may come in any order."""
+    a = _dataset(case)
+    if _has_values_for(case, len(a)) or a.shape[0] == a.shape[1]:
+        raise NotApplicable("a parameter or the columns go by the order of the objects")
+    order = np.random.default_rng(0).permutation(len(a))
+    a = a.with_ident(np.arange(len(a)), "ident")
+    first = _result(case, a)
+    _refuse_chance(case, first)
+    second = _result(case, a[order], a)
+    expected, actual = _numbers(first), _numbers(second)
+    if isinstance(first, Clustering):  # the same objects share a cluster
+        expected, actual = _first_members(expected), _first_members(actual[order.argsort()])
+    elif isinstance(first, Dataset) and case.routine.kind != "untrained":
+        expected, actual = expected[first.ident.argsort()], actual[second.ident.argsort()]
+    elif case.routine.kind != "untrained" and expected.shape[:1] == (len(a),):
+        actual = actual[order.argsort()]
+    if isinstance(first, Dataset) and first.shape[1] == len(a):  # a column for each object
+        expected, actual = np.sort(expected, axis=1), np.sort(actual, axis=1)
+    _assert_close(case, actual, expected)
+
+
+def _first_members(levels: np.ndarray) -> np.ndarray:
+    columns = levels.reshape(len(levels), -1).T
+    numbered = (np.unique(level, return_index=True, return_inverse=True) for level in columns)
+    return np.column_stack([first[cluster] for _, first, cluster in numbered])
+
+
+def pandas_order_changes_nothing(case: Case) -> None:
+    """Labels, columns, groups and parameters from pandas go by their names, or are refused."""
+    import pandas as pd
+
+    a = _dataset(case)
+    if len(a.featsize) > 1:
+        raise NotApplicable("a frame holds no images")
+    index = np.array([f"object {row}" for row in range(len(a))])
+    frame = a.with_ident(index, "ident").to_frame(None)
+    labels = pd.DataFrame(a.labels, index) if a.labels.ndim > 1 else pd.Series(a.labels, index)
+
+    def labelled(labels: Any) -> Dataset:
+        return Dataset(frame, labels, labtype=a.labtype).replace(classified=a.classified)
+
+    b = labelled(labels)
+    expected = _result(case, b)
+    _numbers(expected)
+
+    def is_same(actual: Any, expected: Any = expected) -> None:
+        _assert_close(case, _numbers(actual), _numbers(expected))
+
+    is_same(_result(case, labelled(labels[::-1])))
+    if case.routine.kind == "untrained" and frame.columns.is_unique and len(a.featlab):
+        is_same(_result(case, b, frame.iloc[:, ::-1]))
+    if "groups" in case.routine.signature.all:
+        groups = pd.Series(np.arange(len(a)) % 7, index)
+        steps = (case.routine(None, *case.parameters, groups=g) for g in (groups[::-1], groups))
+        _unless_refused(lambda: is_same(*(case.outcome(lambda s=s: b * s) for s in steps)))  # type: ignore[misc]
+    for place, value in enumerate(case.parameters):
+        for names in (index, a.lablist, a.featlab):
+            if isinstance(value, list | np.ndarray) and 1 < len(value) == len(set(names.tolist())):
+                given = list(case.parameters)
+                square = np.shape(value) == (len(names),) * 2
+                kind = pd.Series if np.ndim(value) == 1 else pd.DataFrame
+                given[place] = kind(value, names, *[names] * square)[::-1]
+                other = replace(case, parameters=tuple(given))
+                _unless_refused(lambda other=other: is_same(_result(other, b)))  # type: ignore[misc]
+
+
+def _unless_refused(check: Callable[[], None]) -> None:
+    try:
+        check()
+    except PrpyError as error:
+        assert error.routine, f"the error does not name a routine: {error}"
+
+
+@dataclass(frozen=True)
+class _Identity:
+    allows_missing = True
+
+    def apply(self, x: np.ndarray) -> np.ndarray:
+        return x
+
+
+@trainable(allows_missing=True)
+def _last_step(a: Dataset) -> _Identity:
+    return _Identity()
+
+
+def objects_are_mapped_one_by_one(case: Case) -> None:
+    """Trained, or in a trained chain, it keeps every row, and reads no other row and no label."""
+    a = _dataset(case)
+    result = _result(case, a)
+    if case.routine.kind == "untrained":
+        w = a * case.step
+        assert (a * w).shape[1] == w.size_out
+    elif isinstance(result, Dataset):
+        w = a * (case.step * _last_step)
+    elif (
+        isinstance(result, np.ndarray)
+        and case.routine.behaviour.run.keywords.get("takes") == "outputs"
+        and result.shape[:1] == (len(a),)
+    ):  # type: ignore[attr-defined]
+        w = case.step
+    else:
+        raise NotApplicable("the result has no row for each object")
+    whole, order = a * w, np.random.default_rng(0).permutation(len(a))
+    assert len(whole) == len(a), f"{len(a)} objects gave {len(whole)} rows"
+    for rows in (order[: len(a) // 2], order[:1]):
+        assert_same(a[rows] * w, whole[rows])
+    relabelled = a.relabelled(a.labelling.take(order))
+    assert_same(np.asarray(relabelled * w), np.asarray(whole))
+    if case.routine.kind == "untrained":
+        assert_same(+(+a * w), +whole)
