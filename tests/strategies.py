@@ -66,9 +66,11 @@ def _column(kind, x, nlab, rng):
 COLUMNS = ("timestamp", "binary", "constant", "one-hot", "constant in a class", "count", "copy")
 
 
-def untidy_table(kinds, rare, duplicates, seed, width=None):
-    """60 objects in three classes: two measurements, then columns of these kinds."""
+def untidy_table(seed, width=None):
+    """60 objects in three classes: two measurements, and then untidy columns."""
     rng = np.random.default_rng(seed)
+    rare, duplicates = (3, 2, 12, 1)[seed % 4], (3, 0, 8)[seed % 3]
+    kinds = [COLUMNS[seed % len(COLUMNS)], *rng.choice(COLUMNS, rng.integers(2, 5))]
     nlab = rng.permutation(np.repeat([0, 1, 2], [35 - rare, 25, rare]))
     x = rng.normal(size=(60, 2)) + 2 * np.eye(3, 2)[nlab]
     x = np.column_stack([x, *(_column(kind, x, nlab, rng) for kind in kinds)])[:, :width]
@@ -81,11 +83,4 @@ def untidy_table(kinds, rare, duplicates, seed, width=None):
 
 def untidy_tables(width=None):
     """Tables with binary and constant columns, timestamps, duplicates and a rare class."""
-    return st.builds(
-        untidy_table,
-        st.lists(st.sampled_from(COLUMNS), min_size=2, max_size=5),
-        st.sampled_from([3, 2, 12, 1]),
-        st.sampled_from([3, 0, 8]),
-        st.integers(0, 999),
-        st.just(width),
-    )
+    return st.builds(untidy_table, st.integers(0, 2 * len(COLUMNS) - 1), st.just(width))

@@ -1,18 +1,22 @@
 """Every routine in the namespace against the laws of prpy.testing."""
 
 import importlib
+import inspect
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from hypothesis import Phase, given, settings
 
 import prpy
 from prpy import *
 from prpy.core.routine import Routine
-from prpy.testing import LAWS, Case, check_routine
+from prpy.testing import INVARIANCES, LAWS, Case, NotApplicable, check_routine
 from tests import contract
 from tests.contract import A
+from tests.invariances import EXEMPT, TOLERANCES, is_unit_free
+from tests.strategies import untidy_tables
 
 FAMILIES = [
     importlib.import_module(f"{contract.__name__}.{module.name}")
@@ -21,30 +25,81 @@ FAMILIES = [
 PARAMETERS = {key: value for family in FAMILIES for key, value in family.PARAMETERS.items()}
 DATA = {key: value for family in FAMILIES for key, value in getattr(family, "DATA", {}).items()}
 USUAL = {
-    "distances": np.sqrt(distm(A)),
-    "dissimilarities": np.sqrt(distm(A)),
-    "outputs": A * ldc(A),
+    "distances": lambda a: np.sqrt(distm(a)),
+    "dissimilarities": lambda a: np.sqrt(distm(a)),
+    "outputs": lambda a: a * ldc(a),
     "images": mnist8()[:30],
     "clustering": clustk(A, [3, 6, 12], rng=0),
 }
 ROUTINES = [value for value in map(vars(prpy).get, prpy.__all__) if isinstance(value, Routine)]
 
 
+def source_of(routine):
+    """The routine's data, or the function that makes it from a table."""
+    return DATA.get(routine, USUAL.get(routine.behaviour.run.keywords.get("takes"), lambda a: a))
+
+
+def case_of(routine, parameters=()):
+    source = source_of(routine)
+    data = source(A) if inspect.isfunction(source) else source
+    tolerance = TOLERANCES.get(routine, Case.tolerance)
+    return Case(routine, data, parameters, is_unit_free(routine, parameters), tolerance)
+
+
 def cases():
     for routine in ROUTINES:
-        data = DATA.get(routine, USUAL.get(routine.behaviour.run.keywords.get("takes"), A))
         has_defaults = all(one.default is not one.empty for one in routine.signature.all.values())
         if has_defaults or routine not in PARAMETERS:  # a missing entry fails by name
-            yield pytest.param(Case(routine, data), id=routine.__name__)
+            yield pytest.param(case_of(routine), id=routine.__name__)
         if routine in PARAMETERS:
-            case = Case(routine, data, PARAMETERS[routine])
+            case = case_of(routine, PARAMETERS[routine])
             yield pytest.param(case, id=f"{routine.__name__}(...)")
 
 
+CASES = list(cases())
+ON_TABLES = [one for one in CASES if inspect.isfunction(source_of(one.values[0].routine))]
+
+
+def skip_if_exempt(case, law):
+    name = case.routine.__name__
+    for reason, names in EXEMPT.get(law.__name__, {}).items():
+        if {name, f"{name}({'...' if case.parameters else ''})"} & set(names.split()):
+            pytest.skip(reason)
+
+
 @pytest.mark.parametrize("law", LAWS)
-@pytest.mark.parametrize("case", list(cases()))
+@pytest.mark.parametrize("case", CASES)
 def test_law(case, law):
-    law(case)
+    skip_if_exempt(case, law)
+    try:
+        law(case)
+    except NotApplicable as reason:
+        pytest.skip(str(reason))
+
+
+@pytest.mark.parametrize("law", INVARIANCES)
+@pytest.mark.parametrize("case", ON_TABLES)
+def test_law_on_untidy_tables(case, law):
+    skip_if_exempt(case, law)
+    reasons = []
+
+    @settings(max_examples=4, phases=[Phase.generate])
+    @given(untidy_tables(A.shape[1] if case.parameters else None))
+    def check(table):
+        try:
+            untidy = replace(case, data=source_of(case.routine)(table))
+            untidy.outcome(lambda: untidy.data * untidy.step)
+        except PrpyError:
+            reasons.append("the routine refuses these tables")
+            return
+        try:
+            reasons.append(law(untidy))
+        except NotApplicable as reason:
+            reasons.append(str(reason))
+
+    check()
+    if all(reasons):
+        pytest.skip(reasons[0])
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, 1e200])

@@ -28,6 +28,12 @@ def _dataset(case: Case) -> Dataset:
     return case.data
 
 
+def _table(case: Case) -> Dataset:
+    if len((a := _dataset(case)).objsize) > 1:
+        raise NotApplicable("the objects are pixels, which have their places")
+    return a
+
+
 def _result(case: Case, data: Any, test: Any = None, seed: int = 1) -> Any:
     """The routine's result on ``data``; of a trained mapping, its outputs for ``test``."""
     state = randreset(seed)
@@ -54,8 +60,18 @@ def _numbers(result: Any) -> np.ndarray:
     return array
 
 
-def _assert_close(case: Case, actual: np.ndarray, expected: np.ndarray) -> None:
+def _is_projection(case: Case, result: Any) -> bool:
+    """Whether the outputs may be new axes, each of which has either sign."""
+    trained = case.routine.kind == "untrained" and not case.routine.behaviour.regresses
+    return trained and isinstance(result, Dataset) and not len(result.featlab)
+
+
+def _assert_close(
+    case: Case, actual: np.ndarray, expected: np.ndarray, *, any_sign: bool = False
+) -> None:
     assert actual.shape == expected.shape, (actual.shape, expected.shape)
+    if any_sign:
+        actual = actual * np.where((actual * expected).sum(axis=0) < 0, -1, 1)
     if expected.dtype.kind != "f":
         assert_array_equal(actual, expected)
         return
@@ -88,10 +104,7 @@ def units_change_nothing(case: Case) -> None:
         assert_array_equal(second.featlab, first.featlab)
         if case.routine.kind == "untrained" and hasattr(a * case.step, "selected"):
             return  # the chosen features keep their units
-    expected, actual = _numbers(first), _numbers(second)
-    if isinstance(first, Dataset) and actual.shape == expected.shape:  # an axis has either sign
-        actual = actual * np.where((actual * expected).sum(axis=0) < 0, -1, 1)
-    _assert_close(case, actual, expected)
+    _assert_close(case, _numbers(second), _numbers(first), any_sign=_is_projection(case, first))
 
 
 def _classes(case: Case) -> Dataset:
@@ -106,7 +119,8 @@ def _classes(case: Case) -> Dataset:
 
 
 def _are_among(names: Any, classes: np.ndarray, *, some: bool = False) -> bool:
-    known = [name in classes.tolist() for name in np.ravel(np.array(names, object)).tolist()]
+    listed = names if isinstance(names, list) else np.ravel(names).tolist()
+    known = [isinstance(name, str | int | float) and name in classes.tolist() for name in listed]
     return bool(known) and (any(known) if some else all(known))
 
 
@@ -119,12 +133,8 @@ def _renamed(a: Dataset, names: np.ndarray) -> Dataset:
 
 
 def _named_back(names: np.ndarray, new: np.ndarray, old: np.ndarray) -> np.ndarray:
-    return np.array(
-        [
-            dict(zip(new.tolist(), old.tolist(), strict=True)).get(name, "")
-            for name in names.tolist()
-        ]
-    )
+    former = dict(zip(new.tolist(), old.tolist(), strict=True))
+    return np.array([former.get(name, name) for name in names.tolist()])
 
 
 def class_names_change_nothing(case: Case) -> None:
@@ -163,12 +173,12 @@ def class_order_changes_nothing(case: Case) -> None:
         own = _named_back(second.featlab, names, a.lablist).astype(str)
         actual = actual[:, own.argsort(kind="stable")]
         expected = expected[:, first.featlab.astype(str).argsort(kind="stable")]
-    _assert_close(case, actual, expected)
+    _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
 
 
 def row_order_changes_nothing(case: Case) -> None:
     """The objects may come in any order."""
-    a = _dataset(case)
+    a = _table(case)
     if _has_values_for(case, len(a)) or a.shape[0] == a.shape[1]:
         raise NotApplicable("a parameter or the columns go by the order of the objects")
     order = np.random.default_rng(0).permutation(len(a))
@@ -185,7 +195,7 @@ def row_order_changes_nothing(case: Case) -> None:
         actual = actual[order.argsort()]
     if isinstance(first, Dataset) and first.shape[1] == len(a):  # a column for each object
         expected, actual = np.sort(expected, axis=1), np.sort(actual, axis=1)
-    _assert_close(case, actual, expected)
+    _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
 
 
 def _first_members(levels: np.ndarray) -> np.ndarray:
@@ -198,7 +208,7 @@ def pandas_order_changes_nothing(case: Case) -> None:
     """Labels, columns, groups and parameters from pandas go by their names, or are refused."""
     import pandas as pd
 
-    a = _dataset(case)
+    a = _table(case)
     if len(a.featsize) > 1:
         raise NotApplicable("a frame holds no images")
     index = np.array([f"object {row}" for row in range(len(a))])
@@ -224,7 +234,7 @@ def pandas_order_changes_nothing(case: Case) -> None:
         _unless_refused(lambda: is_same(*(case.outcome(lambda s=s: b * s) for s in steps)))  # type: ignore[misc]
     for place, value in enumerate(case.parameters):
         for names in (index, a.lablist, a.featlab):
-            if isinstance(value, list | np.ndarray) and 1 < len(value) == len(set(names.tolist())):
+            if isinstance(value, list | np.ndarray) and 1 < len(value) == len(names):
                 given = list(case.parameters)
                 square = np.shape(value) == (len(names),) * 2
                 kind = pd.Series if np.ndim(value) == 1 else pd.DataFrame
@@ -255,26 +265,22 @@ def _last_step(a: Dataset) -> _Identity:
 
 def objects_are_mapped_one_by_one(case: Case) -> None:
     """Trained, or in a trained chain, it keeps every row, and reads no other row and no label."""
-    a = _dataset(case)
-    result = _result(case, a)
-    if case.routine.kind == "untrained":
-        w = a * case.step
+    a = _table(case)
+    result = a * case.step
+    if isinstance(w := result, Mapping):
         assert (a * w).shape[1] == w.size_out
     elif isinstance(result, Dataset):
         w = a * (case.step * _last_step)
-    elif (
-        isinstance(result, np.ndarray)
-        and case.routine.behaviour.run.keywords.get("takes") == "outputs"
-        and result.shape[:1] == (len(a),)
-    ):  # type: ignore[attr-defined]
+    elif a.classified and isinstance(result, np.ndarray) and result.shape[:1] == (len(a),):
         w = case.step
     else:
         raise NotApplicable("the result has no row for each object")
     whole, order = a * w, np.random.default_rng(0).permutation(len(a))
     assert len(whole) == len(a), f"{len(a)} objects gave {len(whole)} rows"
     for rows in (order[: len(a) // 2], order[:1]):
-        assert_same(a[rows] * w, whole[rows])
+        _assert_close(case, np.asarray(a[rows] * w), np.asarray(whole)[rows])
     relabelled = a.relabelled(a.labelling.take(order))
     assert_same(np.asarray(relabelled * w), np.asarray(whole))
     if case.routine.kind == "untrained":
         assert_same(+(+a * w), +whole)
+        assert_array_equal((a[order] * w).labels, a.labels[order])

@@ -1,7 +1,8 @@
 """What the contract suite runs each routine with, a module to a family.
 
 Every routine runs with its defaults if it can, and with its entry in a module's PARAMETERS.
-An entry in a module's DATA replaces the data that routines of its kind get.
+An entry in a module's DATA replaces the data that routines of its kind get; a function makes
+it from a labelled table.
 """
 
 from tests.conftest import three_classes

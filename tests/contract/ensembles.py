@@ -1,7 +1,9 @@
 from prpy import *
-from tests.contract import A
 
-JOINED = A * stacked([ldc(A), qdc(A), knnc(A, 3)])
+
+def joined(a):
+    return a * stacked([ldc(a), qdc(a), knnc(a, 3)])
+
 
 PARAMETERS = {
     adaboostc: (stumpc, 5, meanc),
@@ -18,4 +20,4 @@ PARAMETERS = {
     weakc: (0.5, 3, ldc),
     wvotec: ([1, 2, 4],),
 }
-DATA = dict.fromkeys([averagec, maxc, medianc, minc, prodc, votec, wvotec], JOINED)
+DATA = dict.fromkeys([averagec, maxc, medianc, minc, prodc, votec, wvotec], joined)

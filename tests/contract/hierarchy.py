@@ -11,4 +11,4 @@ PARAMETERS = {
     reclusth: ([2, 5], "complete"),
 }
 LEVEL = clustk(A, 3, rng=0)
-DATA = {clusthc: LEVEL, hclust: distm(A), nnprotoc: LEVEL}
+DATA = {clusthc: LEVEL, hclust: lambda a: distm(a), nnprotoc: LEVEL}

@@ -1,5 +1,4 @@
 from prpy import *
-from tests.contract import A
 
 COSTS = [[0, 1, 2], [5, 0, 5], [1, 1, 0]]
 
@@ -16,4 +15,4 @@ PARAMETERS = {
     rejectm: (0.2,),
     subsc: (0.5,),
 }
-DATA = {costm: A * ldc(A), nbayesc: meancov(A).u, rejectm: A * ldc(A)}
+DATA = {nbayesc: lambda a: meancov(a).u} | dict.fromkeys([costm, rejectm], lambda a: a * ldc(a))

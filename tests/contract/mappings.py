@@ -3,8 +3,14 @@ import numpy as np
 from prpy import *
 from tests.contract import A
 
-DISTANCES = A * proxm(A)
-GAPS = setdata(A, np.where(np.arange(A.data.size).reshape(A.shape) % 7 == 0, np.nan, A.data))
+
+def distances(a):
+    return a * proxm(a)
+
+
+def with_gaps(a):
+    return setdata(a, np.where(np.arange(a.data.size).reshape(a.shape) % 7 == 0, np.nan, a.data))
+
 
 PARAMETERS = {
     bhatm: (2,),
@@ -28,4 +34,4 @@ PARAMETERS = {
     som: ([3, 2], 2),
     tsnem: (2, 3, 5, 20),
 }
-DATA = {bhatm: selclass(A, [1, 2]), edicon: DISTANCES, mds: DISTANCES, misval: GAPS}
+DATA = {bhatm: lambda a: selclass(a, [1, 2]), edicon: distances, mds: distances, misval: with_gaps}

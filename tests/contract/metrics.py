@@ -2,4 +2,4 @@ from prpy import *
 from tests.contract import A
 
 PARAMETERS = {importance: (treec(A), "permutation", 2)}
-DATA = {contingency: A * ldc(A)}
+DATA = {contingency: lambda a: a * ldc(a)}

@@ -1,9 +1,11 @@
 import numpy as np
 
 from prpy import *
-from tests.contract import A
 
-TARGETS = gendatr(A, np.sin(A.data[:, 0]) + A.data[:, 1])
+
+def with_targets(a):
+    return gendatr(a, np.sin(a.data[:, 0]) + a.data[:, 1])
+
 
 PARAMETERS = {
     gpr: (proxm("r", 2), 0.3),
@@ -17,6 +19,6 @@ PARAMETERS = {
     ridger: (3,),
     svmr: (0.1, "r", 2, 0.05),
 }
-DATA = dict.fromkeys(PARAMETERS, TARGETS) | dict.fromkeys(
-    [testr, rsquared], TARGETS * linearr(TARGETS)
+DATA = dict.fromkeys(PARAMETERS, with_targets) | dict.fromkeys(
+    [testr, rsquared], lambda a: with_targets(a) * linearr(with_targets(a))
 )
