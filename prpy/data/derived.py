@@ -88,7 +88,8 @@ def gendatk(
                 f"a class of {counted(len(x), 'object')} is too small for "
                 f"{counted(k, 'neighbour')}. Lower k, or drop small classes with remclass(a, {k})."
             )
-        origins = x[source.permutation(len(x))[:count]]
+        x = x[source.permutation(len(x))]  # so that chance decides among tied neighbours
+        origins = x[:count]
         neighbours = kernels.neighbours.nearest(origins, x, k + 1).indices[:, 1:]
         turns = np.arange(count) % len(origins)
         origins, offsets = origins[turns], np.zeros((count, x.shape[1]))

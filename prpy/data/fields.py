@@ -9,7 +9,7 @@ from prpy.core.alignment import by_object
 from prpy.core.arrays import as_size, is_skipped
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
-from prpy.core.errors import PrpyError, counted, on_behalf_of
+from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
 from prpy.core.inputs import AnyData, any_dataset
 from prpy.core.joining import vertcat
 from prpy.core.mapping import Mapping, is_list_of_operands
@@ -56,6 +56,11 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
             raise PrpyError("after the labels come pairs of a field's name and its value.")
         given = [*zip(pairs[::2], pairs[1::2], strict=True), *fields.items()]
         fields = {one_of(*_FIELDS)(name, "a field's name"): value for name, value in given}
+        if is_list_of_operands(data) and all(type(x) is np.ndarray and len(x) > 1 for x in data):
+            raise UsageError(
+                "got a list of matrices. Write im2obj(images) to make one object of each, as "
+                "PRTools does, or vertcat(matrices) to join their rows."
+            )
         if is_remote(data):
             from prpy.core.block_labels import labelled_blocks  # loaded only for Dask
 

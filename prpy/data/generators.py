@@ -122,7 +122,7 @@ def gauss(
     else:
         labelling = Labelling.crisp(np.arange(1, len(u) + 1), len(u))
     prior, source = labelling.effective_prior, random_source(rng)
-    classes = Normals.of(u.data, covariances_for(g, *u.shape))
+    classes = Normals.of(u.data, covariances_for(g, *u.shape, u.featlab))
     counts = class_counts(n, prior[labelling.nlab - 1], source)
     a = Dataset(np.vstack(classes.draw(counts, source)), featlab=u.featlab.tolist())
     a = a.relabelled(Labelling(np.repeat(labelling.nlab, counts), labelling.names, prior=prior))

@@ -63,7 +63,7 @@ def gendatp(
     """
     source, classes, features = random_source(rng), len(crisp_classes(a).lablist), a.shape[1]
     widths, origin = width_per_class(s, classes), np.zeros((1, features))
-    shapes = None if g is None else covariances_for(g, classes, features)
+    shapes = None if g is None else covariances_for(g, classes, features, a.featlab)
 
     def draw(x: np.ndarray, count: int, place: int) -> np.ndarray:
         if not widths[place] and np.all(x == x[0]):

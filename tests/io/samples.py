@@ -91,7 +91,13 @@ def computed():
     two, outputs = selclass(A, [1, 2]), A * ldc(A)
     found = activelabel(A, 10, lambda rows: A.labels[rows], rng=1)
     stated = StatedNormals(+A[:2], np.ones((1, 4)), np.full(2, 0.5), np.eye(4)[None], np.ones(1))
+    wide = prdataset(np.sin(np.arange(3600.0) ** 2).reshape(6, 600), [1, 2] * 3)
+    gaps = setdata(A, np.where(np.eye(60, 4), np.nan, A.data))
     return {
+        "low rank": (wide, qdc(wide, 0.1)),
+        "spanned mixtures": (A, mogc(A, rng=0)),
+        "imputation": (gaps, gaps * (misval * nmc)),
+        "named clustering": (None, clustk(A.to_frame(None), 3, rng=0)),
         "stated normals": (A, _trained(stated)),
         "weighted": (A, _trained(WeightedOutputs(Applied(qdc(A)), np.ones((3, 2))))),
         "chain": (A, setname(A * (scalem * pcam(3) * qdc * classc), "Chain")[:, [2, 0]]),
