@@ -1,0 +1,40 @@
+"""Which routines are free of units, and which break a law of invariance by their method."""
+
+from prpy import *
+
+# With their defaults, and with their parameters in tests/contract.
+_FREE_BY_DEFAULT = """
+    bpxnc distmaha fisherc klldc ldc linearr lmnc loglc mogc naivebc nmsc parzendc parzenm pcldc
+    perlc polyc qdc quadrc randomforestc rbnc rnnc stumpc treec udc gaussm knnm logregc lkc
+    mclassc rejectc
+"""
+_FREE_WITH_PARAMETERS = """
+    bpxnc featrank featselb featsellr featselm featselp lmnc mclassc mogc naivebc perlc
+    randomforestc rbnc rnnc scalem stumpc rejectc thresholdc
+"""
+
+
+def is_unit_free(routine, parameters):
+    return routine.__name__ in (_FREE_WITH_PARAMETERS if parameters else _FREE_BY_DEFAULT).split()
+
+
+# Solvers that stop at a tolerance of their own.
+TOLERANCES = dict.fromkeys([svc, nusvc, pksvc, rbsvc, svmr, nu_svr], 5e-3)
+
+_FIXED_SEED = {"it is random, with a fixed seed": "neurc rbsvc()"}
+# For each law, the routines by reason. name() is with the defaults, and name(...) with parameters.
+EXEMPT = {
+    "class_order_changes_nothing": _FIXED_SEED
+    | {
+        "k is chosen with PRTools' rule that the first class wins an even vote": "knnc()",
+        "it whitens the first class": "bhatm",
+        "of equal outputs the first class wins": "votec wvotec",
+    },
+    "row_order_changes_nothing": _FIXED_SEED
+    | {
+        "of two objects with one density, preclustering takes the first as the mode": """
+            cluste(...) clustf(...) clusth(...) clustkh(...) clusts(...) clustw(...) preclust(...)
+        """,
+        "it gives pictures": "data2im scatterd scattern",
+    },
+}
