@@ -21,7 +21,15 @@ from tests.io import keep, samples
 
 FILES = sorted(keep.STORED.glob("*.prpy"))
 # Base classes, and what exists only on the way to a trained mapping or a result.
-NEVER_STORED = {"Model", "Mapping", "OnOutputs", "RememberingTrees", "_Whitening", "_Edited"}
+NEVER_STORED = {
+    "Model",
+    "NormalModel",
+    "Mapping",
+    "OnOutputs",
+    "RememberingTrees",
+    "_Whitening",
+    "_Edited",
+}
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
