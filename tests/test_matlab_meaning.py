@@ -107,8 +107,9 @@ def test_a_function_itself_keeps_its_own_meaning():
     assert mapm(X, np.mean) == X.mean()
 
 
-def test_a_named_function_keeps_its_meaning_when_pickled():
-    assert_allclose(X * pickle.loads(pickle.dumps(mapm("std"))), [X.std(axis=0, ddof=1)])
+def test_a_named_function_keeps_its_meaning_when_stored(tmp_path):
+    save(tmp_path / "w.prpy", pickle.loads(pickle.dumps(mapm("std"))))
+    assert_allclose(X * load(tmp_path / "w.prpy"), [X.std(axis=0, ddof=1)])
 
 
 def test_minus_infinity_is_no_label():

@@ -1,6 +1,7 @@
 """Fixed rules that combine the outputs of classifiers, class by class."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,8 +42,20 @@ def _in_output_order(nlab: np.ndarray) -> np.ndarray:
     return np.roll(present, -1) if present[0] == 0 else present
 
 
+def _widths(d: Dataset) -> np.ndarray:
+    """The numbers of columns of the sets that were joined."""
+    return np.array([width for width in d.featsets if width], np.int64)
+
+
 def _class_columns(d: Dataset) -> list[np.ndarray]:
     nlab = column_classes(d)[0]
+    # One unnamed column may reject, but a member with no names at all is no classifier.
+    widths = _widths(d)
+    if np.any((widths > 1) & (np.add.reduceat(nlab, widths.cumsum() - widths) == 0)):
+        raise PrpyError(
+            "the outputs of one member have no class names. Combine classifiers only, or train "
+            "a classifier on the joined outputs: stacked([u1, u2]) * ldc."
+        )
     return [np.flatnonzero(nlab == number) for number in _in_output_order(nlab)]
 
 
@@ -93,39 +106,41 @@ def _log_median(logs: np.ndarray, axis: int) -> np.ndarray:
     return _log_mean(np.sort(logs, axis).take([(count - 1) // 2, count // 2], axis), axis)
 
 
-def _members(d: Dataset, classes: np.ndarray) -> Iterator[np.ndarray]:
-    """The columns of each classifier among joined outputs."""
+def _members(d: Dataset, classes: list[int]) -> Iterator[list[int]]:
+    """The columns of each classifier among joined outputs, in the order of the classes."""
     # Single columns, such as densities of one class each, form a classifier together.
-    widths = d.featsets if max(d.featsets) > 1 else (d.shape[1],)
-    for columns in np.split(np.arange(d.shape[1]), np.cumsum(widths)[:-1]):
-        count = len(np.unique(classes[columns]))
-        for own in np.split(columns, np.arange(count, len(columns), count)):
-            if len(np.unique(classes[own])) < count:
+    widths = _widths(d) if max(d.featsets) > 1 else [d.shape[1]]
+    for start, stop in pairwise(accumulate(widths, initial=0)):
+        count = len(set(classes[start:stop]))
+        for first in range(start, stop, count):
+            own = range(first, min(first + count, stop))
+            if len({classes[column] for column in own}) < count:
                 raise PrpyError(
                     "the classifiers have different classes, and it is not known where the "
                     "outputs of each begin. Join them with stacked, parallel or horzcat."
                 )
-            yield own
+            yield sorted(own, key=classes.__getitem__)
 
 
 def ballots(d: Dataset) -> list[Ballot]:
-    """For each classifier among joined outputs, its columns in the order of the classes."""
+    """The columns and the classes of each classifier among joined outputs."""
     classes = np.empty(d.shape[1], np.int64)
     for place, columns in enumerate(_class_columns(d)):
         classes[columns] = place
-    members = [own[classes[own].argsort()] for own in _members(d, classes)]
-    counts = np.bincount(classes)
-    if len(members) > 1 and any(counts[classes[own]].max() == 1 for own in members):
+    voters = [Ballot(own, classes[own]) for own in map(np.array, _members(d, classes.tolist()))]
+    alone = np.bincount(classes) == 1
+    if len(voters) > 1 and alone.any() and any(alone[one.classes].all() for one in voters):
         raise PrpyError(
             "one classifier shares no class with the others, so their votes cannot be compared. "
             "Train them on the same classes, with the same names."
         )
-    return [Ballot(own, classes[own]) for own in members]
+    return voters
 
 
 def tally(d: Dataset, voters: list[Ballot], weights: np.ndarray) -> np.ndarray:
     """Per object and class, the total weight of the classifiers that choose that class."""
-    votes, rows = np.zeros((len(d), len(_class_columns(d)))), np.arange(len(d))
+    count = np.concatenate([voter.classes for voter in voters]).max() + 1
+    votes, rows = np.zeros((len(d), count)), np.arange(len(d))
     for (columns, classes), weight in zip(voters, weights, strict=True):
         votes[rows, classes[d.values.take(slice(None), columns).winners()]] += weight
     return votes

@@ -83,11 +83,18 @@ def test_one_vs_one_voting():
     pairs = [selclass(iris(), pair) for pair in ([1, 2], [2, 3], [1, 3])]
     v = stacked([ldc(pair) for pair in pairs])
     assert iris() * (v * votec) * testc == pytest.approx(3 / 150)
+    assert horzcat(iris() * v, np.empty((150, 0))) * votec * testc == pytest.approx(3 / 150)
     errors = np.array([max(pair * ldc(pair) * testc("soft"), 1e-10) for pair in pairs])
     odds = np.log((1 - errors) / errors)
     assert_allclose(wvotec(iris(), v).alf, odds / odds.sum())
     with pytest.raises(PrpyError, match="averagec: the classifiers have different classes"):
         iris() * v * averagec
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_member_that_is_no_classifier_is_refused(a, rule):
+    with pytest.raises(PrpyError, match="one member have no class names"):
+        a * ([ldc(a), pcam(a, 2) * sigm] * rule)
 
 
 def test_votes_that_cannot_be_counted_are_refused():
