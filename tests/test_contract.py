@@ -139,7 +139,70 @@ def test_a_routine_can_be_checked_on_a_plain_matrix():
         check_routine(batchm, +A)
 
 
-@pytest.mark.parametrize("broken", [batchm, unseededm])
-def test_the_laws_catch_a_broken_routine(broken):
+@fixed
+def centrem(a):
+    return a.data - a.data.mean(axis=0)
+
+
+@fixed(per_object=True)
+def declared_centrem(a):
+    return a.data - a.data.mean(axis=0)
+
+
+@fixed
+def peekm(a):
+    return a.data + a.nlab[:, None]
+
+
+@fixed
+def inliers(a):
+    return a[a.data[:, 0] < 2]
+
+
+@classifier
+def first_objectc(a):
+    return nmc(a[np.unique(a.nlab, return_index=True)[1]])
+
+
+@classifier
+def favouritec(a):
+    return ldc(setprior(a, np.arange(len(a.lablist), 0, -1)))
+
+
+@classifier
+def numberc(a):
+    return ldc(a) if a.lablist.dtype.kind == "U" else qdc(a)
+
+
+@fixed
+def weightm(a, weights=(1, 2, 3, 4)):
+    return a.data * np.asarray(weights)
+
+
+@pytest.mark.parametrize(
+    ("law", "case"),
+    [
+        ("one_seed_gives_one_result", Case(unseededm, A)),
+        ("objects_are_mapped_one_by_one", Case(batchm, A)),
+        ("objects_are_mapped_one_by_one", Case(centrem, A)),
+        ("objects_are_mapped_one_by_one", Case(declared_centrem, A)),
+        ("objects_are_mapped_one_by_one", Case(peekm, A)),
+        ("objects_are_mapped_one_by_one", Case(inliers, A)),
+        ("units_change_nothing", Case(nmc, A, unit_free=True)),
+        ("row_order_changes_nothing", Case(first_objectc, A)),
+        ("class_order_changes_nothing", Case(favouritec, A)),
+        ("class_names_change_nothing", Case(numberc, A)),
+        ("pandas_order_changes_nothing", Case(weightm, A, ([1, 2, 3, 4],))),
+    ],
+    ids=lambda value: value if isinstance(value, str) else value.routine.__name__,
+)
+def test_the_laws_catch_a_broken_routine(law, case):
     with pytest.raises(AssertionError):
-        check_routine(broken, A)
+        getattr(prpy.testing, law)(case)
+
+
+def test_a_law_that_does_not_apply_says_so():
+    assert check_routine(testc, A * ldc(A)) == {
+        "units_change_nothing": "the method is not declared to be free of units",
+        "objects_are_mapped_one_by_one": "the result has no row for each object",
+    }
