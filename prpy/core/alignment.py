@@ -130,6 +130,12 @@ def by_feature(value: Any, a: Any, what: str) -> Any:
     return by_name(value, a.featlab, what, "feature")
 
 
+def new_names(value: Any, old: np.ndarray, what: str, noun: str) -> Any:
+    """A Series of names in the order of the ``old`` ones, if its index has those."""
+    renames = has_names(value) and value.index.isin(old).any()
+    return by_name(value, old, what, noun) if renames else value
+
+
 def costs_by_class(cost: Any, names: np.ndarray) -> Any:
     """A frame of costs with a row and a column for each class, and then its further columns."""
     if not is_pandas(cost) or cost.ndim == 1:

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from prpy.core.alignment import INDEX, has_names
 from prpy.core.arithmetic import are_mappings
 from prpy.core.arrays import are_whole, frozen, refuse_slips
 from prpy.core.errors import PrpyError, UsageError, counted, described
@@ -129,7 +130,8 @@ def as_clustering(value: Any) -> Clustering:
     if fault := _fault(levels):
         from_one = "These look like MATLAB's 1-based indices; prpy's start at 0: write lab - 1."
         raise PrpyError(f"{fault} {_FROM_NUMBERS if _fault(levels - 1) else from_one}")
-    return Clustering(array)
+    named = has_names(value) and len(value) == len(array)
+    return Clustering(array, None, {INDEX: value.index.to_numpy()} if named else None)
 
 
 def _fault(columns: np.ndarray) -> str | None:

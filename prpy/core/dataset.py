@@ -6,7 +6,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from prpy.core.alignment import INDEX, by_feature, by_object, has_names
+from prpy.core.alignment import INDEX, by_feature, by_object, has_names, new_names
 from prpy.core.arithmetic import Arithmetic
 from prpy.core.arrays import (
     as_indices,
@@ -150,7 +150,7 @@ class Dataset(Arithmetic):
 
     def with_featlab(self, featlab: Any) -> Self:
         """With one name to each feature."""
-        names = as_feature_names(featlab)
+        names = as_feature_names(new_names(featlab, self.featlab, "featlab", "feature"))
         if len(names) != self.shape[1]:
             raise PrpyError(
                 f"got {counted(len(names), 'name')} for {counted(self.shape[1], 'feature')}. "

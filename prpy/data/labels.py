@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prpy.core.alignment import by_class, by_object, has_names
+from prpy.core.alignment import by_object, new_names
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, counted, described
@@ -142,9 +142,7 @@ def setlablist(a: AnyData, lablist: Any = None) -> Dataset:
     """
     if lablist is None:
         return a.relabelled(a.labelling.without_empty_classes())
-    if has_names(lablist) and lablist.index.isin(a.lablist).any():  # from old names to new
-        lablist = by_class(lablist, a, "lablist")
-    names = as_name_list(lablist)
+    names = as_name_list(new_names(lablist, a.lablist, "lablist", "class"))
     if len(names) == len(a.lablist):
         return a.relabelled(replace(a.labelling, names=names))
     if a.labtype != "crisp" or len(names) < a.nlab.max(initial=0):

@@ -14,7 +14,7 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError, counted
 from prpy.core.inputs import check_classes
 from prpy.core.mapping import is_list_of_operands
-from prpy.core.names import check_shared_classes, renumbered
+from prpy.core.names import are_words, check_shared_classes, renumbered
 from prpy.core.outputs import named_outputs
 from prpy.core.routine import Routine, Shift, Step
 from prpy.core.values import LogValues, NegatedCosts, Values
@@ -92,7 +92,8 @@ def labelled_outputs(a: Dataset, w: Any) -> Dataset:
             "the data is not a classifier's output, as its columns have no class names. "
             "Apply a trained classifier first: a * w * testc."
         )
-    check_shared_classes(d.lablist, d.featlab)
+    if are_words(d.lablist) == are_words(d.featlab):  # confmat takes numbered clusters too
+        check_shared_classes(d.lablist, d.featlab)
     return d
 
 

@@ -9,7 +9,8 @@ def distances(a):
 
 
 def with_gaps(a):
-    return setdata(a, np.where(np.arange(a.data.size).reshape(a.shape) % 7 == 0, np.nan, a.data))
+    places = np.arange(a.data.size).reshape(a.shape)
+    return setdata(a, np.where(places % (2 * a.shape[1] - 1) == 0, np.nan, a.data))
 
 
 PARAMETERS = {

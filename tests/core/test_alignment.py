@@ -44,6 +44,7 @@ PER_OBJECT = {
     "contingency of a dataset": (lambda v: contingency(A, v).tp, GUESS),
     "its groups": (lambda v: contingency(LABEL, GUESS, groups=v).interval("accuracy"), DISH),
     "clustcerr": (lambda v: clustcerr(LABC[:, ::-1], v), GUESS),
+    "clustering in a frame": (lambda v: clustcerr(pd.DataFrame(LABC[:], X.index), v), GUESS),
     "clustc": (lambda v: clustc(LABC, v), DISH % 4),
     "prclustering": (lambda v: prclustering(v, A), DISH),
 }
@@ -58,6 +59,7 @@ BY_NAME = {
     "gendatp": (lambda v: gendatp(A, v, rng=0), PER_CLASS),
     "bayesc": (lambda v: A * bayesc(udc(A), v), PER_CLASS),
     "setlablist": (lambda v: setlablist(A, v), PER_CLASS),
+    "setfeatlab": (lambda v: setfeatlab(A, v), X.mean()),
     "setcost": (lambda v: setcost(A, v).cost, COSTS),
     "setcost with a reject": (lambda v: setcost(A, v).cost, COSTS.assign(reject=[1, 2, 3])),
     "costm": (lambda v: A * ldc(A) * costm(v), COSTS),

@@ -38,6 +38,7 @@ def test_a_class_that_is_really_new_counts_as_errors(a):
     w = ldc(selclass(a, [1, 2]))
     assert testc(a, w, full_output=True).c[2] == 15
     assert contingency([1, 1], [0, 0]).fn == 2
+    assert confmat(a * ldc(setlablist(a, [1, 2, 3]))).shape == (3, 3)
     with pytest.raises(PrpyError, match="none of the classifier's"):
         contingency(["a", "b"], ["A", "B"])
 
