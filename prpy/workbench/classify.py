@@ -81,7 +81,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--above", **cut, default=[], help="only the rows above a number, or above 'mean'")
     add("--at-most", **cut, default=[], help="only the rows that are not above it")
     add("--classes", **names, help="tell these apart, or one from the rest (default: all)")
-    add("--positive", metavar="CLASS", help="of two classes (default: the first)")
+    add("--positive", metavar="CLASS", help="of two classes (default: 1, True, or else the first)")
 
     add = parser.add_argument_group("testing").add_argument
     add("--train-share", type=float, metavar="X", help="of the rows (default: 0.7)")

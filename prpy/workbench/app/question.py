@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from prpy.core.names import positive_place
 from prpy.workbench.app.display import say
 from prpy.workbench.study import (
     Condition,
@@ -124,9 +125,11 @@ def choose_task(sizes: dict[str, int], key: str) -> dict[str, Any]:
         offered = {str(Task(tuple(map(repr, task.classes)))): task for task in listed}
     task, positive = offered[st.selectbox("Tell apart", offered, key=f"task {key} {classes}")], None
     if len(task.classes) == 2:
+        pair = task_classes(task, classes)
         positive = st.selectbox(
             "Positive class",
-            task_classes(task, classes),
+            pair,
+            positive_place(pair),
             help="The class to detect. Sensitivity and the ROC curve are about it.",
             key=f"positive {key} {task!r}",
         )

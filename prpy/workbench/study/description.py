@@ -123,7 +123,8 @@ class Study(_Record):
     task : Task, optional
         By default all classes.
     positive : str, optional
-        Of two classes, the one that sensitivity and the ROC curve are about; by default the first.
+        Of two classes, the one that sensitivity and the ROC curve are about. By default 1
+        beside 0 or -1, True beside False, or else the first.
     train_share : float
         The share of the rows to train on. The others are the test set.
     groups : column, optional

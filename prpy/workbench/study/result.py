@@ -9,6 +9,7 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.errors import listed
 from prpy.core.mapping import Mapping
+from prpy.core.names import positive_place
 from prpy.core.parameters import one_of
 from prpy.evaluate.areas import mean_area
 from prpy.evaluate.confusion import Confusion, confmat
@@ -96,7 +97,9 @@ class Result:
     @property
     def positive(self) -> str | None:
         """Of two classes. Of more, each is positive in turn."""
-        return (self.study.positive or self.classes[0]) if len(self.classes) == 2 else None
+        if len(self.classes) != 2:
+            return None
+        return self.study.positive or self.classes[positive_place(self.classes)]
 
     @property
     def features(self) -> tuple[str, ...]:

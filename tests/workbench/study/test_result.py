@@ -1,5 +1,6 @@
 """The numbers of a study."""
 
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,24 @@ from tests.workbench.study.tables import frame, quick, table
 
 FOUR = [Forest(trees=10), Boosting(stages=10), Svm(), Logistic(solver="liblinear")]
 DOSES = {"dose 10": 50, "dose 2": 70, "dose 0.5": 40}
+
+
+@pytest.mark.parametrize(
+    ("sizes", "positive"),
+    [({"0": 60, "1": 40}, "1"), ({"False": 60, "True": 40}, "True"), ({"1": 60, "2": 40}, "1")],
+)
+def test_the_default_positive_class(sizes, positive):
+    result = run_study(table(frame(sizes), categories=["kind"]), Study(by="kind", shuffles=0))
+    assert result.positive == positive
+
+
+def test_a_librarys_deprecation_is_no_note(monkeypatch):
+    def nagging(*arguments, usual=training._models):
+        warnings.warn("this call is deprecated", FutureWarning, stacklevel=1)
+        return usual(*arguments)
+
+    monkeypatch.setattr(training, "_models", nagging)
+    assert "deprecated" not in summary_text(quick(frame()))
 
 
 def test_metrics_are_those_of_the_predictions():
