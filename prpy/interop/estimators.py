@@ -20,11 +20,19 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, counted, described, on_behalf_of
-from prpy.core.mapping import Mapping, trained_on
-from prpy.core.names import are_words, as_names, identify_features, is_missing, match_names
+from prpy.core.mapping import Mapping, after_training
+from prpy.core.names import (
+    are_words,
+    as_names,
+    check_shared_classes,
+    identify_features,
+    is_missing,
+    match_names,
+)
 from prpy.core.random import drawing_from
 from prpy.core.values import LogValues, NegatedCosts
 from prpy.evaluate.trials import new_seeds
+from prpy.interop.inputs import aligned, feature_names, training_pair, unmasked
 from prpy.interop.naming import parameters_of, title, verified, with_parameters
 from prpy.interop.traits import TWO_CLASSES_ONLY, WEAK, steps_of, what_it_takes
 
@@ -69,6 +77,7 @@ class MappingEstimator(BaseEstimator):
         return "precomputed"
 
     def _validated(self, *data: Any, **options: Any) -> Any:
+        data = training_pair(*data) if len(data) > 1 else (unmasked(data[0]),)
         tags = get_tags(self).input_tags
         finite = "allow-nan" if tags.allow_nan else True
         valid = validate_data(self, *data, dtype=_FLOATS, ensure_all_finite=finite, **options)
@@ -76,8 +85,9 @@ class MappingEstimator(BaseEstimator):
             check_non_negative(valid[0] if len(data) > 1 else valid, self.mapping.name)
         return valid
 
-    def _dataset(self, x: np.ndarray, labels: Any = None, **fields: Any) -> Dataset:
-        return Dataset(x, labels, featlab=getattr(self, "feature_names_in_", None), **fields)
+    def _dataset(self, given: Any, x: np.ndarray, labels: Any = None, **fields: Any) -> Dataset:
+        featlab = feature_names(given, getattr(self, "feature_names_in_", None))
+        return Dataset(x, labels, featlab=featlab, **fields)
 
     @contextmanager
     def _running(self, a: Dataset) -> Iterator[None]:
@@ -101,7 +111,7 @@ class MappingEstimator(BaseEstimator):
             self._seed = int(check_random_state(self.random_state).randint(2**31))
         u = verified(self.mapping)
         with self._running(a):
-            self.mapping_ = trained_on(a, copy.deepcopy(u)) if u.kind == "untrained" else u
+            self.mapping_ = u if u.kind == "trained" else after_training(a, copy.deepcopy(u))
         return self
 
     def adopt(self, w: Mapping) -> Self:
@@ -109,7 +119,7 @@ class MappingEstimator(BaseEstimator):
         self.mapping_, self._seed = w, 0
         if w.size_in:
             self.n_features_in_ = w.size_in
-        if are_words(w.labels_in) and identify_features(w.labels_in, w.labels_in):
+        if are_words(w.labels_in) and len(set(w.labels_in)) == len(w.labels_in) > 0:
             self.feature_names_in_ = w.labels_in.astype(object)
         return self
 
@@ -125,7 +135,7 @@ class MappingEstimator(BaseEstimator):
 
     def _outputs(self, x: Any) -> Dataset:
         check_is_fitted(self)
-        return self._apply(self._dataset(self._validated(x, reset=False)))
+        return self._apply(self._dataset(x, self._validated(x, reset=False)))
 
 
 class MappingClassifier(ClassifierMixin, MappingEstimator):
@@ -145,9 +155,10 @@ class MappingClassifier(ClassifierMixin, MappingEstimator):
             raise PrpyError(f"Only binary classification is supported by {self.mapping!r}.")
         self.classes_, numbers = np.unique(y, return_inverse=True)
         self._names = as_names(self.classes_)
-        if is_missing(self._names).any():  # to scikit-learn, '' is a class like any other
+        # To scikit-learn '' is a class like any other, and 'fig ' is not 'fig'.
+        if is_missing(self._names).any() or len(set(self._names)) < len(self._names):
             self._names = np.arange(len(self.classes_))
-        self._train(self._dataset(x, self._names[numbers]))
+        self._train(self._dataset(X, x, self._names[numbers]))
         return self.adopt(self.mapping) if self.mapping.kind == "trained" else self
 
     def adopt(self, w: Mapping) -> Self:
@@ -159,6 +170,14 @@ class MappingClassifier(ClassifierMixin, MappingEstimator):
         d, numbers = self._class_outputs(X)
         real = numbers > 0
         return self.classes_[numbers[real][(d if real.all() else d[:, real]).values.winners()] - 1]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows that ``predict`` gets right."""
+        y, sample_weight = aligned(X, y=y, sample_weight=sample_weight)
+        if self.mapping.kind == "trained":  # its classes were not taken from a y
+            with on_behalf_of("to_sklearn"):
+                check_shared_classes(np.unique(y := as_names(y)), self.classes_)
+        return super().score(X, y, sample_weight)
 
     def rejects(self, X: Any) -> np.ndarray:
         """Whether each row goes to a reject class, for which scikit-learn has no label."""
@@ -199,12 +218,16 @@ class MappingRegressor(RegressorMixin, MappingEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Train on the rows of X, with the targets y."""
         x, y = self._validated(X, y, multi_output=np.asarray(y).shape[1:] > (1,), y_numeric=True)
-        return self._train(self._dataset(x, y, labtype="targets"))
+        return self._train(self._dataset(X, x, y, labtype="targets"))
 
     def predict(self, X: Any) -> np.ndarray:
         """The outputs; one target gives a vector."""
         outputs = +self._outputs(X)
         return outputs[:, 0] if outputs.shape[1] == 1 else outputs
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The coefficient of determination of ``predict``."""
+        return super().score(X, *aligned(X, y=y, sample_weight=sample_weight))
 
 
 class MappingTransformer(TransformerMixin, MappingEstimator):
@@ -213,11 +236,11 @@ class MappingTransformer(TransformerMixin, MappingEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Train on the rows of X. y holds classes, or targets if it is a table or has fractions."""
         if y is None:
-            a = self._dataset(self._validated(X))
+            a = self._dataset(X, self._validated(X))
         else:
             x, y = self._validated(X, y, multi_output=True)
             continuous = type_of_target(y).startswith("continuous") or y.size > len(y)
-            a = self._dataset(x, y, labtype="targets" if continuous else "crisp")
+            a = self._dataset(X, x, y, labtype="targets" if continuous else "crisp")
         w = self._train(a).mapping_
         self._width = w.size_out or self._apply(a).shape[1]
         return self
@@ -246,7 +269,7 @@ class MappingClusterer(ClusterMixin, MappingEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the rows of X."""
-        a = self._dataset(self._validated(X))
+        a = self._dataset(X, self._validated(X))
         levels = self._train(a)._apply(a)
         if levels.shape[1] != 1:
             with self._running(a):

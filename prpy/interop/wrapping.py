@@ -13,7 +13,7 @@ from prpy.core.decorators import checked, classifier, fixed, trainable
 from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.inputs import labelled_part
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES, are_words, as_names, identify_features
+from prpy.core.names import NO_NAMES, are_words, as_feature_names, as_names
 from prpy.core.random import Seed, random_source
 from prpy.core.trained import Trained
 from prpy.interop.models import ROUTINE, SklearnClasses, SklearnOutputs, dense, reported, table
@@ -85,7 +85,7 @@ def _seeded(estimator: Any, rng: Seed | None) -> Any:
 
 
 def _features(a: Dataset) -> Any:
-    named = are_words(a.featlab) and identify_features(a.featlab, a.featlab)
+    named = are_words(a.featlab) and len(set(a.featlab)) == len(a.featlab)
     return table(a.data, a.featlab.tolist() if named else None)
 
 
@@ -143,7 +143,7 @@ def _output_names(estimator: Any, method: str) -> np.ndarray:
     if method == "transform" and all(
         hasattr(step, "get_feature_names_out") for step in _steps(estimator)
     ):
-        return as_names(estimator.get_feature_names_out())
+        return as_feature_names(estimator.get_feature_names_out())
     return NO_NAMES
 
 
@@ -204,7 +204,7 @@ def _as_trained(estimator: Any, method: str | None) -> Trained:
             f"{_name(first)} is fitted, but has no n_features_in_. Set that, or pass "
             "sklearn.base.clone(estimator) and train the mapping."
         )
-    names_in = as_names(getattr(first, "feature_names_in_", NO_NAMES))
+    names_in = as_feature_names(getattr(first, "feature_names_in_", NO_NAMES))
     if method is None:
         if np.ndim(estimator.classes_[0]):
             raise UsageError(

@@ -118,7 +118,7 @@ def nested(depth):
         ({"s": {"a b": 1}}, "cannot save s: MATLAB does not allow 'a b'"),
         ({"x": {1, 2}}, "cannot save x: MATLAB has no type"),
         ({"x": STORED["untrained"]}, "untrained was not converted"),
-        ({"a": prdataset([1, 2], ["x", "x "])}, "'x ' ends in a blank"),
+        ({"a": prdataset([[1, 2]], featlab=["x", "x "])}, "'x ' ends in a blank"),
         ({"x": nested(DEEPEST + 1)}, "more than 100 levels"),
         ({"x": np.broadcast_to(0.0, (2**15, 2**14))}, "limit of 2 GiB"),
         ({f"x{n}": np.broadcast_to(0.0, (2**14, 2**13)) for n in range(17)}, "limit of 16 GiB"),
