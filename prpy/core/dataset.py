@@ -22,6 +22,7 @@ from prpy.core.arrays import (
 from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
 from prpy.core.frames import as_frame, refuse_label_feature, split_labels
 from prpy.core.labelling import Labelling, LabelType, check_labtype
+from prpy.core.memory import check_class_pairs
 from prpy.core.names import NO_NAMES, are_words, as_feature_names, as_name_list, feature_order
 from prpy.core.remote import is_remote, refuse_remote
 from prpy.core.values import Values, as_values
@@ -289,8 +290,10 @@ class Dataset(Arithmetic):
     @property
     def cost(self) -> np.ndarray:
         """The cost of deciding on class j for an object of class i."""
-        cost = self.labelling.cost
-        return 1 - np.eye(len(self.lablist)) if cost is None else cost
+        if self.labelling.cost is not None:
+            return self.labelling.cost
+        check_class_pairs(2, len(self.lablist))
+        return 1 - np.eye(len(self.lablist))
 
     @property
     def ident(self) -> np.ndarray:

@@ -24,6 +24,10 @@ class RangeError(PrpyError, IndexError):
     """An index that points outside the data."""
 
 
+class TooLargeError(PrpyError, MemoryError):
+    """Work for which the system refused the memory."""
+
+
 @contextmanager
 def on_behalf_of(routine: str, *, helping: bool = False) -> Iterator[None]:
     """Put the routine's name on the errors and progress bars that arise inside.
@@ -37,6 +41,13 @@ def on_behalf_of(routine: str, *, helping: bool = False) -> Iterator[None]:
     except PrpyError as error:
         error.routine = error.routine or routine
         raise
+    except MemoryError as error:
+        refusal = TooLargeError(
+            f"there is not enough memory ({str(error) or 'out of memory'}). Use fewer objects, features "
+            "or classes, or apply a trained mapping to the data in parts."
+        )
+        refusal.routine = routine
+        raise refusal from error
     finally:
         task_name.reset(token)
 

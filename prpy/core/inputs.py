@@ -117,7 +117,7 @@ def outputs(data: Any, *, copy: bool = True) -> Dataset:
 
 
 def check_classes(a: Dataset) -> None:
-    """Refuse data in which no object has a class."""
+    """Refuse data in which no object has a class, or with more classes than the limit."""
     if a.labtype == "targets":
         raise PrpyError(
             "classes are needed, but the data has regression targets. "
@@ -125,19 +125,23 @@ def check_classes(a: Dataset) -> None:
         )
     if not a.nlab.any():
         raise PrpyError("the data has no labels. Give it some: prdataset(x, labels).")
+    if len(a.lablist) > MOST_CLASSES:
+        raise _too_many_classes(a, f", and the limit is {MOST_CLASSES:,}")
 
 
 def refuse_targets_as_classes(a: Dataset) -> None:
     """Refuse to train on classes, none of them empty, that are plainly measurements."""
-    names, count = a.lablist, len(a.lablist)
-    sparse = count > max(_FEWEST_MEASUREMENTS, len(a) / 2)
-    if count > MOST_CLASSES or (sparse and names.dtype.kind == "f" and not are_whole(names)):
-        limit = f", and the limit is {MOST_CLASSES:,}" if count > MOST_CLASSES else ""
-        raise PrpyError(
-            f"{len(a):,} objects have {count:,} classes, such as {described(names[0])}{limit}. "
-            "If these are measurements, make them the targets of a regression with gendatr(x, y), "
-            "or cut them into classes."
-        )
+    sparse = len(a.lablist) > max(_FEWEST_MEASUREMENTS, len(a) / 2)
+    if sparse and a.lablist.dtype.kind == "f" and not are_whole(a.lablist):
+        raise _too_many_classes(a)
+
+
+def _too_many_classes(a: Dataset, limit: str = "") -> PrpyError:
+    return PrpyError(
+        f"{len(a):,} objects have {len(a.lablist):,} classes, such as {described(a.lablist[0])}"
+        f"{limit}. If these are measurements, make them the targets of a regression with "
+        "gendatr(x, y), or cut them into classes."
+    )
 
 
 def labelled_part(a: Dataset) -> Dataset:
@@ -150,7 +154,7 @@ def in_classes(a: Dataset) -> Dataset:
     """The labelled objects without empty classes; if there are no classes, all as one class."""
     if not a.nlab.any():
         return a.relabelled(a.read_labels(1, "crisp"))
-    a = labelled_part(a)
+    a = a if a.nlab.all() else a[a.nlab > 0]
     return a.relabelled(a.labelling.without_empty_classes())
 
 

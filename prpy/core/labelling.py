@@ -9,6 +9,7 @@ import numpy as np
 from prpy.core.alignment import by_name, costs_by_class
 from prpy.core.arrays import as_matrix, as_vector, frozen
 from prpy.core.errors import PrpyError, counted, described
+from prpy.core.memory import check_memory
 from prpy.core.names import NO_NAMES, match_names, names_at, number_labels, renumbered, united
 from prpy.core.parameters import one_of
 
@@ -108,6 +109,9 @@ class Labelling:
         """The soft labels or targets, or crisp labels as zeros and ones."""
         if self.targets is not None:
             return self.targets
+        count, classes = len(self.nlab), len(self.names)
+        what = f"a matrix of {count:,} objects by {classes:,} classes"
+        check_memory(count * classes, what, "Check that the labels are classes, not measurements.")
         return (self.nlab[:, None] == np.arange(1, len(self.names) + 1)).astype(np.float64)
 
     @property

@@ -4,6 +4,7 @@ import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, described
+from prpy.core.inputs import check_classes
 from prpy.data.groups import GROUPS, group_numbers, has_groups
 from prpy.kernels.groups import members_of
 
@@ -33,6 +34,8 @@ def class_table(a: Dataset) -> tuple[np.ndarray, np.ndarray]:
 
     Groups that cannot be divided are refused.
     """
+    if a.nlab.any():
+        check_classes(a)
     labelling = a.labellings[GROUPS]
     groups = group_numbers(labelling)
     if not groups.any():

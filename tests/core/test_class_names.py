@@ -126,3 +126,18 @@ def test_measurements_are_not_taken_for_classes():
         nmc(prdataset(x, np.arange(len(x))))
     assert knnc(prdataset(x[:50], np.arange(50)), 1).size_out == 50
     assert ldc(prdataset(x[:300], np.arange(300) % 30 / 4)).size_out == 30
+
+
+@pytest.mark.parametrize(
+    "routine", [prcrossval(ldc), cleval(ldc), featself("maha-s"), feateval, testk, testp], ids=repr
+)
+def test_too_many_classes_are_refused_wherever_classes_count(routine):
+    x = np.arange(10_001.0)
+    with pytest.raises(PrpyError, match="the limit is 10,000"):
+        prdataset(x, x) * routine
+
+
+def test_memory_that_the_system_refuses_is_named(a):
+    with pytest.raises(PrpyError, match=r"not enough memory .*fewer objects") as caught:
+        a * fixed(lambda _: np.empty(2**57))
+    assert isinstance(caught.value, MemoryError)
