@@ -1572,8 +1572,9 @@ class _clustk(Routine):
 
     Objects join the nearest representative, which is then recomputed, until nothing changes.
     k-means from its default start on more than 5,000 objects stops when an iteration saves less
-    than 0.1% of the scatter, or 0.5% if the set is so large that a sample placed the means. The
-    levels are not nested.
+    than 0.1% of the scatter, or 0.5% if the set is so large that a sample placed the means. An
+    outlier or small far group that the sample missed then gets a cluster, if merging two others
+    adds less to the scatter than that saves. The levels are not nested.
 
     A Dask array stays in its blocks: k-means starts on a sample, and each iteration reads the
     blocks once for all levels. The other types, ``r`` and ``msize`` need the data in memory.
@@ -1616,8 +1617,9 @@ class _clustk(Routine):
 
         Objects join the nearest representative, which is then recomputed, until nothing changes.
         k-means from its default start on more than 5,000 objects stops when an iteration saves less
-        than 0.1% of the scatter, or 0.5% if the set is so large that a sample placed the means. The
-        levels are not nested.
+        than 0.1% of the scatter, or 0.5% if the set is so large that a sample placed the means. An
+        outlier or small far group that the sample missed then gets a cluster, if merging two others
+        adds less to the scatter than that saves. The levels are not nested.
 
         A Dask array stays in its blocks: k-means starts on a sample, and each iteration reads the
         blocks once for all levels. The other types, ``r`` and ``msize`` need the data in memory.
@@ -1773,7 +1775,8 @@ clustlcurve: _clustlcurve
 class _clustm(Routine):
     r"""Multilevel clustering by mode seeking: exact up to 5,000 objects, and fast beyond.
 
-    It runs ``modeclust``, or ``modeclustf`` with c = 6.
+    It runs ``modeclust``, or ``modeclustf`` with c = 6. A group that is smaller than the
+    neighbourhood has no mode, so at coarse levels outliers join the nearest cluster.
 
     Parameters
     ----------
@@ -1799,7 +1802,8 @@ class _clustm(Routine):
     def __call__(self, a: _Data, k: ArrayLike | _Skip = None, nest: bool | _Skip = True, *, rng: int | np.random.Generator | Any | _Skip = None, full_output: Literal[False] = False) -> Clustering:
         r"""Multilevel clustering by mode seeking: exact up to 5,000 objects, and fast beyond.
 
-        It runs ``modeclust``, or ``modeclustf`` with c = 6.
+        It runs ``modeclust``, or ``modeclustf`` with c = 6. A group that is smaller than the
+        neighbourhood has no mode, so at coarse levels outliers join the nearest cluster.
 
         Parameters
         ----------
@@ -10706,7 +10710,8 @@ prcrossval: _prcrossval
 class _preclust(Routine):
     r"""Run a cluster routine on a large set through the prototypes of ``clustm(a, msize)``.
 
-    The routine clusters those prototypes, unweighted, and every object follows its own.
+    The routine clusters those prototypes, unweighted, and every object follows its own. Up to a
+    tenth of them give way to outliers and small far groups, which mode seeking would absorb.
 
     Parameters
     ----------
@@ -10732,7 +10737,8 @@ class _preclust(Routine):
     def __call__(self, a: _Data, method: Any | _Skip = None, msize: float | _Skip = 5000, *, rng: int | np.random.Generator | Any | _Skip = None, full_output: Literal[False] = False) -> Clustering:
         r"""Run a cluster routine on a large set through the prototypes of ``clustm(a, msize)``.
 
-        The routine clusters those prototypes, unweighted, and every object follows its own.
+        The routine clusters those prototypes, unweighted, and every object follows its own. Up to a
+        tenth of them give way to outliers and small far groups, which mode seeking would absorb.
 
         Parameters
         ----------
@@ -11522,7 +11528,8 @@ class _reclusth(Routine):
     type : {'average', 'single', 'complete', 'central'}
         As for ``clusth``.
     msize : int, default 20,000, at most 40,000
-        If there are more groups, the smallest first join the nearest of the others.
+        If there are more groups, the smallest first join the nearest of the others, unless
+        that is unusually far.
 
     Returns
     -------
@@ -11553,7 +11560,8 @@ class _reclusth(Routine):
         type : {'average', 'single', 'complete', 'central'}
             As for ``clusth``.
         msize : int, default 20,000, at most 40,000
-            If there are more groups, the smallest first join the nearest of the others.
+            If there are more groups, the smallest first join the nearest of the others, unless
+            that is unusually far.
 
         Returns
         -------

@@ -18,11 +18,12 @@ class _Members(NamedTuple):
     distances: np.ndarray  # of those
 
 
-class _Totals(NamedTuple):
-    """What a pass learns from some of the blocks."""
+class Totals(NamedTuple):
+    """What a pass learns about one level from some of the blocks."""
 
-    levels: list[np.ndarray]  # per cluster its size, then its members' summed offsets from the aim
-    outlying: np.ndarray  # the objects farthest from their aim at the finest level
+    sums: np.ndarray  # per cluster its size, then its members' summed offsets from the aim
+    scatter: float  # round the aims
+    outlying: np.ndarray  # the objects farthest from their aim
     distances: np.ndarray  # of those
 
 
@@ -35,27 +36,32 @@ def _assigned(a: Dataset, aims: list[np.ndarray]) -> list[Any]:
     return runs
 
 
-def totals(aims: list[np.ndarray], a: Dataset) -> _Totals:
+def totals(aims: list[np.ndarray], a: Dataset) -> list[Totals]:
     """One block's part of a pass, for the levels that have these aims."""
-    runs, levels = _assigned(a, aims), []
-    for run, points in zip(runs, aims, strict=True):
-        offsets = run.means - (points - run.objects.origin)
-        levels.append(run.sizes[:, None] * np.c_[np.ones(len(points)), offsets])
-    finest = runs[-1]
-    return _farthest(levels, a.data, finest.distances(len(a), aims[-1] - finest.objects.origin))
+    levels = []
+    for run, points in zip(_assigned(a, aims), aims, strict=True):
+        own = points - run.objects.origin
+        sums = run.sizes[:, None] * np.c_[np.ones(len(points)), run.means - own]
+        distances = run.distances(len(a), own)
+        levels.append(_with_farthest(sums, distances.sum(), a.data, distances))
+    return levels
 
 
-def _farthest(levels: list[np.ndarray], x: np.ndarray, distances: np.ndarray) -> _Totals:
-    count = min(len(levels[-1]), len(x))
-    rows = distances.argpartition(-count)[-count:]
-    return _Totals(levels, x[rows].astype(np.float64), distances[rows])
+def _with_farthest(
+    sums: np.ndarray, scatter: float, x: np.ndarray, distances: np.ndarray
+) -> Totals:
+    rows = kernels.relocation.farthest(distances)
+    return Totals(sums, scatter, x[rows], distances[rows])
 
 
-def summed(totals: list[_Totals]) -> _Totals:
+def summed(blocks: list[list[Totals]]) -> list[Totals]:
     """The totals of several blocks as one."""
-    levels, outlying, distances = zip(*totals, strict=True)
-    sums = [np.sum(level, axis=0) for level in zip(*levels, strict=True)]
-    return _farthest(sums, np.vstack(outlying), np.concatenate(distances))
+    levels = []
+    for level in zip(*blocks, strict=True):
+        sums, scatters, outlying, distances = zip(*level, strict=True)
+        far = np.vstack(outlying), np.concatenate(distances)
+        levels.append(_with_farthest(np.sum(sums, axis=0), sum(scatters), *far))
+    return levels
 
 
 def members(

@@ -112,54 +112,52 @@ def _iterated(
     """Per level the points that the objects last joined, and the means that this gave.
 
     A pass over the blocks serves every level whose last step saved more than is negligible.
+    With ``swaps``, means then move to what the sample has missed, while that lowers the scatter.
     """
     aims, means = list(starts), list(starts)
     moving, deadline = list(range(len(starts))), Deadline()
     rounding = 1e-12 * np.ptp(sample, axis=0)
+    best = [(np.inf, start, start) for start in starts]  # the scatter, aims and means at rest
     for passes in with_progress(range(1, 2 * _MOST_PASSES)):
         totals = a.reduced(
             partial(block_passes.totals, [means[level] for level in moving]), block_passes.summed
         )
         hurry = passes >= _MOST_PASSES or deadline.passed
-        for level, total in zip(list(moving), totals.levels, strict=True):
-            sizes, shift = total[:, 0], total[:, 1:] / np.maximum(total[:, :1], 1)
+        for level, total in zip(list(moving), totals, strict=True):
+            sizes, shift = total.sums[:, 0], total.sums[:, 1:] / np.maximum(total.sums[:, :1], 1)
             aims[level], means[level] = means[level], means[level] + shift
             if not sizes.all():
                 _restart(means[level], sizes == 0, sample)
                 continue
-            swapped, saved = _swapped(means[level], sizes, totals.outlying[: None if swaps else 0])
-            if np.any(np.abs(shift) > 1e-15 * np.abs(means[level]) + rounding):
-                saved += sizes @ np.square(shift).sum(axis=1)
-            if hurry or saved <= negligible[level]:
+            saved = sizes @ np.square(shift).sum(axis=1)
+            has_moved = np.any(np.abs(shift) > 1e-15 * np.abs(means[level]) + rounding)
+            if has_moved and not hurry and saved > negligible[level]:
+                continue
+            moved = None
+            if total.scatter - saved < best[level][0]:
+                best[level] = total.scatter - saved, aims[level], means[level]
+                moved = _relocated(aims[level], total, sample) if swaps and not hurry else None
+            if moved is None:
                 moving.remove(level)
             else:
-                means[level] = swapped
+                means[level] = moved
         if not moving:
-            return aims, means
+            return [one[1] for one in best], [one[2] for one in best]
     raise PrpyError("some objects differ too little to be told apart. Scale the data up.")
 
 
-def _swapped(
-    means: np.ndarray, sizes: np.ndarray, outlying: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """The means after merging clusters to give outliers their own, and the scatter this saves.
-
-    A sample misses the rare objects that hold much of the scatter of data with long tails.
-    """
-    means, sizes, saved = means.copy(), sizes.copy(), 0.0
-    for _ in range(min(len(outlying), len(means) - 1)):
-        gains = kernels.neighbours.nearest(outlying, means, 1).distances[:, 0]
-        other = kernels.neighbours.nearest_others(means, 1)[:, 0]
-        shares = sizes[other] / (sizes + sizes[other])
-        costs = sizes * shares * np.square(means - means[other]).sum(axis=1)
-        freed, kept = costs.argmin(), other[costs.argmin()]
-        if gains.max() <= costs[freed]:
-            break
-        saved += gains.max() - costs[freed]
-        means[kept] = means[freed] + shares[freed] * (means[kept] - means[freed])
-        sizes[kept] += sizes[freed]
-        means[freed], sizes[freed] = outlying[gains.argmax()], 1
-    return means, saved
+def _relocated(
+    aims: np.ndarray, total: block_passes.Totals, sample: np.ndarray
+) -> np.ndarray | None:
+    """Better means, from the farthest objects and, for all the others, the sample."""
+    relocation, sizes = kernels.relocation, total.sums[:, 0]
+    origin = aims[sizes.argmax()]
+    points, means = np.vstack([total.outlying, sample]) - origin, aims - origin
+    members, far = relocation.Members.of(points, np.ones(len(points)), means), len(total.outlying)
+    is_near = members.squares[far:] < total.distances.min() * (1 - kernels.kmeans.TIE)
+    members.weights[far:] = is_near * (sizes.sum() - far) / max(is_near.sum(), 1)
+    moved = relocation.relocated(means, sizes, members, total.scatter)
+    return None if moved is None else moved + origin
 
 
 def _restart(means: np.ndarray, empty: np.ndarray, sample: np.ndarray) -> None:

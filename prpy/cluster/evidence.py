@@ -5,7 +5,7 @@ import numpy as np
 from prpy import kernels
 from prpy.cluster.hierarchy import MATRIX_AT_MOST, MATRIX_BY_DEFAULT, Linkage, linked_levels
 from prpy.cluster.levels import wanted_counts
-from prpy.cluster.precluster import Size, kept_size
+from prpy.cluster.precluster import REMOTE_SHARE, Size, kept_size
 from prpy.core.clustering import Clustering
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
@@ -32,7 +32,8 @@ def reclusth(
     type : {'average', 'single', 'complete', 'central'}
         As for ``clusth``.
     msize : int, default 20,000, at most 40,000
-        If there are more groups, the smallest first join the nearest of the others.
+        If there are more groups, the smallest first join the nearest of the others, unless
+        that is unusually far.
 
     Returns
     -------
@@ -71,10 +72,22 @@ def reclusth(
 def _joined_to_largest(levels: np.ndarray, leaders: np.ndarray, count: int) -> np.ndarray:
     """Each object's leader, once all groups have joined the nearest of the ``count`` largest."""
     rows, groups, sizes = np.unique(leaders, return_inverse=True, return_counts=True)
-    largest = rows[np.argsort(-sizes, kind="stable")[:count]]
-    kept = levels[:, largest].astype(np.int32, order="C")
+    largest = np.argsort(-sizes, kind="stable")[:count]
+    near, gaps = _nearest(levels[:, rows], largest)
+    remote = np.argsort(-gaps, kind="stable")[: count // REMOTE_SHARE]
+    if len(remote := remote[gaps[remote] > kernels.relocation.usual_gap(gaps)]):
+        largest[-len(remote) :] = remote
+        near, _ = _nearest(levels[:, rows], largest)
+    return rows[largest][near][groups]
 
-    def nearest(part: slice) -> np.ndarray:
-        return kernels.agreement.separations(levels[:, rows[part]], kept).argmin(axis=1)
 
-    return largest[np.concatenate(run_all(nearest, spans(len(rows), 64)))][groups]
+def _nearest(levels: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each object the index in ``columns`` of the nearest, and their dissimilarity."""
+    kept = levels[:, columns].astype(np.int32, order="C")
+
+    def search(part: slice) -> tuple[np.ndarray, np.ndarray]:
+        gaps = kernels.agreement.separations(levels[:, part], kept)
+        return gaps.argmin(axis=1), gaps.min(axis=1).astype(np.float64)
+
+    near, gaps = zip(*run_all(search, spans(levels.shape[1], 64)), strict=True)
+    return np.concatenate(near), np.concatenate(gaps)

@@ -205,7 +205,8 @@ def clustm(
 ) -> Clustering:
     """Multilevel clustering by mode seeking: exact up to 5,000 objects, and fast beyond.
 
-    It runs ``modeclust``, or ``modeclustf`` with c = 6.
+    It runs ``modeclust``, or ``modeclustf`` with c = 6. A group that is smaller than the
+    neighbourhood has no mode, so at coarse levels outliers join the nearest cluster.
 
     Parameters
     ----------

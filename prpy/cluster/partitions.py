@@ -46,8 +46,9 @@ def clustk(
 
     Objects join the nearest representative, which is then recomputed, until nothing changes.
     k-means from its default start on more than 5,000 objects stops when an iteration saves less
-    than 0.1% of the scatter, or 0.5% if the set is so large that a sample placed the means. The
-    levels are not nested.
+    than 0.1% of the scatter, or 0.5% if the set is so large that a sample placed the means. An
+    outlier or small far group that the sample missed then gets a cluster, if merging two others
+    adds less to the scatter than that saves. The levels are not nested.
 
     A Dask array stays in its blocks: k-means starts on a sample, and each iteration reads the
     blocks once for all levels. The other types, ``r`` and ``msize`` need the data in memory.

@@ -6,15 +6,20 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from prpy import kernels
 from prpy.cluster.levels import clustering_of, distinct_count
 from prpy.cluster.modes import mode_levels
+from prpy.cluster.refining import exactly
 from prpy.core.clustering import Clustering, as_clustering
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
 from prpy.core.parameters import number, refuse
 from prpy.core.random import Seed
+from prpy.kernels.groups import least_in_group
 from prpy.kernels.spaces import Euclidean, Space
+
+REMOTE_SHARE = 10  # one prototype in so many may go to outliers
 
 
 def _check_size(value: Any, name: str) -> float:
@@ -35,6 +40,42 @@ def kept_size(count: int, msize: float | None, default: float, limit: float = ma
     return size
 
 
+def _remote_groups(space: Space, level: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Objects that lie unusually far from their prototypes, and new prototypes for them."""
+    gaps = space.paired(level)
+    usual = kernels.relocation.usual_gap(gaps)
+    rows = np.flatnonzero(gaps > usual)
+    gaps, leaders = gaps[rows], np.full(len(rows), -1)
+    for _ in range(most):
+        if gaps.max(initial=0) <= usual:
+            break
+        farthest = rows[[gaps.argmax()]]
+        distances = space.between(rows, farthest)[:, 0]
+        leaders[distances < gaps], gaps = farthest, np.minimum(gaps, distances)
+    return rows[leaders >= 0], leaders[leaders >= 0]
+
+
+def _preclustering(space: Space, counts: np.ndarray, rng: Seed | None) -> list[np.ndarray]:
+    """Nested levels of mode seeking, in which outliers and small far groups stand alone.
+
+    Those are no modes, since each of their neighbourhoods holds a denser object.
+    """
+    spare = min(counts[0] - 1, 1 + counts[0] // REMOTE_SHARE)
+    if not spare:
+        return mode_levels(space, counts, True, rng)
+    levels = mode_levels(space, np.r_[counts[0] - spare, counts], True, rng)
+    rows, leaders = _remote_groups(space, levels[1], spare)
+    if not len(rows):
+        return levels[1:]
+    is_remote = np.isin(np.arange(len(space)), rows)
+    found = np.array(levels)
+    for level in found:
+        heirs = least_in_group(level, is_remote, len(level))
+        level[:] = np.where(is_remote[level], heirs[level], level)
+        level[rows] = leaders
+    return exactly(space, found, counts)
+
+
 def through_prototypes(
     space: Space,
     size: int,
@@ -51,7 +92,7 @@ def through_prototypes(
         return list(method(np.arange(len(space)), counts))
     size = distinct_count(space.table, size)
     within, beyond = counts[counts <= size], counts[counts > size]
-    base, *finer = mode_levels(space, np.r_[size, beyond], True, rng)
+    base, *finer = _preclustering(space, np.r_[size, beyond], rng)
     rows, groups = np.unique(base, return_inverse=True)
     levels = method(rows, within) if len(within) else []
     return [*(rows[level][groups] for level in levels), *finer]
@@ -73,7 +114,8 @@ def preclust(
 ) -> Clustering:
     """Run a cluster routine on a large set through the prototypes of ``clustm(a, msize)``.
 
-    The routine clusters those prototypes, unweighted, and every object follows its own.
+    The routine clusters those prototypes, unweighted, and every object follows its own. Up to a
+    tenth of them give way to outliers and small far groups, which mode seeking would absorb.
 
     Parameters
     ----------

@@ -1,14 +1,16 @@
 """k-means for several numbers of clusters at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from prpy.kernels.clock import Deadline
-from prpy.kernels.groups import distinct_rows, least_in_group
+from prpy.kernels.groups import distinct_rows, least_in_group, members_of
 from prpy.kernels.lloyd import Lloyd, PackedObjects
 from prpy.kernels.progress import with_progress
+from prpy.kernels.relocation import FARTHEST, Members, farthest, has_rare_cluster, relocated
 from prpy.kernels.threads import run_all
 from prpy.kernels.ward import ward_means
 
@@ -19,6 +21,7 @@ _MOST_STEPS = 10_000  # rounding could make a run cycle
 _MOST_MERGED = 1000  # clusters; Ward's merging is quadratic
 _SAMPLE_PER_PIECE = 40
 _SAMPLE_PER_CLUSTER = 100
+_SMALL = 1000  # objects, which the first sample holds all
 TIE = 1e-9  # both members of a pair are equally near its mean, but for rounding
 
 
@@ -36,7 +39,7 @@ def kmeans_from(x: np.ndarray, starts: Sequence[np.ndarray]) -> list[Partition]:
     def optimise(start: np.ndarray) -> Partition:
         run = Lloyd(objects, objects.at(start))
         _iterate(run, len(x), Deadline())
-        return _partition(run)
+        return _partition(run, run.distances(len(x)))
 
     return run_all(optimise, starts)
 
@@ -45,7 +48,8 @@ def kmeans(x: np.ndarray, counts: Sequence[int], rng: np.random.Generator) -> li
     """A partition for each of the rising ``counts``; ``x`` has enough distinct objects.
 
     A sample is cut into small pieces, which Ward's rule merges into a start for each level.
-    Each level then iterates on a growing sample, and finishes on all objects.
+    Each level then iterates on a growing sample, and finishes on all objects. Last, means are
+    relocated to what the sample has missed.
     """
     merged = [count for count in counts if count <= _MOST_MERGED]
     wanted = 2 * merged[-1] + 32 if merged else 0
@@ -67,10 +71,61 @@ def kmeans(x: np.ndarray, counts: Sequence[int], rng: np.random.Generator) -> li
         _iterate(run, largest, deadline, TOLERANCE, bold=True)
         run.aim_at_means()
         tolerance = TOLERANCE if largest == len(x) else _TOLERANCE_AFTER_SAMPLE
-        _iterate(run, len(x), deadline, tolerance if len(x) > STABLE_UP_TO else 0.0)
-        return _partition(run)
+        tolerance *= len(x) > STABLE_UP_TO
+        _iterate(run, len(x), deadline, tolerance)
+        if len(x) <= _SMALL:
+            return _partition(run, run.distances(len(x)))
+        settle = partial(_iterate, count=len(x), deadline=deadline, tolerance=tolerance)
+        return _partition(*with_rare_clusters(run, settle, deadline))
 
     return run_all(optimise, starts[::-1])[::-1]  # the longest run first
+
+
+def with_rare_clusters(
+    run: Lloyd, settle: Callable[[Lloyd], None], deadline: Deadline
+) -> tuple[Lloyd, np.ndarray]:
+    """Relocate means and ``settle`` again, while that lowers the scatter of a settled run.
+
+    It gives the best run, and the squared distances to its means.
+    """
+    objects, count = run.objects, len(run.labels)
+    distances = run.distances(count)
+    while not deadline.passed:
+        places = farthest(distances, max(FARTHEST, count // 100))
+        weights = np.ones(len(places))
+        if has_rare_cluster(run.sizes):
+            sample = np.arange(min(count, max(4000, _SAMPLE_PER_PIECE * len(run.means))))
+            others = np.setdiff1d(sample, places, assume_unique=True)
+            weights = np.r_[
+                weights, np.full(len(others), (count - len(places)) / max(len(others), 1))
+            ]
+            places = np.r_[places, others]
+        members = Members(objects.at(places), weights, run.labels[places], distances[places])
+        means = relocated(run.means, run.sizes, members, distances.sum())
+        if means is None:
+            break
+        trial = Lloyd(objects, means)
+        settle(trial)
+        after = trial.distances(count)
+        if after.sum() >= distances.sum():
+            break
+        run, distances = trial, after
+    return run, distances
+
+
+def with_rare_groups(x: np.ndarray, groups: np.ndarray, fewest: int) -> np.ndarray:
+    """Groups that came from a sample, unless k-means finds a rare one that this has missed.
+
+    Each then has at least ``fewest`` members.
+    """
+    objects, deadline = PackedObjects(x, np.arange(len(x))), Deadline()
+    members = members_of(groups, groups.max() + 1)
+    run = Lloyd(objects, np.array([objects.at(rows).mean(axis=0) for rows in members]))
+    settle = partial(_iterate, count=len(x), deadline=deadline, tolerance=_TOLERANCE_AFTER_SAMPLE)
+    settle(run)
+    run = with_rare_clusters(run, settle, deadline)[0]
+    is_better = has_rare_cluster(run.sizes) and run.sizes.min() >= fewest
+    return run.labels.astype(np.int64) if is_better else groups
 
 
 def _largest_sample(count: int, clusters: int) -> int:
@@ -112,10 +167,10 @@ def _iterate(
             break
 
 
-def _partition(run: Lloyd) -> Partition:
+def _partition(run: Lloyd, to_means: np.ndarray) -> Partition:
     """Represent each cluster by the member nearest its mean."""
     rows = run.objects.rows
     labels, distances = np.empty_like(run.labels), np.empty(len(rows))
-    labels[rows], distances[rows] = run.labels, run.distances(len(rows))
+    labels[rows], distances[rows] = run.labels, to_means
     prototypes = least_in_group(labels, distances, len(run.means), TIE)
     return Partition(prototypes[labels], float(distances.sum()))

@@ -91,7 +91,7 @@ def _coding_pays(queries: int, references: int, width: int, k: int) -> bool:
         return False
     if k > _MOST_INSERTED:
         return queries * references > 2**15
-    if width < 16 and min(queries, references) < 1500:
+    if width < 16 and (references < 400 or queries * references < 2**21):
         return False
     return min(queries, references) > 512 / (width + 4) and queries * references * width > 2**21
 
