@@ -24,6 +24,7 @@ _FLAT = 1e-6  # the length of a gradient
 _ROUND = 50  # epochs of back-propagation between looks at the tuning set
 _CACHED = 2**16  # activations
 _MOST_PRODUCTS = 2**22  # held at once
+_MOST_HELD = 2**25  # with the deltas, which grow with the square of the outputs
 
 
 def weighted_sums(x: np.ndarray, layer: np.ndarray) -> np.ndarray:
@@ -151,7 +152,8 @@ def _factors(x: np.ndarray, layers: Layers, held: int) -> Iterator[tuple[Layers,
 
     The caller needs room for ``held`` numbers to each object.
     """
-    blocks = spans(len(x), max(_MOST_PRODUCTS // held, 64))
+    most = max(_MOST_HELD // (held + layers[-1].shape[1] ** 2), 1)
+    blocks = spans(len(x), min(max(_MOST_PRODUCTS // held, 64), most))
     for rows in with_progress(blocks, len(blocks)):
         values = activations(x[rows], layers)
         ones = np.ones((len(values[0]), 1))

@@ -7,9 +7,10 @@ import numpy as np
 from prpy.classify.likelihood import likeliest_weights
 from prpy.classify.multiclass import OnlyClass
 from prpy.classify.orthonormal import basis_factors, least_squares
-from prpy.classify.sigmoid import Hyperplane, calibrated_plane
+from prpy.classify.sigmoid import SIGMOID_COPIES, Hyperplane, calibrated_plane
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
+from prpy.core.memory import check_class_columns
 from prpy.core.trained import Model
 from prpy.data.moments import scatter_of
 from prpy.kernels.blas import sized_for
@@ -18,6 +19,7 @@ from prpy.kernels.progress import with_progress
 
 def class_shares(a: Dataset) -> np.ndarray:
     """A row of memberships for each discriminant: one for two classes, else one to a class."""
+    check_class_columns(SIGMOID_COPIES, len(a), len(a.lablist))
     shares = a.labelling.memberships.T
     shares = shares / shares.sum(axis=0) if a.labtype == "soft" else shares
     return shares[:1] if len(shares) == 2 else shares

@@ -16,6 +16,7 @@ from prpy.classify.support import Cost
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError
+from prpy.core.memory import check_class_columns, check_class_pairs
 from prpy.core.parameters import Count, number, one_of, positive
 from prpy.core.random import Seed, random_source
 from prpy.core.values import Values
@@ -125,6 +126,8 @@ def svmc(
     weights, count = class_weights(a, balanced), len(a.lablist)
     if count == 1:
         return OnlyClass()
+    check_class_pairs((_FOLDS + 1) * (a.shape[1] if kernel == "linear" else len(a)) / 2, count)
+    check_class_columns(3 * (_FOLDS + 1), len(a), count)
     scaling, folds = z_scoring(a.data), np.zeros(len(a), np.int64)
     x, alone = scaling.apply(a.data), np.bincount(a.nlab[without_copies(a)])[a.nlab] == 1
     if not alone.all():

@@ -13,6 +13,7 @@ from prpy.classify.training import check_crisp
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError, counted
+from prpy.core.memory import check_class_columns
 from prpy.core.parameters import Tunable, number, positive
 from prpy.core.random import Seed, random_source
 from prpy.core.values import LogValues, Values
@@ -76,6 +77,7 @@ def _radial(x: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
 def targets_of(a: Dataset, like: Dataset) -> np.ndarray:
     """The labels of ``a``, scaled so that those of ``like`` run from 0.1 to 0.9."""
+    check_class_columns(8, len(a), len(a.lablist))
     known = like.labelling.memberships
     low = np.where(np.ptp(known, axis=0) > 0, known.min(axis=0), 0)
     return 0.1 + 0.8 * (a.labelling.memberships - low) / (known.max(axis=0) - low)
@@ -130,6 +132,7 @@ def rnnc(
     >>> a * rnnc(a, rng=1) * testc < 0.05
     True
     """
+    check_class_columns(5, len(a), len(a.lablist))
     scaling, paired = input_scaling(a), len(a.lablist) == 2
     first = random_source(rng).normal(0, s, (a.shape[1] + 1, units or _usual_units(a)))
     hidden = activations(scaling.apply(a.data), [first])[-1]

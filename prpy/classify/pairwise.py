@@ -13,6 +13,7 @@ from prpy.classify.support import Cost
 from prpy.classify.training import check_crisp
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
+from prpy.core.memory import check_class_pairs
 from prpy.core.random import Seed, random_source
 from prpy.data.folds import stratified_folds
 from prpy.data.groups import has_groups
@@ -20,6 +21,7 @@ from prpy.kernels.groups import members_of
 from prpy.transform.rowwise import by_rows
 
 _FOLDS = 5
+_KEPT_BY_PAIR = 100  # numbers, besides a weight for each object
 _SUREST = 1e-7  # keeps the coupling solvable
 _BLOCK = 2**22  # entries of the linear systems
 _CACHED = 2**16  # the same, solved at once
@@ -125,6 +127,7 @@ def libsvc(
     count, source = len(a.lablist), random_source(rng)
     if count == 1:
         return CoupledPairs(None, np.empty((2, 0)), 1, np.empty(0, np.int64), c)
+    check_class_pairs((len(a) + _KEPT_BY_PAIR) / 2, count)
     solver, margins, lines = Solver(a.data, kernel, centred=False, for_folds=True), [], []
     nlab, members, grouped = a.nlab, members_of(a.nlab, count + 1), has_groups(a)
     for one, other in combinations(range(1, count + 1), 2):

@@ -19,6 +19,8 @@ from prpy.core.trained import Applied, Trained
 from prpy.core.values import Index, LogValues, Values
 from prpy.transform.normal import centred_product
 
+SIGMOID_COPIES = 7  # of the discriminants, held at once while their scales are fitted
+
 
 def log_sigmoid(z: np.ndarray) -> np.ndarray:
     """``log(1 / (1 + exp(-z)))``, without overflow."""

@@ -11,11 +11,12 @@ from prpy.classify.margins import Margin, Solver
 from prpy.classify.multiclass import against_rest
 from prpy.classify.neighbours import knnc
 from prpy.classify.parzen import discriminating_width
-from prpy.classify.sigmoid import Sigmoids, both_sides, sigmoid_scales
+from prpy.classify.sigmoid import SIGMOID_COPIES, Sigmoids, both_sides, sigmoid_scales
 from prpy.classify.training import check_crisp
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.inputs import in_classes
+from prpy.core.memory import check_class_columns
 from prpy.core.parameters import Tunable, number, positive
 from prpy.core.random import Seed, random_source
 from prpy.core.values import LogValues, Values
@@ -58,6 +59,7 @@ def _fitted(a: Dataset, kernel: Any, solve: Callable[[Solver, int], Margin]) -> 
     count = len(a.lablist)
     if count == 1:
         return SupportVectors(None, np.ones(1), kernel, np.empty(0, np.int64), np.nan, np.nan)
+    check_class_columns(SIGMOID_COPIES + 3, len(a), count)
     solver = Solver(a.data, kernel)
     margins = [solve(solver, place) for place in range(count if count > 2 else 1)]
     discriminants, support = solver.expansion(margins)

@@ -36,10 +36,16 @@ def check_feature_matrices(count: float, width: int) -> None:
     check_memory(count * width**2, f"matrices of {width} x {width} features", remedy)
 
 
+def check_class_columns(count: float, rows: int, classes: int) -> None:
+    """Refuse to hold ``count`` matrices with a column for each class."""
+    remedy = "Use fewer objects, or fewer classes: merge them, or select some with selclass."
+    check_memory(count * rows * classes, f"matrices of {rows} x {classes} classes", remedy)
+
+
 def check_class_pairs(count: float, classes: int) -> None:
-    """Refuse to hold ``count`` matrices with a row and a column for each class."""
+    """Refuse to hold ``count`` numbers for each pair of classes, in either order."""
     remedy = "Merge classes, or select some with selclass."
-    check_memory(count * classes**2, f"matrices of {classes} x {classes} classes", remedy)
+    check_memory(count * classes**2, f"all pairs of {classes} classes", remedy)
 
 
 def check_decomposition(count: int, width: int) -> None:

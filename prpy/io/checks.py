@@ -36,6 +36,7 @@ from prpy.transform.classical import ClassicalScaling
 from prpy.transform.densities import ClassDensities, NeighbourDensity, TotalDensity
 from prpy.transform.features import Monomials, Selection
 from prpy.transform.interpolation import Interpolation
+from prpy.transform.low_rank import LowRank, LowRankNormals, SpannedNormals
 from prpy.transform.mds import Layout
 from prpy.transform.missing import Imputation
 from prpy.transform.normal import NormalDensities
@@ -44,6 +45,7 @@ from prpy.transform.projection import Projection
 from prpy.transform.proximity import Proximities
 from prpy.transform.scaling import Scaling
 from prpy.transform.som import Neurons
+from prpy.transform.span import Span
 
 
 def _fits_its_model(w: Trained) -> bool:
@@ -128,6 +130,10 @@ CHECKER: Checker = Checker(
         Layout: Shapes("y[K,C] j[_]<K"),
         Neurons: Shapes("neurons[C,K]"),
         NormalDensities: Shapes("mean[C,K] cov[_,K,...] prior[C]", _has_a_covariance_for_each),
+        Span: Shapes("origin[K] features[f]<K scale[f] axes[f,_]"),
+        LowRank: Shapes("scale[K] axes[K,n] variances[n]"),
+        LowRankNormals: Shapes("mean[C,K] factors(K,_) prior[C]"),
+        SpannedNormals: Shapes("span(K,_) densities(_,C) mean[C,K]"),
         ClassDensities: Shapes("parts(K,_) prior[C]", lambda x: len(x.parts) == len(x.prior)),
         TotalDensity: Shapes("classes(K,_)"),
         NeighbourDensity: Shapes("objects[m,K] origin[K?] spreads[K?] 1<=k[]<m+1"),

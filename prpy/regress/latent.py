@@ -9,6 +9,7 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.inputs import labelled_part
+from prpy.core.memory import check_class_columns
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import Tunable, number, one_of
 from prpy.regress.targets import with_targets
@@ -48,6 +49,7 @@ def _latent_variables(x: np.ndarray, y: np.ndarray, most: int, method: str) -> n
             return weights[:done]
         covariance = covariance * remaining
         row = covariance @ np.linalg.svd(covariance, full_matrices=False)[2][0]
+        row /= np.abs(row).max()
         for _ in range(2):  # the second pass removes the rounding of the first
             row = row - (loadings[:done] @ row) @ weights[:done]
         scores = x @ row
@@ -101,6 +103,7 @@ def plsr(
     """
     if a.nlab.any():
         a = labelled_part(a)
+        check_class_columns(5, sum(a.shape), len(a.lablist))
         x, y, names = a.data, a.labelling.memberships, a.lablist
     else:
         (x, y), names = with_targets(a), NO_NAMES

@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from prpy.core.dataset import Dataset
+from prpy.core.memory import check_class_columns, check_feature_matrices
 from prpy.data.moments import Scatter, class_scatters
+from prpy.transform.low_rank import LowRank
+from prpy.transform.projection import principal_axes
 
 Score = Callable[[np.ndarray], float]  # from the columns of a subset
 
@@ -20,14 +23,34 @@ class _Covariance:
     def __init__(self, scatters: Sequence[Scatter], weights: Sequence[float], copies: int) -> None:
         pairs = zip(scatters, weights, strict=True)
         rows = np.vstack([scatter.deviations * weight**0.5 for scatter, weight in pairs])
+        self._copies = copies
         self._whole = copies * rows.shape[1] ** 2 <= _MOST_ENTRIES
         self._held = rows.T @ rows if self._whole else rows
 
     def on(self, columns: np.ndarray) -> np.ndarray:
         if self._whole:
             return self._held[columns[:, None], columns]
+        check_feature_matrices(self._copies + 4, len(columns))
         rows = self._held[:, columns]
         return rows.T @ rows
+
+    def whitened(self, columns: np.ndarray, means: np.ndarray) -> np.ndarray:
+        """Class means on these columns, at their Mahalanobis distances."""
+        if self._whole or len(columns) <= len(self._held):
+            return means @ _whitening(self.on(columns), means)
+        rows = self._held[:, columns]
+        spreads = _spreads(np.einsum("ij,ij->j", rows, rows), means)
+        values, axes = principal_axes(rows / spreads)
+        factor = LowRank(spreads, axes, (values - _FLOOR).clip(0), _FLOOR)
+        return factor.power((means / spreads).T, -0.5).T
+
+
+def _spreads(variances: np.ndarray, means: np.ndarray) -> np.ndarray:
+    spreads = np.sqrt(variances)
+    if not spreads.all():
+        spreads = np.where(spreads > 0, spreads, np.ptp(means, axis=0))
+        spreads[spreads == 0] = 1
+    return spreads
 
 
 def _whitening(cov: np.ndarray, means: np.ndarray) -> np.ndarray:
@@ -36,10 +59,7 @@ def _whitening(cov: np.ndarray, means: np.ndarray) -> np.ndarray:
     A constant or repeated feature adds nothing to a distance; one that differs between the
     classes only adds very much.
     """
-    spreads = np.sqrt(np.diag(cov))
-    if not spreads.all():
-        spreads = np.where(spreads > 0, spreads, np.ptp(means, axis=0))
-        spreads[spreads == 0] = 1
+    spreads = _spreads(cov.diagonal(), means)
     values, axes = np.linalg.eigh(cov / spreads / spreads[:, None])
     return axes / np.sqrt(np.maximum(values, _FLOOR)) / spreads[:, None]
 
@@ -54,6 +74,7 @@ def _unbiased(scatter: Scatter) -> float:
 
 
 def _between(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    check_class_columns(3, len(points), len(others))
     return np.array([np.square(others - point).sum(axis=1) for point in points])
 
 
@@ -67,7 +88,7 @@ def inter_intra(a: Dataset, t: Dataset | None) -> Score:
 
     def score(columns: np.ndarray) -> float:
         u = centred[:, columns]
-        return float(np.square(u @ _whitening(within.on(columns), u)).sum() / (len(u) - 1))
+        return float(np.square(within.whitened(columns, u)).sum() / (len(u) - 1))
 
     return score
 
@@ -93,7 +114,7 @@ def mahalanobis(a: Dataset, t: Dataset | None) -> Callable[[np.ndarray], np.ndar
     means = means - means[0]
 
     def distances(columns: np.ndarray) -> np.ndarray:
-        u = means[:, columns] @ _whitening(pooled.on(columns), means[:, columns])
+        u = pooled.whitened(columns, means[:, columns])
         return _between(u, u)
 
     return distances

@@ -67,9 +67,10 @@ def _estimated(
 
 
 def _without_units(x: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Each feature in units of a low quantile of its differences, as the scale estimator Qn has.
+    """Each feature in units that stay near the width of its clusters, if it has ``count`` of them.
 
-    Unlike a standard deviation that does not grow with the gaps between ``count`` clusters.
+    A low quantile of the differences, as in the scale estimator Qn, does not grow with the gaps.
+    It does grow with their number, which its ratio to the mean difference makes up for.
     """
     sample = x[rng.permutation(len(x))[:_MOST_FOR_START]]
     shifts = range(1, min(_PAIRINGS + 1, len(sample)))
@@ -78,7 +79,8 @@ def _without_units(x: np.ndarray, count: int, rng: np.random.Generator) -> np.nd
     differing = np.count_nonzero(differences, axis=0)
     places = len(differences) - differing + differing // (2 * count)
     features = np.flatnonzero(differing)
-    scaled = (x - x[0])[:, features] / differences[places[features], features]
+    near, mean = differences[places[features], features], differences.mean(axis=0)[features]
+    scaled = (x - x[0])[:, features] / near * (mean / near)
     return np.round(scaled * _GRID) if len(features) else np.zeros((len(x), 1))
 
 

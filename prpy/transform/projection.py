@@ -59,11 +59,15 @@ def _rounding_variances(variances: np.ndarray, axes: np.ndarray) -> np.ndarray:
     return 1e-13 * variances @ axes**2 + 1e-26 * variances.max()
 
 
-def _noise_of(x: np.ndarray, centre: np.ndarray, axes: np.ndarray) -> np.ndarray | None:
-    """A bound on the outputs of axes without variance, which would pass for tiny features."""
-    outputs = centred_product(x, centre, axes)
-    constant = outputs.var(axis=0) <= _rounding_variances(scatter_of(x).variances(), axes)
-    return 10 * np.abs(outputs).max(axis=0) * constant if constant.any() else None
+def _with_noise(found: Components | np.ndarray, x: np.ndarray) -> Components | np.ndarray:
+    """With a bound on the outputs of axes without variance, which would pass for tiny features."""
+    if isinstance(found, np.ndarray):
+        return found
+    if found.eigenvalues[: found.n].min() > _VANISHING * found.eigenvalues.max():
+        return found
+    outputs = found.apply(x)
+    constant = outputs.var(axis=0) <= _rounding_variances(scatter_of(x).variances(), found.rot)
+    return replace(found, noise=10 * np.abs(outputs).max(axis=0) * constant)
 
 
 def principal_axes(
@@ -115,9 +119,7 @@ def components(
         count = int(min(wanted, len(variances)))
     rot = np.ascontiguousarray(axes[:, :count])
     centre = column_means(a.data)
-    vanishing = variances[:count].min() <= _VANISHING * variances.max()
-    noise = _noise_of(a.data, centre, rot) if vanishing else None
-    return Components(centre, rot, variances, count, float(shares[count - 1]), noise)
+    return Components(centre, rot, variances, count, float(shares[count - 1]))
 
 
 def component_name(title: str, n: float) -> str:
@@ -170,7 +172,7 @@ def pcam(a: Dataset, n: Number = math.inf) -> Components | np.ndarray:
         )
     else:
         squares, axes = principal_axes(scatter_of(b.data, weights).deviations, _leading_count(n))
-    return components(a, squares / len(b), axes, n)
+    return _with_noise(components(a, squares / len(b), axes, n), a.data)
 
 
 def within_axes(a: Dataset, n: float = math.inf) -> tuple[np.ndarray, np.ndarray]:
@@ -248,7 +250,7 @@ def klm(a: Dataset, n: Number = math.inf) -> Components | np.ndarray:
     >>> +(a * klm(a, 1)).T
     array([[-1.,  1., -1.,  1.]])
     """
-    return components(a, *within_axes(in_classes(a), n), n)
+    return _with_noise(components(a, *within_axes(in_classes(a), n), n), a.data)
 
 
 @trainable(name="Scaled KL Mapping", outputs=_not_asked)
@@ -276,7 +278,7 @@ def klms(a: Dataset, n: Number = math.inf) -> Components | np.ndarray:
     array([[-3.5, -2.5, -1.5,  1.5,  2.5,  3.5]])
     """
     a = in_classes(a)
-    found = components(a, *within_axes(a, n), n)
+    found = _with_noise(components(a, *within_axes(a, n), n), a.data)
     if isinstance(found, np.ndarray):
         return found
     spreads = spreads_along(a, found.rot, a.prior)

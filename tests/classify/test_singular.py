@@ -95,6 +95,7 @@ def test_the_components_of_a_mixture_give_its_density():
     assert_allclose((+(t * w)).ravel(), expected)
 
 
+MANY = prdataset(np.arange(6000), np.arange(6000) // 2)
 WIDE = [ldc, qdc, ldc(0.1, 0.1), qdc(0.1), qdc(dim=5), klldc, pcldc, quadrc, quadrc(0.1)]
 WIDE += [mogc, gaussm(2), fisherm, nlfisherm, chernoffm(1, 0.1), klms, subsc]
 
@@ -117,11 +118,14 @@ def test_wide_data_needs_no_matrix_of_features(u):
         lambda a: polyc(a[:, :300], fisherc, 4, True),
         lambda a: ldc(a).cov,
         lambda a: qdc(a, 0.1, 0, 5),
-        lambda a: meancov(a),
+        meancov,
+        lambda a: feateval(a, "maha-s", a),
         lambda a: linearr(gendatr(+a, a.nlab), 0, 100),
         lambda a: cmapm(a.shape[1], "randrot"),
-        lambda a: distmaha(prdataset(np.arange(8000), np.arange(8000) // 2)),
-        lambda a: nlfisherm(prdataset(np.arange(8000), np.arange(8000) // 2)),
+        *(
+            lambda a, u=u: u(MANY)
+            for u in (distmaha, nlfisherm, fisherc, loglc, svc, libsvc, svmc, rnnc, bpxnc)
+        ),
     ],
 )
 def test_what_does_not_fit_in_memory_is_refused(attempt, monkeypatch):
@@ -129,3 +133,21 @@ def test_what_does_not_fit_in_memory_is_refused(attempt, monkeypatch):
     monkeypatch.setattr(memory, "memory_size", lambda: 2**27)
     with pytest.raises(PrpyError, match=r"would take .* GiB of memory, and the limit here is 0\.1"):
         attempt(prdataset(x, y))
+
+
+@pytest.mark.parametrize("criterion", ["maha-s", "in-in"])
+def test_a_criterion_on_wide_data_equals_that_from_the_matrix(criterion, monkeypatch):
+    a = prdataset(*classes([6, 7, 5], 40)[:2])
+    expected = feateval(a, criterion)
+    monkeypatch.setattr("prpy.select.separation._MOST_ENTRIES", 0)
+    assert feateval(a, criterion) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("u", [ldc, qdc, qdc(0.1), mogc, quadrc(0.1), klldc, pcam * ldc], ids=repr)
+@pytest.mark.parametrize("width", [5, 600])
+def test_singular_models_are_stored_whole(u, width, tmp_path):
+    x, y, t = classes([20, 20], width)
+    x[:, 0], x[:, 1] = 0.1, x[:, 2]
+    w = prdataset(x, y) * u
+    save(tmp_path / "w.prpy", w)
+    assert_allclose(+(t * load(tmp_path / "w.prpy") * classc), +(t * w * classc))
