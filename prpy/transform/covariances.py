@@ -190,9 +190,9 @@ def plain_normals(
         means[label] = scatter.mean
         covs[label % matrices] += scatter.covariance() * (prior[label] if pooled else 1)
         del scatter  # or two classes are held at once
-    for cov in covs:
+    for cov, mean in zip(covs, means, strict=False):
         cov[:] = regularised(cov, r, s)
-        if is_rounding(np.sqrt(cov.diagonal()), means[0]).any() or not is_well_conditioned(cov):
+        if is_rounding(np.sqrt(cov.diagonal()), mean).any() or not is_well_conditioned(cov):
             return None
     return NormalDensities(means, covs, prior)
 
