@@ -13,7 +13,7 @@ from prpy.core.frames import split_labels
 
 def unmasked(x: Any) -> Any:
     """Features with NaN for those that are masked."""
-    return x.astype(np.float64).filled(np.nan) if np.ma.isMaskedArray(x) else x
+    return np.ma.filled(x.astype(np.float64), np.nan) if np.ma.isMaskedArray(x) else x
 
 
 def aligned(x: Any, **columns: Any) -> list[Any]:

@@ -59,6 +59,8 @@ class SklearnOutputs:
 
     def apply(self, x: np.ndarray) -> np.ndarray:
         result = _called(self.estimator, self.method, x)
+        if result.ndim == 1:  # SparsePCA, for one, gives a single object's outputs as a vector
+            result = result.reshape(len(x), -1)
         with reported(self.estimator):
             return result if result.dtype == np.float32 else result.astype(np.float64)
 

@@ -28,6 +28,7 @@ from prpy.combine.boosting import Boosted
 from prpy.core.clustering import Clustering
 from prpy.core.labelling import Labelling
 from prpy.core.trained import Trained
+from prpy.interop.models import SklearnOutputs
 from prpy.io.shapes import Checker, Shapes, within
 from prpy.regress.kernel import KernelFit, WithConstant
 from prpy.regress.local import KernelMeans, NeighbourMeans
@@ -55,7 +56,9 @@ def _fits_its_model(w: Trained) -> bool:
         return False
     if w.cost is not None and w.cost.shape[1] != w.size_out:
         return False
-    return len(w.labels_in) in (0, w.size_in) and len(w.labels) in (0, w.size_out)
+    # Older files have a size_out of 1 for an estimator that gives one object a vector.
+    named = len(w.labels) in (0, w.size_out) or isinstance(w.model, SklearnOutputs)
+    return len(w.labels_in) in (0, w.size_in) and named
 
 
 def _are_distinct(indices: np.ndarray) -> bool:

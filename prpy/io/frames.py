@@ -45,7 +45,8 @@ def names_identifiers(name: str) -> bool:
 def opened(source: Source) -> Iterator[IO[bytes]]:
     """A path or a binary file, as a file at its start that is within the size limit."""
     with ExitStack() as stack:
-        if isinstance(path := source, str | os.PathLike):
+        if isinstance(source, str | os.PathLike):
+            path = source
             try:
                 source = stack.enter_context(open(os.path.expanduser(path), "rb"))
             except OSError as error:

@@ -189,7 +189,8 @@ def _affine(data: Any, inputs: int, outputs: int) -> Leaf:
 
 
 def _onec(data: Any, inputs: int, outputs: int) -> Leaf:
-    return Leaf(Affine(np.zeros((inputs, outputs)), np.eye(outputs)[int(np.ravel(data)[0]) - 1]))
+    chosen = number(1, outputs, whole=True)(np.ravel(data)[0], "its class")
+    return Leaf(Affine(np.zeros((inputs, outputs)), np.eye(outputs)[chosen - 1]))
 
 
 def _featsel(data: Any, inputs: int, outputs: int) -> Leaf:

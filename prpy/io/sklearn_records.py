@@ -20,6 +20,7 @@ from prpy.io import sklearn_migrations as migrations
 from prpy.io.archive import DamageError
 from prpy.io.record import Record, known, restored
 from prpy.io.sklearn_calibration import CalibrationScores
+from prpy.io.sklearn_checks import check_arrays
 from prpy.io.sklearn_trees import built_tree, check_trees, sample_tree, tree_fields
 
 # Besides the public estimators: the classes of these modules, and these functions.
@@ -105,7 +106,10 @@ def _class(name: str) -> Any:
 
 
 def _estimator_fields(estimator: Any) -> tuple[Any, ...]:
-    attributes, defaults = dict(estimator.__getstate__()), migrations.defaults_of(type(estimator))
+    attributes, defaults = (
+        dict(estimator.__getstate__()),
+        migrations.defaults_of(estimator.__class__),
+    )
     version = attributes.pop("_sklearn_version")
     parameters = {name: attributes.pop(name) for name in defaults if name in attributes}
     unchanged = migrations.at_default(parameters, defaults)
@@ -129,6 +133,7 @@ def _estimator(
         if all(migrations.release(one) in migrations.RELEASES for one in (version, installed)):
             version = installed
     check_trees(attributes)
+    check_arrays(attributes)
     # A deprecated class warns when it is made, which the user heard on making it.
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         estimator = kind(**parameters)

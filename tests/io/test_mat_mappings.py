@@ -6,6 +6,7 @@ import scipy.io
 from numpy.testing import assert_allclose
 
 from prpy import *
+from prpy.io.mat_models import _onec
 from prpy.io.mat_values import names_of
 from tests.io.matlab_files import FILES
 
@@ -75,3 +76,9 @@ def test_early_normal_densities_hold_the_covariance_itself(tmp_path):
 def test_an_unsound_model_is_refused_when_it_loads(tmp_path, changes, reason):
     with pytest.raises(PrpyError, match=f"w was not converted: .*{reason}"):
         prload(saved_normals(tmp_path, **changes), "w")
+
+
+@pytest.mark.parametrize("chosen", [0.0, -1.0, 4.0])
+def test_onec_must_choose_one_of_its_classes(chosen):
+    with pytest.raises(PrpyError, match="its class"):
+        _onec(np.array([[chosen]]), 2, 3)

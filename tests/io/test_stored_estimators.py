@@ -9,7 +9,7 @@ import zipfile
 import numpy as np
 import pytest
 import sklearn
-from sklearn import ensemble, linear_model, preprocessing
+from sklearn import cluster, decomposition, ensemble, linear_model, neighbors, preprocessing, svm
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree import DecisionTreeClassifier
@@ -182,3 +182,30 @@ def test_boosted_trees_that_do_not_fit_their_estimator_are_refused(a):
         binned._predictors[0][0].nodes[column][0] = value
         with pytest.raises(Exception, match="tree"):
             record.built_from(record.fields_of(binned))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "name", "change"),
+    [
+        (svm.SVC(), "_dual_coef_", lambda x: x[:, :2]),
+        (svm.SVC(), "_intercept_", lambda x: x[:1]),
+        (svm.SVR(), "support_vectors_", lambda x: x[:2]),
+        (neighbors.KNeighborsClassifier(), "_y", lambda x: x + 1),
+        (cluster.KMeans(2), "cluster_centers_", lambda x: x[:, :2]),
+    ],
+)
+def test_arrays_that_compiled_code_trusts_are_checked(a, estimator, name, change):
+    record = RECORDS["sklearn_estimator"]
+    fields = record.fields_of(estimator.fit(+a, a.nlab))
+    record.built_from(fields)
+    fields["attributes"][name] = change(fields["attributes"][name])
+    with pytest.raises(Exception, match="do not fit together"):
+        record.built_from(fields)
+
+
+def test_an_estimator_that_gives_one_object_a_vector(a, tmp_path):
+    w = a * from_sklearn(decomposition.SparsePCA(3, max_iter=2), rng=1)
+    assert w.shape == (4, 3) and np.allclose(a[0] * w, (a * w)[0])
+    save(path := tmp_path / "x", w)
+    edit(path, '"size_out":3', '"size_out":1')  # as older files have it
+    assert_same(a * load(path), a * w)
