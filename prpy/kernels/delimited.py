@@ -127,7 +127,6 @@ def _copy_cell(text: np.ndarray, at: int, sep: int, out: np.ndarray, end: int) -
     return at, end + 1
 
 
-@kernel
 def split_cells(
     text: np.ndarray, sep: int, point: int, targets: np.ndarray, numbers: np.ndarray
 ) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
@@ -138,11 +137,27 @@ def split_cells(
     row; the cells of numeric columns that it could not convert, such as NA and 007; and the flat
     places of those in ``numbers``. Each cell that is given ends with a zero byte.
     """
-    text = _borrowed(text)
-    width = len(targets)
-    room = len(text) + len(numbers) * width + 1
+    room = len(text) + len(numbers) * len(targets) + 1
     words, odd = np.empty(room, np.uint8), np.empty(room, np.uint8)
     places = np.empty(numbers.size, np.int64)
+    rows, words_end, odd_end, odd_count = _split(
+        text, sep, point, targets, numbers, words, odd, places
+    )
+    return rows, words[:words_end], odd[:odd_end], places[:odd_count].copy()
+
+
+@kernel
+def _split(
+    text: np.ndarray,
+    sep: int,
+    point: int,
+    targets: np.ndarray,
+    numbers: np.ndarray,
+    words: np.ndarray,
+    odd: np.ndarray,
+    places: np.ndarray,
+) -> tuple[int, int, int, int]:
+    text, width = _borrowed(text), len(targets)
     at = row = words_end = odd_end = odd_count = 0
     while at < len(text):
         column, ended = 0, False
@@ -174,7 +189,7 @@ def split_cells(
                     elif filled > words_end + 1:
                         at = -1
                 if at < 0:
-                    return -1, words[:0], odd[:0], places[:0]
+                    return -1, 0, 0, 0
             ended = text[at] != sep
             at += 1 + (text[at] == _RETURN and text[at + 1] == _LINE_FEED)
             column += 1
@@ -185,4 +200,4 @@ def split_cells(
                 words[words_end] = 0
                 words_end += 1
         row += 1
-    return row, words[:words_end], odd[:odd_end], places[:odd_count].copy()
+    return row, words_end, odd_end, odd_count

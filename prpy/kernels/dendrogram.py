@@ -66,7 +66,7 @@ def _root(parents: np.ndarray, leaf: int) -> int:
 
 
 @kernel
-def _line_up(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _line_up(pairs: np.ndarray) -> np.ndarray:
     count = len(pairs) + 1
     parents, last, following = np.arange(count), np.arange(count), np.arange(count)
     joined = np.full(count, count - 1)
@@ -75,10 +75,10 @@ def _line_up(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         left, right = min(one, other), max(one, other)
         following[last[left]] = right
         last[left], parents[right], joined[right] = last[right], left, step
-    order, steps, leaf = np.arange(count), np.arange(count), 0
+    lined, leaf = np.empty((2, count), np.int64), 0  # the objects, and the steps that join them
     for place in range(count):
-        order[place], steps[place], leaf = leaf, joined[leaf], following[leaf]
-    return order, steps
+        lined[0, place], lined[1, place], leaf = leaf, joined[leaf], following[leaf]
+    return lined
 
 
 @kernel

@@ -3,6 +3,7 @@
 import numpy as np
 
 from prpy.kernels.jit import kernel
+from prpy.kernels.trees import DEEP, average, leaves_of
 
 
 @kernel
@@ -30,8 +31,25 @@ def _limits(
     return limits
 
 
-@kernel
 def summed_outputs(
+    x: np.ndarray, changed: int, leaves: np.ndarray, *trees: np.ndarray
+) -> np.ndarray:
+    """The sum over the trees, whose nodes lie between ``bounds``, each after its parent.
+
+    An object moves only if its new value is beyond the limits of its old leaf, and then starts
+    from the first node that tests the feature.
+    """
+    feature, threshold, child, outputs, bounds = trees
+    total = np.zeros((len(x), outputs.shape[1]))
+    if _add_outputs(x, changed, leaves, *trees, total):
+        return total
+    total = np.zeros_like(total)
+    average(leaves_of(x, feature, threshold, child, bounds[:-1]), child, outputs, total)
+    return total * len(leaves)
+
+
+@kernel
+def _add_outputs(
     x: np.ndarray,
     changed: int,
     leaves: np.ndarray,
@@ -40,14 +58,10 @@ def summed_outputs(
     child: np.ndarray,
     outputs: np.ndarray,
     bounds: np.ndarray,
-) -> np.ndarray:
-    """The sum over the trees, whose nodes lie between ``bounds``, each after its parent.
-
-    An object moves only if its new value is beyond the limits of its old leaf, and then starts
-    from the first node that tests the feature.
-    """
-    total, values = np.zeros((len(x), outputs.shape[1])), x[:, changed].copy()
-    moving = np.empty(len(x), np.int64)
+    total: np.ndarray,
+) -> bool:
+    """Gives up on trees that are too deep to walk."""
+    moving, values, steps = np.empty(len(x), np.int64), x[:, changed].copy(), DEEP * leaves.size
     for tree in range(len(leaves)):
         first, nodes, count = bounds[tree], leaves[tree].copy(), 0
         limits = _limits(changed, feature, threshold, child, first, bounds[tree + 1])
@@ -64,9 +78,11 @@ def summed_outputs(
                 node = child[node] + (x[row, feature[node]] > threshold[node])
                 nodes[row], moving[left] = node, row
                 left += feature[node] >= 0
-            count = left
+            count, steps = left, steps - count
+            if steps < 0:
+                return False
         for row in range(len(x)):
             leaf = child[nodes[row]]
             for column in range(outputs.shape[1]):
                 total[row, column] += outputs[leaf, column]
-    return total
+    return True

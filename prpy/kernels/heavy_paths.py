@@ -25,10 +25,11 @@ class Paths(NamedTuple):
 
 
 @kernel
-def _trace(feature: np.ndarray, child: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each node the first and last node of its path, and the side of its smaller branch."""
+def _trace(
+    feature: np.ndarray, child: np.ndarray, head: np.ndarray, leaf: np.ndarray
+) -> np.ndarray:
+    """Make head and leaf the ends of each node's path. Returns the side of its smaller branch."""
     sizes, side = np.ones(len(child), np.int64), np.zeros(len(child), np.int64)
-    head, leaf = np.arange(len(child)), np.arange(len(child))
     for node in range(len(child) - 1, -1, -1):
         if feature[node] >= 0:
             left, right = sizes[child[node]], sizes[child[node] + 1]
@@ -37,7 +38,7 @@ def _trace(feature: np.ndarray, child: np.ndarray) -> tuple[np.ndarray, np.ndarr
     for node in range(len(child)):
         if feature[node] >= 0:
             head[child[node] + 1 - side[node]] = head[node]
-    return head, leaf, side
+    return side
 
 
 @kernel
@@ -49,7 +50,8 @@ def _running_maxima(limits: np.ndarray, first_test: np.ndarray) -> None:
 
 def decomposed(feature: np.ndarray, threshold: np.ndarray, child: np.ndarray) -> Paths:
     """The heavy paths of trees in which each node comes after its one parent."""
-    head, leaf, side = _trace(feature, child)
+    head, leaf = np.arange(len(child)), np.arange(len(child))
+    side = _trace(feature, child, head, leaf)
     nodes, kinds = np.flatnonzero(feature >= 0), 2 * feature + side
     nodes = nodes[np.lexsort((kinds[nodes], head[nodes]))]
     starts = np.flatnonzero(np.diff(head[nodes], prepend=-1) | np.diff(kinds[nodes], prepend=-1))

@@ -133,7 +133,7 @@ def peel(
             break
         for label in range(len(sizes)):
             tree.counts[node, label] = sizes[label]
-        side = np.int64(2 * cut > stop - start)  # of the smaller branch
+        side = 1 if 2 * cut > stop - start else 0  # of the smaller branch
         rows, place, last = lists[chosen], outer[chosen, side], 0.0
         leaving = stop - start - cut if side else cut
         while leaving or room.branch[rows[place]]:

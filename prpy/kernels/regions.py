@@ -78,14 +78,19 @@ def _hull_reach(ends: np.ndarray) -> int:
     return total
 
 
-@kernel
 def largest_regions(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Of each image the largest 8-connected region; of equal ones, the first by column.
 
     With it come its convex area, number and area of holes, and the counts of ``_outline``.
     """
+    regions, counts = np.zeros(masks.shape, np.bool_), np.zeros((len(masks), 6), np.int64)
+    _fill_largest(masks, regions, counts)
+    return regions, counts
+
+
+@kernel
+def _fill_largest(masks: np.ndarray, regions: np.ndarray, counts: np.ndarray) -> None:
     images, height, width = masks.shape
-    regions, counts = np.zeros(masks.shape, np.bool_), np.zeros((images, 6), np.int64)
     plane, stride = np.empty((height + 4, width + 4), np.int32), width + 4
     grid, ring, queue = plane.ravel(), _ring(stride), np.empty(plane.size, np.int64)
     sides, ends = ring[::2].copy(), np.empty((2, height), np.int64)
@@ -120,7 +125,6 @@ def largest_regions(masks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
                 counts[image, 1] += 1
                 counts[image, 2] += _flood(grid, cell, _OUTSIDE, sides, queue)
         counts[image, 3], counts[image, 4], counts[image, 5] = _outline(grid, start, ring)
-    return regions, counts
 
 
 @helper

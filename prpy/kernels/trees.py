@@ -17,7 +17,7 @@ _SORT_COST = 6  # of sorting a node by a feature, in units of keeping one order 
 _BURST = 2**24  # values that are read between two chances for Ctrl-C
 _PEELED_FROM = 256, 64  # objects in a node, and objects to each one in its smaller branch
 _FEW_LEVELS = 3  # cost less than the index that peeling needs
-_DEEP = 128  # levels, on average, from which walking loses to ``heavy_paths``
+DEEP = 128  # levels, on average, from which walking loses to ``heavy_paths``
 _PATHS_COST = 8  # of finding the heavy paths, in steps to a node
 _WALKS = 2**15  # objects times trees between two chances for Ctrl-C
 
@@ -249,14 +249,14 @@ def _descend(
     leaves: np.ndarray,
     steps: int,
 ) -> bool:
-    """Walk to the leaves, unless that takes more steps than this and ``_DEEP`` for each walk."""
+    """Walk to the leaves, unless that takes more steps than this and ``DEEP`` for each walk."""
     for tree in range(len(roots)):
         # Several objects step together, so that their waits for memory overlap.
         for first in range(0, len(x), 16):
             nodes, moving = leaves[tree, first : first + 16], True
             for place in range(len(nodes)):
                 nodes[place] = roots[tree]
-            if (steps := steps + _DEEP * len(nodes)) < 0:
+            if (steps := steps + DEEP * len(nodes)) < 0:
                 return False
             while moving:
                 moving, steps = False, steps - len(nodes)

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import chi2, entropy
 
 from prpy import *
-from prpy.kernels import peeling, splits, threads, trees
+from prpy.kernels import detours, peeling, splits, threads, trees
 
 IMPURITIES = {
     splits.ENTROPY: lambda counts: counts.sum() * entropy(counts, base=2),
@@ -116,6 +116,16 @@ def test_heavy_paths_lead_to_the_leaves_that_walking_does(seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(trees, "_descend", lambda *_: False)
         assert_array_equal(trees.leaves_of(x, *links), walked)
+
+
+def test_a_changed_feature_in_a_tree_too_deep_to_walk():
+    a = line("xy" * 1000)
+    w, shuffled = treec(a), a.data[::-1].copy()
+    links = w.feature, w.threshold, w.child
+    leaves, bounds = trees.leaves_of(a.data, *links, w.roots), np.array([0, len(w.child)])
+    assert_array_equal(
+        detours.summed_outputs(shuffled, 0, leaves, *links, w.outputs, bounds), shuffled * w
+    )
 
 
 @pytest.mark.parametrize("u", LEARNERS, ids=repr)

@@ -1,6 +1,8 @@
 import _thread
+import importlib
 import io
 import itertools
+import pkgutil
 import sys
 import time
 import tracemalloc
@@ -9,6 +11,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from prpy import *
+from prpy import kernels
 from prpy.kernels import progress, threads
 from prpy.testing import assert_same
 
@@ -90,3 +93,16 @@ def test_no_square_matrix_is_built(routine, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(a) ** 2  # an eighth of a matrix of floats
+
+
+def test_no_kernel_returns_several_arrays():
+    """Ctrl-C strikes while Numba wraps the first, and the second makes a SystemError of it."""
+    names = (f"prpy.kernels.{one.name}" for one in pkgutil.iter_modules(kernels.__path__))
+    results = {
+        one.__name__: str(one.py_func.__annotations__["return"])
+        for module in map(importlib.import_module, names)
+        for one in vars(module).values()
+        if getattr(one, "targetoptions", {}).get("nogil")
+    }
+    assert "descend" in results
+    assert not [name for name, result in results.items() if result.count("ndarray") > 1]
