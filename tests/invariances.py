@@ -21,20 +21,23 @@ def is_unit_free(routine, parameters):
 # Solvers that stop at a tolerance of their own.
 TOLERANCES = dict.fromkeys([svc, nusvc, pksvc, rbsvc, svmr, nu_svr], 5e-3)
 
-_FIXED_SEED = {"it is random, with a fixed seed": "neurc rbsvc()"}
+_FIXED_SEED = {"it is random, with a fixed seed": "neurc rbsvc() regoptc"}
 # For each law, the routines by reason. name() is with the defaults, and name(...) with parameters.
 EXEMPT = {
+    "units_change_nothing": {"a count can lie on a threshold, to rounding": "randomforestc()"},
     "class_order_changes_nothing": _FIXED_SEED
     | {
         "k is chosen with PRTools' rule that the first class wins an even vote": "knnc()",
         "it whitens the first class": "bhatm",
-        "of equal outputs the first class wins": "votec wvotec",
+        "of equal outputs the first class wins": "testk votec wvotec",
+        "of equally even cuts, that of the first class is taken": "stumpc() treec",
     },
     "row_order_changes_nothing": _FIXED_SEED
     | {
         "of two objects with one density, preclustering takes the first as the mode": """
             cluste(...) clustf(...) clusth(...) clustkh(...) clusts(...) clustw(...) preclust(...)
         """,
+        "of two objects that are equally central, the first is the prototype": "cluste() clustw()",
         "it gives pictures": "data2im scatterd scattern",
     },
 }

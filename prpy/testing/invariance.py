@@ -1,6 +1,7 @@
 """The laws of invariance: the same data in another form gives the same result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,6 +21,7 @@ from prpy.testing.comparing import assert_same
 
 _SCALES = (1e-6, 1e9, 1, 3e-2, 7e4)
 _SHIFTS = (0, 5, -100)  # in standard deviations
+_SEEDS_TRIED = 20
 
 
 def _dataset(case: Case) -> Dataset:
@@ -79,11 +81,22 @@ def _assert_close(
     assert_allclose(actual, expected, rtol=0, atol=case.tolerance * finite.max())
 
 
-def _refuse_chance(case: Case, result: Any) -> None:
-    """Skip a random result, since data in another order meets other random numbers."""
-    for seed in (2, 3, 4):
-        if not np.array_equal(_numbers(_result(case, case.data, seed=seed)), _numbers(result)):
-            raise NotApplicable("the result is random")
+@contextmanager
+def _unless_random(case: Case, *sets: Dataset) -> Iterator[None]:
+    """Skip a difference that chance explains: data in another order meets other random numbers."""
+    try:
+        yield
+    except AssertionError:
+        for a in sets:
+            first = _numbers(_result(case, a))
+            for seed in range(2, _SEEDS_TRIED):
+                if not _are_equal(_numbers(_result(case, a, seed=seed)), first):
+                    raise NotApplicable("the result is random") from None
+        raise
+
+
+def _are_equal(first: np.ndarray, second: np.ndarray) -> bool:
+    return np.array_equal(first, second, equal_nan=first.dtype.kind == "f")
 
 
 def _has_values_for(case: Case, count: int) -> bool:
@@ -166,14 +179,14 @@ def class_order_changes_nothing(case: Case) -> None:
     by_object = isinstance(first, Dataset) and np.array_equal(first.ident, a.ident)
     if expected.ndim and not by_object:
         raise NotApplicable("the result is neither one number nor a row for each object")
-    _refuse_chance(case, first)
-    second = _result(case, _renamed(a, names))
+    second = _result(case, b := _renamed(a, names))
     actual = _numbers(second)
     if by_object and _are_among(first.featlab, a.lablist, some=True):
         own = _named_back(second.featlab, names, a.lablist).astype(str)
         actual = actual[:, own.argsort(kind="stable")]
         expected = expected[:, first.featlab.astype(str).argsort(kind="stable")]
-    _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
+    with _unless_random(case, a, b):
+        _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
 
 
 def row_order_changes_nothing(case: Case) -> None:
@@ -184,7 +197,6 @@ def row_order_changes_nothing(case: Case) -> None:
     order = np.random.default_rng(0).permutation(len(a))
     a = a.with_ident(np.arange(len(a)), "ident")
     first = _result(case, a)
-    _refuse_chance(case, first)
     second = _result(case, a[order], a)
     expected, actual = _numbers(first), _numbers(second)
     if isinstance(first, Clustering):  # the same objects share a cluster
@@ -195,7 +207,8 @@ def row_order_changes_nothing(case: Case) -> None:
         actual = actual[order.argsort()]
     if isinstance(first, Dataset) and first.shape[1] == len(a):  # a column for each object
         expected, actual = np.sort(expected, axis=1), np.sort(actual, axis=1)
-    _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
+    with _unless_random(case, a, a[order]):
+        _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
 
 
 def _first_members(levels: np.ndarray) -> np.ndarray:
