@@ -13806,7 +13806,7 @@ class _testcost(Routine):
     cost : (C, C) array, default the costs of ``a``
         One more column holds the costs of rejection. An array in the first place is taken for
         the data, so a chain ends in ``testcost(None, cost)``.
-    lablist : C class names, default those of ``a``
+    lablist : C class names, default those of a DataFrame of costs, or else of ``a``
         The order of the rows and columns of ``cost``. As in ``costm``, further names are those
         of further columns.
 
@@ -13817,7 +13817,7 @@ class _testcost(Routine):
     2.0
     """
     @overload
-    def __call__(self, a: _Data, w: Any | _Skip = None, cost: ArrayLike | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: Literal[False] = False) -> float:
+    def __call__(self, a: _Data, w: Any | _Skip = None, cost: Any | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: Literal[False] = False) -> float:
         r"""The mean cost of the decisions: ``cost[true class, assigned class]`` over the objects.
 
         Parameters
@@ -13828,7 +13828,7 @@ class _testcost(Routine):
         cost : (C, C) array, default the costs of ``a``
             One more column holds the costs of rejection. An array in the first place is taken for
             the data, so a chain ends in ``testcost(None, cost)``.
-        lablist : C class names, default those of ``a``
+        lablist : C class names, default those of a DataFrame of costs, or else of ``a``
             The order of the rows and columns of ``cost``. As in ``costm``, further names are those
             of further columns.
 
@@ -13839,13 +13839,13 @@ class _testcost(Routine):
         2.0
         """
     @overload
-    def __call__(self, a: _Data, w: Any | _Skip = None, cost: ArrayLike | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Any: ...
+    def __call__(self, a: _Data, w: Any | _Skip = None, cost: Any | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Any: ...
     @overload
-    def __call__(self, a: _Skip = None, w: Any | _Skip = None, cost: ArrayLike | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Mapping: ...
+    def __call__(self, a: _Skip = None, w: Any | _Skip = None, cost: Any | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Mapping: ...
     @overload
-    def __call__(self, w: Any | _Skip = None, cost: ArrayLike | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Mapping: ...
+    def __call__(self, w: Any | _Skip = None, cost: Any | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Mapping: ...
     @overload
-    def __call__(self, a: Any, w: Any | _Skip = None, cost: ArrayLike | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Any: ...
+    def __call__(self, a: Any, w: Any | _Skip = None, cost: Any | _Skip = None, lablist: ArrayLike | _Skip = None, *, full_output: bool = False) -> Any: ...
 
 testcost: _testcost
 """The mean cost of the decisions: ``cost[true class, assigned class]`` over the objects."""

@@ -25,7 +25,9 @@ def _shares(weights: np.ndarray) -> np.ndarray:
 def _walked(graph: "kernels.walks.Graph", z: np.ndarray, memberships: np.ndarray) -> np.ndarray:
     """Where no walk arrives, the nearest label is the best guess, but not a sure one."""
     labelled = np.flatnonzero(memberships.any(axis=1))
-    nearest = memberships[labelled[kernels.neighbours.nearest(z, z[labelled], 1).indices[:, 0]]]
+    nearest = kernels.ties.Voters(z[labelled], memberships[labelled], memberships.shape[1]).votes(
+        z, 1
+    )
     guess = (nearest + 3 / memberships.shape[1]) / 4
     return _shares(graph.arrivals(memberships) + _IGNORANCE * guess)
 

@@ -33,7 +33,9 @@ class NearbyConfidences:
 
     def _blend(self, z: np.ndarray) -> np.ndarray:
         k = min(_NEIGHBOURS, len(self.objects))
-        squares, near = kernels.neighbours.nearest(z, self.objects, k)
+        order = kernels.ties.impartial_order(len(self.objects))
+        squares, places = kernels.neighbours.nearest(z, self.objects[order], k)
+        near = order[places]
         weights = ((squares[:, :1] + _SAME) / (squares + _SAME)) ** 4
         weights /= weights.sum(axis=1, keepdims=True)
         nearby = sum(self.confidences[near[:, rank]] * weights[:, [rank]] for rank in range(k))

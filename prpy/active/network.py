@@ -7,13 +7,18 @@ import numpy as np
 from prpy import kernels
 from prpy.active.beliefs import Beliefs
 from prpy.core.arrays import as_matrix
-from prpy.kernels.groups import duplicate_groups
+from prpy.kernels.groups import duplicate_groups, least_in_group
+from prpy.kernels.spaces import Euclidean
+from prpy.transform.rowwise import by_rows
 
 _MOST = 50_000  # unlabelled objects, and as many labelled ones
 _FEWEST = 1000
 _FEWEST_PER_LABEL = 50
 _EVEN = 0.35  # the least ratio of the median chance that a walk arrives to the mean chance
 _TRIES = 3
+_BLOCK = 2**19  # values
+_REFERENCES = 500  # objects that tell what is remote
+_REMOTE_SHARE = 50  # a sample gets at most one remote object to so many
 
 
 class Network(NamedTuple):
@@ -33,20 +38,45 @@ def _is_covered(graph: "kernels.walks.Graph", labels: int, rng: np.random.Genera
     return bool(np.median(arrivals) >= _EVEN * arrivals.mean())
 
 
+def _remote(x: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
+    """Those of the rows that lie far from a small sample: in turn the farthest, and a new kind."""
+    sample = as_matrix(x[shuffled[:_REFERENCES]], copy=False)
+
+    def squares(part: np.ndarray) -> np.ndarray:
+        # To the second nearest, since one member of a far group may be in the sample.
+        return kernels.neighbours.nearest(as_matrix(part, copy=False), sample, 2).distances[:, 1]
+
+    gaps = np.sqrt(by_rows(squares, x, 1 + _BLOCK // x.shape[1])[shuffled])
+    most = _MOST // _REMOTE_SHARE
+    far = kernels.relocation.farthest(gaps, 10 * most)
+    far = far[gaps[far] > 2 * kernels.relocation.usual_gap(gaps)]
+    rows = shuffled[far[np.argsort(-gaps[far], kind="stable")]]
+    if len(rows) < 2:
+        return rows
+    space, count = Euclidean(as_matrix(x[rows], copy=False)), min(len(rows), most)
+    spread = kernels.traversals.farthest_first(space, count, np.array([0]))
+    return np.column_stack([rows[:count], rows[spread]]).ravel()
+
+
 def network(x: np.ndarray, classes: np.ndarray, budget: int, rng: np.random.Generator) -> Network:
     """On all objects, or on a sample with every known class. Duplicates are one node.
 
     Among many objects in few dimensions the steps are so short that walks die out before they
-    meet a label. The sample is halved until they do not.
+    meet a label. The sample is halved until they do not. It keeps the most remote objects.
     """
     unknown, known = (rng.permutation(np.flatnonzero(part)) for part in (classes < 0, classes >= 0))
     known = np.union1d(known[:_MOST], known[np.unique(classes[known], return_index=True)[1]])
-    unknown, labels = unknown[: max(_MOST, 2 * budget)], budget + len(known)
+    size, labels, remote = max(_MOST, 2 * budget), budget + len(known), None
     while True:
-        rows = np.union1d(unknown, known)
+        rows = np.union1d(unknown[:size], known)
+        if size < len(unknown):
+            remote = _remote(x, unknown) if remote is None else remote
+            rows = np.union1d(rows, remote[: size // _REMOTE_SHARE])
         firsts, groups = duplicate_groups(x, rows)
         beliefs = Beliefs(as_matrix(x[rows[firsts]], copy=False))
         is_small = len(firsts) < 2 * max(_FEWEST, _FEWEST_PER_LABEL * labels)
         if is_small or _is_covered(beliefs.graph, labels, rng):
-            return Network(rows, groups, rows[firsts], beliefs)
-        unknown = unknown[: len(unknown) // 2]
+            # Duplicates can differ in class, so the first is no fair one to ask about.
+            ranks = kernels.ties.impartial_order(len(rows))
+            return Network(rows, groups, rows[least_in_group(groups, ranks, len(firsts))], beliefs)
+        size = min(size, len(unknown)) // 2

@@ -112,7 +112,9 @@ def knnc(a: Dataset, k: Count | None = None) -> NeighbourVotes:
         )
     order = a.nlab.argsort(kind="stable")
     objects, error = a.data.take(order, axis=0), None
-    groups = a.labellings[GROUPS].nlab[order] if has_groups(a) else None
+    groups = None
+    if has_groups(a):
+        groups = np.unique(a.labellings[GROUPS].nlab[order], return_inverse=True)[1]
     if k is None and len(a) > 1:
         groups = left_out_together(a, order)
         k, error = kernels.votes.best_neighbour_count(objects, a.nlab[order] - 1, groups)

@@ -5,18 +5,20 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy import kernels
+from prpy.classify.bayes import named_costs
 from prpy.classify.decisions import column_classes, labeld
 from prpy.classify.neighbours import knnc
+from prpy.core.alignment import by_object, has_names
 from prpy.core.arithmetic import are_mappings
-from prpy.core.arrays import as_matrix, is_skipped
+from prpy.core.arrays import as_matrix, is_frame, is_skipped
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.inputs import Features, check_classes, labelled_part
 from prpy.core.labelling import Labelling
 from prpy.core.mapping_checks import TrainedMappings
-from prpy.core.names import as_name_list, as_names, renumbered
-from prpy.core.parameters import Count
+from prpy.core.names import as_name_list, as_names, check_shared_classes, renumbered
+from prpy.core.parameters import Aligned, Count
 from prpy.data.folds import left_out_together
 from prpy.evaluate.errors import Errors
 from prpy.evaluate.measuring import Outcome, labelled_outputs, measure
@@ -34,7 +36,9 @@ def _classifiers_or_labels(value: Any, name: str) -> Any:
 
 
 @measure(lambda **_: "Error")
-def testd(a: Dataset, w: Annotated[Any, _classifiers_or_labels] | None = None) -> Errors:
+def testd(
+    a: Dataset, w: Annotated[Any, Aligned(_classifiers_or_labels, by_object)] | None = None
+) -> Errors:
     """The share of the labelled objects that is misclassified or rejected.
 
     Unlike ``testc`` it ignores priors, so the test set may lack classes.
@@ -58,13 +62,23 @@ def testd(a: Dataset, w: Annotated[Any, _classifiers_or_labels] | None = None) -
     >>> testd(t, ["x", "y", "x", "x"], full_output=True)
     Errors(e=0.75, c=array([1, 2]))
     """
-    if isinstance(w, np.ndarray):
-        check_classes(a)
-        estimated = Labelling.crisp(w, len(a))
-        decided = renumbered(estimated.nlab, estimated.names, a.lablist)
-    else:
+    if not isinstance(w, np.ndarray):
         outcome = Outcome.of(a, w)
-        a, decided = outcome.d, outcome.decided
+        return _counted_errors(outcome.d, outcome.decided)
+    decided = _numbers(a, w)
+    if np.count_nonzero(a.labelling.sizes) > 1:  # one class may well be missed altogether
+        check_shared_classes(a.lablist, Labelling.crisp(w, len(a)).names)
+    return _counted_errors(a, decided)
+
+
+def _numbers(a: Dataset, labels: np.ndarray) -> np.ndarray:
+    """Estimated labels as class numbers of ``a``, or 0."""
+    check_classes(a)
+    estimated = Labelling.crisp(labels, len(a))
+    return renumbered(estimated.nlab, estimated.names, a.lablist)
+
+
+def _counted_errors(a: Dataset, decided: np.ndarray) -> Errors:
     wrong = np.bincount(a.nlab[decided != a.nlab], minlength=len(a.lablist) + 1)[1:]
     return Errors(float(wrong.sum() / np.count_nonzero(a.nlab)), wrong)
 
@@ -109,8 +123,13 @@ def testk(a: Dataset, k: Count = 1, t: Features | None = None) -> NeighbourError
         votes = kernels.ties.Voters(a.data, values, len(a.lablist)).left_out_votes(k, groups)
         t, labels = a, a.lablist[votes.argmax(axis=1)]
     else:
+        check_shared_classes(t.lablist, a.lablist)
         labels = t * knnc(a.relabelled(a.labelling.with_cost(None)), k) * labeld
-    return NeighbourErrors(testd(t, labels), labels)
+    return NeighbourErrors(_counted_errors(t, _numbers(t, labels)).e, labels)
+
+
+def _costs(value: Any, name: str) -> Any:
+    return value.copy() if is_frame(value) else as_matrix(value, copy=True)
 
 
 def _skipping_mapping(args: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -121,7 +140,7 @@ def _skipping_mapping(args: tuple[Any, ...]) -> tuple[Any, ...]:
 def testcost(
     a: Dataset,
     w: TrainedMappings | None = None,
-    cost: Annotated[np.ndarray, lambda value, _: as_matrix(value, copy=True)] | None = None,
+    cost: Annotated[Any, _costs] | None = None,
     lablist: Annotated[np.ndarray, lambda value, _: as_name_list(value)] | None = None,
 ) -> float:
     """The mean cost of the decisions: ``cost[true class, assigned class]`` over the objects.
@@ -134,7 +153,7 @@ def testcost(
     cost : (C, C) array, default the costs of ``a``
         One more column holds the costs of rejection. An array in the first place is taken for
         the data, so a chain ends in ``testcost(None, cost)``.
-    lablist : C class names, default those of ``a``
+    lablist : C class names, default those of a DataFrame of costs, or else of ``a``
         The order of the rows and columns of ``cost``. As in ``costm``, further names are those
         of further columns.
 
@@ -145,8 +164,11 @@ def testcost(
     2.0
     """
     d = labelled_outputs(a, w)
+    if has_names(cost) and lablist is not None and [*cost.index] != [*lablist[: len(cost)]]:
+        raise PrpyError("lablist differs from the index of the costs. Give only one of the two.")
+    cost, lablist = named_costs(cost, lablist)
     names = d.lablist if lablist is None or cost is None else lablist
-    matrix = d.cost if cost is None else cost
+    matrix = d.cost if cost is None else as_matrix(cost, copy=False)
     classes = names[: len(matrix)] if matrix.shape[1] == len(names) else names
     if len(matrix) != len(classes) or matrix.shape[1] - len(names) not in (0, 1):
         raise PrpyError(

@@ -9,7 +9,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
 from prpy.core.inputs import Features, in_classes, labelled_part
-from prpy.core.names import renumbered
+from prpy.core.names import check_shared_classes, renumbered
 from prpy.data.folds import left_out_together
 from prpy.kernels.groups import members_of
 from prpy.transform.densities import class_members
@@ -83,6 +83,7 @@ def testp(a: Dataset, h: Widths | None = None, t: Features | None = None) -> Par
         )
     else:
         t = labelled_part(t.in_feature_order(a.featlab))
+        check_shared_classes(t.lablist, a.lablist)
         outputs, truth = densities.apply(t.data), renumbered(t.nlab, t.lablist, a.lablist)
     error = float(np.mean(outputs.winners() + 1 != truth))
     return ParzenError(error, np.array(outputs.normalised().array))

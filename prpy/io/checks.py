@@ -153,7 +153,7 @@ CHECKER: Checker = Checker(
         BoostedTrees: Shapes("trees(K,C) start[C]"),
         # Neighbours
         NeighbourVotes: Shapes(
-            "objects[m,K] sizes[C]<m+1 1<=k[]<m+1 memberships[m,C]", _sizes_add_up
+            "objects[m,K] sizes[C]<m+1 1<=k[]<m+1 memberships[m,C] groups[m]<m+1", _sizes_add_up
         ),
         NeighbourMeans: Shapes("objects[m,K] targets[m,C] 1<=k[]<m+1"),
         KernelMeans: Shapes("objects[m,K] targets[m,C]"),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prpy.kernels import codes, kdtree, treesearch
-from prpy.kernels.distances import row_blocks, sort_rows, squared_distances
+from prpy.kernels.distances import check_widths, row_blocks, sort_rows, squared_distances
 from prpy.kernels.groups import duplicate_groups, first_equal
 from prpy.kernels.jit import as_input, helper, kernel
 from prpy.kernels.lanes import (
@@ -43,6 +43,7 @@ class Neighbours(NamedTuple):
 
 def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> Neighbours:
     """The ``k`` nearest references of each query; ties go to the lowest row."""
+    check_widths(queries, references)
     found = Neighbours(np.full((len(queries), k), np.inf), np.zeros((len(queries), k), np.int64))
     is_large = len(references) > 1000 and len(queries) * len(references) > 2**20
     needed = _without_spare_copies(references, k, len(queries)) if is_large else None

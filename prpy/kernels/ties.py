@@ -243,3 +243,8 @@ class Voters:
             length = max(4 * length, 48)
         run_all(from_all, row_blocks(len(rows), count))
         return votes
+
+
+def impartial_order(count: int) -> np.ndarray:
+    """A fixed shuffle, so that ties which cannot be shared do not favour the first rows."""
+    return np.random.default_rng(0).permutation(count)

@@ -11,6 +11,7 @@ from prpy.kernels.jit import kernel
 from prpy.kernels.lanes import SINGLES, add_product, load, spread, store, subtract
 from prpy.kernels.neighbours import nearest_others
 from prpy.kernels.threads import run_all, spans
+from prpy.kernels.ties import impartial_order
 from prpy.kernels.tile import empty_packets
 
 _NEIGHBOURS = 10
@@ -65,7 +66,8 @@ class Graph:
         count, k = len(x), min(_NEIGHBOURS, len(x) - 1)
         if not k:
             return cls(sparse.csr_array(np.ones((1, 1))))
-        near = nearest_others(x, k)
+        order, near = impartial_order(count), np.empty((count, k), np.int64)
+        near[order] = order[nearest_others(x[order], k)]
         squares = np.column_stack([paired_distances(x, column) for column in near.T])
         radii = np.sqrt(squares[:, -1]) + 1e-100
         exponents = np.minimum(_SHARPNESS * squares / radii[:, None] / radii[near], _WEAKEST)

@@ -221,3 +221,21 @@ def test_an_interruption_keeps_the_answers():
     with pytest.raises(KeyboardInterrupt) as caught:
         activelabel(+A, 20, ask)
     assert caught.value.answers == {row: A.labels[row] for row in oracle.calls[0]}
+
+
+def test_the_first_rows_win_no_ties():
+    rng, y = np.random.default_rng(0), np.arange(1500) // 500
+    x = 1.0 * (rng.random((1500, 7)) < np.where(np.arange(7) % 3 == y[:, None], 0.7, 0.25))
+    runs = [activelabel(x, 60, lambda rows: y[rows], rng=seed) for seed in range(3)]
+    assert np.mean([y[run.asked] == 0 for run in runs]) < 0.5
+    assert np.mean([run.labels == 0 for run in runs]) < 0.5
+
+
+def test_a_sample_keeps_small_far_classes(monkeypatch):
+    monkeypatch.setattr("prpy.active.network._MOST", 1000)
+    y = np.arange(30_000) % 2
+    y[:6] = [2, 2, 2, 3, 3, 3]
+    x = np.random.default_rng(0).normal(size=(len(y), 2)) + np.array([0, 10, 100, -80])[y, None]
+    for seed in range(3):
+        labels = activelabel(x, 50, lambda rows: y[rows], rng=seed).labels
+        assert labels[:6].tolist() == y[:6].tolist()

@@ -211,3 +211,18 @@ def test_testcost_matches_classes_by_name():
 def test_errors(attempt, message):
     with pytest.raises(PrpyError, match=message):
         attempt()
+
+
+def test_testcost_and_testd_go_by_pandas_names():
+    import pandas as pd
+
+    labels = pd.Series(list("xxyy"), list("pqrs"))
+    t = prdataset(pd.DataFrame({"u": [1, 2, 3, 9]}, labels.index), labels)
+    d = t * knnc(prdataset([0, 10], ["x", "y"]), 1)
+    cost = pd.DataFrame([[0, 1], [8, 0]], ["x", "y"], ["x", "y"])
+    assert testcost(d, None, cost[::-1]) == testcost(d, None, cost.iloc[:, ::-1]) == 2
+    with pytest.raises(PrpyError, match="lablist differs from the index"):
+        testcost(d, None, cost, ["y", "x"])
+    assert testd(t, labels[::-1]) == 0
+    with pytest.raises(PrpyError, match="none of the classifier's"):
+        testd(t, labels.str.upper())

@@ -161,3 +161,10 @@ def test_testp_leaves_out_whole_groups(prior, dishes):
     e, d = testp(a, 0.8, full_output=True)
     assert_array_equal(d.argmax(axis=1), labels)
     assert e == np.mean(labels != getlab(a))
+
+
+@pytest.mark.parametrize("measure", [testk, testp], ids=repr)
+def test_a_test_set_with_other_class_names_is_refused(measure):
+    a, t = prdataset([0, 1, 5, 6], list("xxyy")), prdataset([0, 5], list("pq"))
+    with pytest.raises(PrpyError, match="none of the classifier's"):
+        measure(a, 1, t)
