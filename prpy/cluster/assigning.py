@@ -9,16 +9,18 @@ from prpy import kernels
 from prpy.classify.neighbours import knnc
 from prpy.cluster.hierarchy import Linkage
 from prpy.core import inputs
+from prpy.core.alignment import by_object
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier, fixed
 from prpy.core.errors import PrpyError, counted
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping
+from prpy.core.parameters import Aligned
 from prpy.core.values import Values
 from prpy.kernels.threads import run_all
 
-Features = Annotated[Dataset, lambda value, name: inputs.features(value)]
+Features = Annotated[Dataset, Aligned(lambda value, name: inputs.features(value), by_object)]
 
 
 @dataclass(frozen=True)

@@ -132,6 +132,15 @@ def _costs(value: Any, name: str) -> Any:
     return value.copy() if is_frame(value) else as_matrix(value, copy=True)
 
 
+def _class_order(value: Any, name: str) -> np.ndarray:
+    names = as_name_list(value)
+    if has_names(value) and {*value.index} == {*names} and [*value.index] != [*names]:
+        raise PrpyError(
+            f"{name} has the classes in one order and its index in another. Pass a list."
+        )
+    return names
+
+
 def _skipping_mapping(args: tuple[Any, ...]) -> tuple[Any, ...]:
     return args if is_skipped(args[0]) or are_mappings([args[0]]) else (None, *args)
 
@@ -141,7 +150,7 @@ def testcost(
     a: Dataset,
     w: TrainedMappings | None = None,
     cost: Annotated[Any, _costs] | None = None,
-    lablist: Annotated[np.ndarray, lambda value, _: as_name_list(value)] | None = None,
+    lablist: Annotated[np.ndarray, _class_order] | None = None,
 ) -> float:
     """The mean cost of the decisions: ``cost[true class, assigned class]`` over the objects.
 
@@ -164,7 +173,8 @@ def testcost(
     2.0
     """
     d = labelled_outputs(a, w)
-    if has_names(cost) and lablist is not None and [*cost.index] != [*lablist[: len(cost)]]:
+    index = [*cost.index] if cost is not None and has_names(cost) else []
+    if lablist is not None and index != [*lablist[: len(index)]]:
         raise PrpyError("lablist differs from the index of the costs. Give only one of the two.")
     cost, lablist = named_costs(cost, lablist)
     names = d.lablist if lablist is None or cost is None else lablist

@@ -92,3 +92,14 @@ def test_labsort(a):
 def test_a_dataset_gives_its_labels():
     a = prdataset([0, 1, 2, 10, 11, 12], list("aaabbb"))
     assert prclustering(a, a)[:, 0].tolist() == [1, 1, 1, 4, 4, 4]
+
+
+@pytest.mark.parametrize("assigner", [nnprotoc, clusthc], ids=repr)
+def test_the_clustered_frame_is_matched_by_its_index(assigner):
+    import pandas as pd
+
+    frame = pd.DataFrame({"u": [0, 1, 2, 10, 11, 12], "v": 0}, list("pqrstu"))
+    labc = clustk(frame, 2)
+    assert (frame * assigner(labc, frame[::-1]) * labeld).tolist() == [1, 1, 1, 4, 4, 4]
+    with pytest.raises(PrpyError, match="features"):
+        frame[["u"]] * assigner(labc, frame)
