@@ -7,21 +7,24 @@ import pytest
 
 from prpy import *
 from prpy.kernels import clock, progress
-from tests.test_contract import cases
+from tests.test_contract import ROUTINES, cases
 
 LISTED = set(re.findall(r"``(\w+)``", prtime.__doc__.split("Parameters")[0]))
+CASES = [case.values[0] for case in cases()]
 
 
-@pytest.mark.parametrize("case", list(cases()))
-def test_only_listed_routines_ask_the_clock(case, monkeypatch):
+@pytest.mark.parametrize("routine", ROUTINES, ids=lambda routine: routine.__name__)
+def test_the_listed_routines_ask_the_clock_and_no_others(routine, monkeypatch):
     asking, start = set(), clock.Deadline.__init__
     monkeypatch.setattr("prpy.kernels.threads.thread_count", lambda: 1)  # workers have no name
     monkeypatch.setattr(
         clock.Deadline, "__init__", lambda self: asking.add(progress.task_name.get()) or start(self)
     )
-    case.data * case.routine(None, *case.parameters)
+    for case in CASES:
+        if case.routine is routine:
+            case.data * routine(None, *case.parameters)
     assert asking <= LISTED
-    if case.routine.__name__ in LISTED - {"kernelm", "kernelc"} and not case.parameters:
+    if routine.__name__ in LISTED - {"kernelm", "kernelc"}:  # only some of their methods cluster
         assert asking
 
 
