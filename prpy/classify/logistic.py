@@ -1,5 +1,6 @@
 """Penalised logistic regression, fitted by scikit-learn."""
 
+import os
 import threading
 import warnings
 from collections.abc import Iterator
@@ -31,6 +32,12 @@ PENALTIES = {
     "saga": ("l2", "none", "l1", "elasticnet"),
 }
 _LIBLINEAR = threading.Lock()  # all threads share its one random generator
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from another thread
+    os.register_at_fork(
+        before=_LIBLINEAR.acquire,
+        after_in_parent=_LIBLINEAR.release,
+        after_in_child=_LIBLINEAR.release,
+    )
 
 
 @dataclass(frozen=True)

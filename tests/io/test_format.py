@@ -78,7 +78,7 @@ def test_a_record_lists_the_fields_of_its_class(name):
 
 def test_every_model_is_in_the_table():
     packages = pkgutil.walk_packages(prpy.__path__, "prpy.")
-    skipped = ("prpy.kernels", "prpy.__main__", "prpy.workbench")
+    skipped = ("prpy.kernels", "prpy.__main__", "prpy.workbench", "prpy.testing")
     modules = [importlib.import_module(m.name) for m in packages if not m.name.startswith(skipped)]
     models = {
         kind
