@@ -44,8 +44,8 @@ def test_metrics_are_those_of_the_predictions():
     found, names = result.predictions, list(result.classes)
     true, predicted = found["true"], found["predicted"]
     assert true.tolist() == content["kind"][found["row"] - 2].tolist()
-    assert np.array_equal(result.confusion, metrics.confusion_matrix(true, predicted, labels=names, average=None))
-    each = metrics.precision_recall_fscore_support(true, predicted, labels=names)
+    assert np.array_equal(result.confusion, metrics.confusion_matrix(true, predicted, labels=names))
+    each = metrics.precision_recall_fscore_support(true, predicted, labels=names, average=None)
     areas = [metrics.roc_auc_score(true == name, found[f"p({name})"]) for name in names]
     for metric, expected in zip(
         ["ppv", "sensitivity", "f1", "auc"], [*each[:3], areas], strict=True
