@@ -1,18 +1,21 @@
 """How hot loops are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
 import numpy as np
 
+from prpy.kernels.cache import KernelCache
+
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls; it releases the GIL and is cached on disk."""
-    try:
-        return numba.njit(function, nogil=True, cache=True)
-    except RuntimeError:  # neither the package nor the user's cache folder is writable
-        return numba.njit(function, nogil=True)
+    compiled = numba.njit(function, nogil=True)
+    with suppress(RuntimeError):  # neither the package nor the user's cache folder is writable
+        compiled._cache = KernelCache(function)
+    return compiled
 
 
 def helper(function: Callable[..., Any], *, fastmath: Any = False) -> Callable[..., Any]:

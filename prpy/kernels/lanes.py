@@ -13,8 +13,10 @@ from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, register_model
 
+# What Numba compiles for. NUMBA_CPU_NAME=generic sets the empty string, on any processor.
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 # Two registers wide on x86: four such sums hide the latency of a multiply-add.
-BYTES = 128 if "+avx512f" in (config.CPU_FEATURES or get_host_cpu_features()) else 64
+BYTES = 128 if "+avx512f" in _FEATURES else 64
 SINGLES = BYTES // 4
 DOUBLES = BYTES // 8
 
