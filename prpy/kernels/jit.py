@@ -1,13 +1,20 @@
 """How hot loops are compiled."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.compiler_lock import global_compiler_lock as _compiling
 
 from prpy.kernels.cache import KernelCache
+
+# A pool forks from a thread of its own. A child that inherits the lock from another waits for ever.
+if hasattr(os, "register_at_fork"):
+    _done = _compiling.release
+    os.register_at_fork(before=_compiling.acquire, after_in_parent=_done, after_in_child=_done)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

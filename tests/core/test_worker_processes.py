@@ -46,3 +46,29 @@ def test_workers_share_the_data_but_not_the_numbers(method, tmp_path):
     data, drawn, seeded = map(set, zip(*json.loads(first), strict=True))
     assert (len(data), len(drawn), len(seeded)) == (1, 3, 1)
     assert first == second
+
+
+FORK_WHILE_COMPILING = """
+import os, signal, threading, time
+from numba.core.compiler_lock import global_compiler_lock
+from prpy.kernels import distances
+import numpy as np
+
+def compile_slowly():
+    with global_compiler_lock:
+        started.set()
+        time.sleep(0.3)
+
+started = threading.Event()
+threading.Thread(target=compile_slowly).start()
+started.wait()
+if not os.fork():
+    signal.alarm(60)
+    os._exit(int(distances.squared_distances(np.eye(2), np.eye(2)).sum()))
+print(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+def test_a_fork_while_another_thread_compiles():
+    assert int(subprocess.check_output([sys.executable, "-c", FORK_WHILE_COMPILING])) == 4
