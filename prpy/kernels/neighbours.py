@@ -41,6 +41,20 @@ class Neighbours(NamedTuple):
     indices: np.ndarray
 
 
+class Tolerance(NamedTuple):
+    """How far rounding of the features can move two distances apart, as on a grid of 0.1."""
+
+    absolute: np.ndarray  # for each query
+    relative: float
+
+    def reach(self, squares: np.ndarray) -> np.ndarray:
+        """For each query, the largest squared distance that ties with the given one."""
+        return np.maximum(squares, (np.sqrt(squares) * (1 + self.relative) + self.absolute) ** 2)
+
+    def take(self, rows: np.ndarray | slice) -> "Tolerance":
+        return Tolerance(self.absolute[rows], self.relative)
+
+
 def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> Neighbours:
     """The ``k`` nearest references of each query; ties go to the lowest row."""
     check_widths(queries, references)

@@ -12,7 +12,7 @@ import numpy as np
 from prpy.kernels.distances import row_blocks, sort_rows, squared_distances
 from prpy.kernels.groups import duplicate_groups
 from prpy.kernels.jit import as_input, helper, kernel
-from prpy.kernels.neighbours import MOST_LISTED, nearest
+from prpy.kernels.neighbours import MOST_LISTED, Tolerance, nearest
 from prpy.kernels.threads import run_all, spans
 
 RELATIVE_TOLERANCE = 1e-10  # of a distance: room for the rounding of earlier mappings
@@ -37,20 +37,6 @@ def _rounded_features(x: np.ndarray) -> np.ndarray:
 def reach(square: float, absolute: float, relative: float) -> float:
     """The largest squared distance that ties with this one."""
     return max(square, (math.sqrt(square) * (1 + relative) + absolute) ** 2)
-
-
-class Tolerance(NamedTuple):
-    """How far rounding of the features can move two distances apart, as on a grid of 0.1."""
-
-    absolute: np.ndarray  # for each query
-    relative: float
-
-    def reach(self, squares: np.ndarray) -> np.ndarray:
-        """For each query, the largest squared distance that ties with the given one."""
-        return np.maximum(squares, (np.sqrt(squares) * (1 + self.relative) + self.absolute) ** 2)
-
-    def take(self, rows: np.ndarray | slice) -> "Tolerance":
-        return Tolerance(self.absolute[rows], self.relative)
 
 
 class Tally(NamedTuple):
@@ -85,28 +71,23 @@ class _LeftOut(NamedTuple):
     tally: Tally
 
 
+class _Outcome(NamedTuple):
+    """Per query the votes, the squared distance of the k-th place, and how many had a vote."""
+
+    votes: np.ndarray
+    squares: np.ndarray
+    counts: np.ndarray
+
+
 @helper
-def _left_out_at(left_out: _LeftOut, group: int, point: int) -> int:
-    """The index of the group's tally on this point, or -1."""
-    low, high = left_out.starts[group], left_out.starts[group + 1]
+def _find(values: np.ndarray, low: int, high: int, value: int) -> int:
+    """The index of a value in a rising range, or -1."""
+    found = -1
     while low < high:
         middle = (low + high) // 2
-        if left_out.points[middle] == point:
-            return int(middle)
-        low, high = (middle + 1, high) if left_out.points[middle] < point else (low, middle)
-    return -1
-
-
-@helper
-def _voters(tally: Tally, left_out: _LeftOut, group: int, point: int) -> int:
-    own = _left_out_at(left_out, group, point)
-    return int(tally.counts[point] - (left_out.tally.counts[own] if own >= 0 else 0))
-
-
-@helper
-def _add(tally: Tally, index: int, weight: float, votes: np.ndarray, row: int) -> None:
-    for cell in range(tally.starts[index], tally.starts[index + 1]):
-        votes[row, tally.columns[cell]] += weight * tally.sums[cell]
+        found = middle if values[middle] == value else found
+        low, high = (middle + 1, high) if values[middle] < value else (low, middle)
+    return found
 
 
 @kernel
@@ -119,51 +100,60 @@ def _vote(
     left_out: _LeftOut,
     groups: np.ndarray,
     rows: np.ndarray,
-    votes: np.ndarray,
+    outcome: _Outcome,
 ) -> np.ndarray:
-    """Fill ``rows`` of the votes from lists of points, and tell which lists were too short.
+    """Fill ``rows`` of the outcome from lists of points, and tell which lists were too short.
 
     A list that has not all points is sorted. One row of ``listed`` serves all queries.
     """
+    (counts, starts, columns, sums), votes = tally, outcome.votes
+    group_starts, own_points, (own_counts, own_starts, own_columns, own_sums) = left_out
     length, too_short = squares.shape[1], np.zeros(len(rows), np.bool_)
-    least, counts = np.empty(k + 1), np.empty(k + 1, np.int64)
-    for query, row in enumerate(rows):
-        line, group, kept = min(query, len(listed) - 1), groups[row], 0
+    least, sizes, voters = np.empty(k), np.empty(k, np.int64), np.empty((2, length), np.int64)
+    for query in range(len(rows)):
+        row, line, kept = rows[query], min(query, len(listed) - 1), 0
+        first, stop = group_starts[groups[row]], group_starts[groups[row] + 1]
         for index in range(length):
             square = squares[query, index]
             if kept == k and square >= least[k - 1]:
                 continue
-            count = _voters(tally, left_out, group, listed[line, index])
-            if count:
-                slot, kept = kept, min(kept + 1, k)
+            own = _find(own_points, first, stop, listed[line, index])
+            size = counts[listed[line, index]] - (own_counts[own] if own >= 0 else 0)
+            if size:
+                slot, kept = min(kept, k - 1), min(kept + 1, k)
                 while slot and least[slot - 1] > square:
-                    least[slot], counts[slot] = least[slot - 1], counts[slot - 1]
+                    least[slot], sizes[slot] = least[slot - 1], sizes[slot - 1]
                     slot -= 1
-                least[slot], counts[slot] = square, count
+                least[slot], sizes[slot] = square, size
         # The tie that holds the k-th place runs from `low` to `high`.
         low, high, passed, nearer = -1.0, -1.0, 0, 0
         for slot in range(kept):
             if least[slot] > high and passed < k:
                 low, nearer = least[slot], passed
                 high = reach(low, tolerance.absolute[query], tolerance.relative)
-            passed += counts[slot]
-        if length < len(tally.counts) and (passed < k or squares[query, -1] <= high):
+            passed += sizes[slot]
+        if length < len(counts) and (passed < k or squares[query, length - 1] <= high):
             too_short[query] = True
             continue
-        tied = 0
-        for index in range(length):
-            if low <= squares[query, index] <= high:
-                tied += _voters(tally, left_out, group, listed[line, index])
-        # Whole weights and one division keep equal votes exactly equal.
+        tied, voting = -nearer, 0
         for index in range(length):
             if squares[query, index] <= high:
-                weight = tied if squares[query, index] < low else k - nearer
-                _add(tally, listed[line, index], weight, votes, row)
-                own = _left_out_at(left_out, group, listed[line, index])
-                if own >= 0:
-                    _add(left_out.tally, own, -weight, votes, row)
-        for column in range(votes.shape[1]):
-            votes[row, column] /= max(tied, 1)
+                own = _find(own_points, first, stop, listed[line, index])
+                size = counts[listed[line, index]] - (own_counts[own] if own >= 0 else 0)
+                voters[0, voting], voters[1, voting] = index, own
+                tied, voting = tied + size, voting + (size > 0)
+        outcome.squares[row], outcome.counts[row] = low, nearer + tied
+        # Whole weights and one division keep equal votes exactly equal.
+        for slot in range(voting):
+            point, own = listed[line, voters[0, slot]], voters[1, slot]
+            weight = tied if squares[query, voters[0, slot]] < low else k - nearer
+            for cell in range(starts[point], starts[point + 1]):
+                votes[row, columns[cell]] += weight * sums[cell]
+            if own >= 0:
+                for cell in range(own_starts[own], own_starts[own + 1]):
+                    votes[row, own_columns[cell]] -= weight * own_sums[cell]
+        for column in range(votes.shape[1] if tied > 1 else 0):
+            votes[row, column] /= tied
     return too_short
 
 
@@ -188,44 +178,58 @@ class Voters:
 
     def votes(self, queries: np.ndarray, k: int) -> np.ndarray:
         """For each query the sum of the votes of its k nearest objects."""
-        nobody = _LeftOut(np.zeros(2, np.int64), self.point_of[:0], self.tally)
-        return self._votes(queries, k, k + 1, nobody, np.zeros(len(queries), np.int64))
+        return self._all_voting(queries, k).votes
+
+    def balls(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The squared radius that reaches k objects, and how many lie within it or on its edge."""
+        return self._all_voting(queries, k)[1:]
 
     def left_out_votes(self, k: int, groups: np.ndarray | None = None) -> np.ndarray:
         """For each object the votes of the k nearest others, or of those outside its group."""
         if groups is None:
             groups = np.arange(len(self._x))
-            own = Tally.of(groups, self._values, self._width)
+            is_merged = self.points is not self._x
+            own = Tally.of(groups, self._values, self._width) if is_merged else self.tally
             left_out = _LeftOut(np.arange(len(groups) + 1), self.point_of, own)
         else:
             groups, count = groups.astype(np.int64), len(self.points)
             pairs, sets = np.unique(groups * count + self.point_of, return_inverse=True)
             starts = pairs.searchsorted(count * np.arange(groups.max() + 2))
             left_out = _LeftOut(starts, pairs % count, Tally.of(sets, self._values, self._width))
-        return self._votes(self._x, k, k + 2, left_out, groups)
+        return self._votes(self._x, k, k + 2, left_out, groups).votes
 
     def nearest_class(self, queries: np.ndarray) -> np.ndarray:
         """``votes(queries, 1).argmax(axis=1)``, at a cost that is free of the number of classes."""
-        squares, near = nearest(queries, self.points, min(2, len(self.points)))
-        first, stop = self.tally.starts[near[:, 0]], self.tally.starts[near[:, 0] + 1]
-        is_tied = (stop - first > 1) | (
-            squares[:, -1] <= self.tolerance(queries).reach(squares[:, 0])
+        if len(self.points) == 1:
+            return self.votes(queries, 1).argmax(axis=1)
+        tolerance = self.tolerance(queries)
+        squares, near = nearest(queries, self.points, 2)
+        first, is_tied = (
+            self.tally.starts[near[:, 0]],
+            squares[:, 1] <= tolerance.reach(squares[:, 0]),
         )
+        if len(self.tally.columns) > len(self.points):
+            is_tied |= self.tally.starts[near[:, 0] + 1] - first > 1
         classes, tied = self.tally.columns[first], np.flatnonzero(is_tied)
         for part in spans(len(tied), _MOST_NEIGHBOURS // self._width):
             classes[tied[part]] = self.votes(queries[tied[part]], 1).argmax(axis=1)
         return classes
 
+    def _all_voting(self, queries: np.ndarray, k: int) -> _Outcome:
+        nobody = _LeftOut(np.zeros(2, np.int64), self.point_of[:0], self.tally)
+        return self._votes(queries, k, k + 1, nobody, np.zeros(len(queries), np.int64))
+
     def _votes(
         self, queries: np.ndarray, k: int, length: int, left_out: _LeftOut, groups: np.ndarray
-    ) -> np.ndarray:
+    ) -> _Outcome:
         """Search with lists of this length, and with longer ones where a tie runs off the end."""
         count, tolerance = len(self.points), self.tolerance(queries)
-        votes, rows = np.zeros((len(queries), self._width)), np.arange(len(queries))
+        rows, votes = np.arange(len(queries)), np.zeros((len(queries), self._width))
+        outcome = _Outcome(votes, np.empty(len(rows)), np.empty_like(rows))
 
         def vote(rows: np.ndarray, squares: np.ndarray, listed: np.ndarray) -> np.ndarray:
             voting = tolerance.take(rows), k, self.tally, left_out, groups
-            return rows[_vote(squares, listed, *voting, rows, votes)]
+            return rows[_vote(squares, listed, *voting, rows, outcome)]
 
         def from_lists(rows: np.ndarray, length: int) -> np.ndarray:
             part = queries if len(rows) == len(queries) else queries[rows]
@@ -241,8 +245,9 @@ class Voters:
             parts = spans(len(rows), _MOST_NEIGHBOURS // length)
             rows = np.concatenate([from_lists(rows[part], length) for part in parts])
             length = max(4 * length, 48)
-        run_all(from_all, row_blocks(len(rows), count))
-        return votes
+        if len(rows):
+            run_all(from_all, row_blocks(len(rows), count))
+        return outcome
 
 
 def impartial_order(count: int) -> np.ndarray:

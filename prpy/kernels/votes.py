@@ -7,9 +7,9 @@ import numpy as np
 
 from prpy.kernels.distances import row_blocks, sort_rows, squared_distances
 from prpy.kernels.jit import helper, kernel
-from prpy.kernels.neighbours import MOST_LISTED, nearest
+from prpy.kernels.neighbours import MOST_LISTED, Tolerance, nearest
 from prpy.kernels.threads import run_all
-from prpy.kernels.ties import Tolerance, Voters, reach
+from prpy.kernels.ties import Voters, reach
 
 FEW_NEIGHBOURS = 32
 BOUNDING_PAYS_FROM = 3000  # distinct objects

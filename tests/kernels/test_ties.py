@@ -33,6 +33,9 @@ def test_votes_against_the_whole_matrix(x, k, soft, grouped):
     queries = x[::-1, ::-1].copy()
     expected = naive.votes(naive.distances(queries, x), table, k)
     assert_allclose(voters.votes(queries, k), expected, atol=1e-9)
+    d, (squares, counts) = naive.distances(queries, x), voters.balls(queries, k)
+    assert_allclose(squares, np.sort(d)[:, k - 1])
+    assert_array_equal(counts, (d <= np.sort(d)[:, [k - 1]]).sum(axis=1))
 
 
 @pytest.mark.parametrize("k", [1, 5, 40, 300])
