@@ -15,6 +15,7 @@ FARTHEST = 500  # objects that are looked at one by one
 _SEEDS = 8  # the farthest, and twice as many by their share of the scatter
 _WORTHWHILE = 1e-3  # share of the scatter that a move must save, unless its gain is ...
 _CLEAR = 2.0  # ... so many times its cost
+_LASTING = 0.4  # the least share of the cost of a merge that is taken to remain
 _RARE = 0.05  # of the mean size of a cluster
 
 
@@ -75,7 +76,8 @@ def relocated(
 ) -> np.ndarray | None:
     """The means after merging cheap pairs, to free some for new clusters among these members.
 
-    It is None if no such move pays.
+    It is None if no such move pays. A rare cluster that only may pay is tried on its own, so the
+    caller must check that the scatter falls.
     """
     moves, sizes = 0, sizes * 1.0
     while moves < len(means) - 1:
@@ -94,11 +96,16 @@ def relocated(
         trial[donors] -= shifts
         sizes[donors] = np.maximum(left, 1)
         freed, kept, cost = _cheapest_merge(trial, sizes)
-        if gain <= min(_CLEAR * cost, cost + _WORTHWHILE * scatter):
+        pays = gain > min(_CLEAR * cost, cost + _WORTHWHILE * scatter)
+        # Where clusters touch, later iterations win back much of the cost.
+        may_pay = gain > max(_LASTING * cost, 2 * _WORTHWHILE * scatter)
+        if not pays and (moves or not may_pay or weights.sum() > _RARE * sizes.mean()):
             break
         sizes[kept] += sizes[freed]
         trial[kept] += sizes[freed] / sizes[kept] * (trial[freed] - trial[kept])
         trial[freed], sizes[freed] = centre, weights.sum()
         means, moves, scatter = trial, moves + 1, max(scatter + cost - gain, 0)
+        if not pays:
+            break
         members = Members.of(members.points, members.weights, means)
     return means if moves else None

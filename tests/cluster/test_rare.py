@@ -58,7 +58,7 @@ def test_an_outlier_in_the_sample_is_not_overrated():
         assert finds(np.asarray(clustk(x, 5, rng=seed))[usual], truth[usual])
 
 
-@pytest.mark.parametrize(("distance", "pays"), [(20, False), (40, True)])
+@pytest.mark.parametrize(("distance", "pays"), [(15, False), (40, True)])
 def test_a_mean_moves_only_if_that_pays(distance, pays):
     x = np.r_[np.repeat([0.0, 4, 100], 100), 100 + distance][:, None]
     means, sizes = np.array([[0], [4], [x[200:].mean()]]), np.array([100, 100, 101])
@@ -101,3 +101,10 @@ def test_reclusth_keeps_what_every_level_sets_apart():
     x, truth = blobs(3000, [(1, 400)])
     labc = np.hstack([clustk(x, [6, 8, 15, 30], rng=seed) for seed in range(3)])
     assert finds(reclusth(labc, 6, msize=500), truth)
+
+
+def test_an_outlier_beside_clusters_that_touch():
+    x = np.random.default_rng(0).normal(size=(40_000, 2))
+    x[0, 0] = 85  # it saves more than a fifth mean does, but less than a plain merge costs
+    for seed in range(5):
+        assert np.sum(np.asarray(clustk(x, 5, rng=seed)) == 0) == 1
