@@ -42,6 +42,7 @@ class Queries(NamedTuple):
     scale: float
     rows: np.ndarray
     exact: np.ndarray
+    bounding: int = -1  # the place in the lists whose distance prunes; later ones get what is met
 
 
 @helper
@@ -122,7 +123,7 @@ def _scan_leaf(
 ) -> None:
     """Offer a leaf's objects to the first ``count`` of the queries in ``visitors``."""
     _, leaves, first_words, reference_rows, references = tree
-    _, codes, margins, scale, query_rows, exact = queries
+    _, codes, margins, scale, query_rows, exact, bounding = queries
     packet, copied = leaves[leaf], False
     filled = (1 << min(SINGLES, len(reference_rows) - leaf * SINGLES)) - 1
     for first in range(0, count, 4):
@@ -153,7 +154,8 @@ def _scan_leaf(
                         copied = True
                     continue
                 _insert(distances, indices, query, value, reference)
-                reach = math.sqrt(distances[query, -1]) * scale + margins[place] + SINGLE_FLOOR
+                radius = math.sqrt(distances[query, bounding])
+                reach = radius * scale + margins[place] + SINGLE_FLOOR
                 bounds[0, place] = reach * reach
 
 
