@@ -28,7 +28,6 @@ from prpy.combine.boosting import Boosted
 from prpy.core.clustering import Clustering
 from prpy.core.labelling import Labelling
 from prpy.core.trained import Trained
-from prpy.interop.models import SklearnOutputs
 from prpy.io.shapes import Checker, Shapes, within
 from prpy.regress.kernel import KernelFit, WithConstant
 from prpy.regress.local import KernelMeans, NeighbourMeans
@@ -56,8 +55,8 @@ def _fits_its_model(w: Trained) -> bool:
         return False
     if w.cost is not None and w.cost.shape[1] != w.size_out:
         return False
-    # Older files have a size_out of 1 for an estimator that gives one object a vector.
-    named = len(w.labels) in (0, w.size_out) or isinstance(w.model, SklearnOutputs)
+    # Nothing held the names of other mappings, such as a user's own, to their width.
+    named = not w.classifies or len(w.labels) in (0, w.size_out)
     return len(w.labels_in) in (0, w.size_in) and named
 
 

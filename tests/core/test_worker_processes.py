@@ -1,7 +1,6 @@
 """The user's own worker processes draw their own numbers, and the same ones in each run."""
 
 import json
-import multiprocessing
 import subprocess
 import sys
 
@@ -39,7 +38,7 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize("method", ["spawn"] + ["fork", "forkserver"] * (sys.platform != "win32"))
 def test_workers_share_the_data_but_not_the_numbers(method, tmp_path):
     (script := tmp_path / "script.py").write_text(SCRIPT)
     first, second = (subprocess.check_output([sys.executable, script, method]) for _ in range(2))
