@@ -55,16 +55,24 @@ class Tolerance(NamedTuple):
         return Tolerance(self.absolute[rows], self.relative)
 
 
-def nearest(queries: np.ndarray, references: np.ndarray, k: int) -> Neighbours:
-    """The ``k`` nearest references of each query; ties go to the lowest row."""
+def nearest(
+    queries: np.ndarray, references: np.ndarray, k: int, tie: Tolerance | None = None
+) -> Neighbours:
+    """The ``k`` nearest references of each query; ties go to the lowest row.
+
+    With ``tie``, the last is sought only as far as it ties with the one before, which is cheaper.
+    Otherwise it may be a farther one, or infinitely far.
+    """
     check_widths(queries, references)
     found = Neighbours(np.full((len(queries), k), np.inf), np.zeros((len(queries), k), np.int64))
     is_large = len(references) > 1000 and len(queries) * len(references) > 2**20
     needed = _without_spare_copies(references, k, len(queries)) if is_large else None
     references = references if needed is None else references[needed]
     count, width = references.shape
-    search = _search_coded if _coding_pays(len(queries), count, width, k) else _search_all
-    search(queries, references, found)
+    if _coding_pays(len(queries), count, width, k):
+        _search_coded(queries, references, found, tie)
+    else:
+        _search_all(queries, references, found)
     return found if needed is None else found._replace(indices=needed[found.indices])
 
 
@@ -171,7 +179,9 @@ def _search_all(queries: np.ndarray, references: np.ndarray, found: Neighbours) 
     run_all(search, row_blocks(len(queries), len(references)))
 
 
-def _search_coded(queries: np.ndarray, references: np.ndarray, found: Neighbours) -> None:
+def _search_coded(
+    queries: np.ndarray, references: np.ndarray, found: Neighbours, tie: Tolerance | None = None
+) -> None:
     dtype, (count, width) = np.result_type(queries, references), references.shape
     sets = [as_input(x, dtype) for x in ([references] + [queries] * (queries is not references))]
     frame = Frame.around(references)
@@ -200,8 +210,13 @@ def _search_coded(queries: np.ndarray, references: np.ndarray, found: Neighbours
         table, lengths = codes.rows(forms[-1], rows)
         # A reference within distance r is at most r longer than the query.
         margins = 2 * error * stretch * lengths
-        sketch = in_packets(heads[-1][rows, :_BOXED]), table, margins, frame.scale * stretch
-        treesearch.search(tree, treesearch.Queries(*sketch, rows, sets[-1]), *found, group)
+        scale, bounding = frame.scale * stretch, -1
+        if tie is not None:
+            margins += 2 * scale * tie.absolute[rows]
+            scale, bounding = scale * (1 + 2 * tie.relative), -2
+        sketch = in_packets(heads[-1][rows, :_BOXED]), table, margins, scale
+        coded = treesearch.Queries(*sketch, rows, sets[-1], bounding)
+        treesearch.search(tree, coded, *found, group)
 
     groups = max(1, min(2**28 // references.size, 4096) // group)
     run_all(search, spans(len(queries), 2048 if width < _NARROW else group * groups))

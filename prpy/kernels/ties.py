@@ -203,7 +203,7 @@ class Voters:
         if len(self.points) == 1:
             return self.votes(queries, 1).argmax(axis=1)
         tolerance = self.tolerance(queries)
-        squares, near = nearest(queries, self.points, 2)
+        squares, near = nearest(queries, self.points, 2, tolerance)
         first, is_tied = (
             self.tally.starts[near[:, 0]],
             squares[:, 1] <= tolerance.reach(squares[:, 0]),
@@ -233,7 +233,7 @@ class Voters:
 
         def from_lists(rows: np.ndarray, length: int) -> np.ndarray:
             part = queries if len(rows) == len(queries) else queries[rows]
-            return vote(rows, *nearest(part, self.points, length))
+            return vote(rows, *nearest(part, self.points, length, tolerance.take(rows)))
 
         def from_all(part: slice) -> None:
             squares = squared_distances(queries[rows[part]], self.points)
