@@ -34,10 +34,10 @@ def as_index(ident: np.ndarray) -> Any:
 
 
 def object_names(idents: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """Those of a dataset's identifiers that are surely more than row numbers."""
-    names = {INDEX: idents[INDEX]} if INDEX in idents else {}
+    """A dataset's index and identifiers; none if it may have nothing but row numbers."""
     own = idents.get("ident")
-    return names if own is None or own.dtype.kind in "iu" else names | {"ident": own}
+    named = INDEX in idents or (own is not None and own.dtype.kind not in "iu")
+    return {field: idents[field] for field in (INDEX, "ident") if named and field in idents}
 
 
 def _places(index: Any, wanted: Any) -> np.ndarray | None:
@@ -46,6 +46,21 @@ def _places(index: Any, wanted: Any) -> np.ndarray | None:
         return None
     places = index.get_indexer(wanted)
     return places if places.min(initial=0) >= 0 else None
+
+
+def is_reordering(index: Any, other: Any) -> bool:
+    """Whether an index has the entries of another, in another order."""
+    return (
+        len(index) == len(other) and not index.equals(other) and _places(index, other) is not None
+    )
+
+
+def _is_joined_default(index: Any) -> bool:
+    """Whether an index is 0, 1, 2, ... several times, as after ``pd.concat``."""
+    if index.dtype.kind not in "iu" or len(index) < 3 or index[:2].tolist() != [0, 1]:
+        return False
+    numbers = index.to_numpy()
+    return bool(np.all((np.diff(numbers) == 1) | (numbers[1:] == 0)))
 
 
 def _ambiguous(what: str) -> PrpyError:
@@ -60,37 +75,48 @@ def by_index(value: Any, index: Any, what: str) -> Any:
     """With a row for each entry of this pandas index. A wrong length is left to the caller."""
     if not is_pandas(value):
         return value
-    if not value.index.equals(index):
-        places, same_size = _places(value.index, index), len(value) == len(index)
-        unnamed = is_default(index) or (same_size and is_default(value.index))
-        if places is not None and not unnamed:
-            value = value.iloc[places]
-        elif places is not None and same_size:
-            raise _ambiguous(what)
-        elif same_size and not unnamed:
-            absent = (
-                index[~index.isin(value.index)] if index.nlevels == value.index.nlevels else index
-            )
-            cause = f"lacks the object {described(absent[0])}" if len(absent) else "has repeats"
-            raise PrpyError(
-                f"the index of {what} {cause}, so it cannot be matched with the objects. Give it "
-                "the index of the data, or pass .to_numpy() to match by position."
-            )
+    same_size, own = len(value) == len(index), value.index
+    if own.equals(index) or (same_size and is_default(own) and _is_joined_default(index)):
+        return value.reset_index(drop=True)
+    places, unnamed = _places(own, index), is_default(index) or (same_size and is_default(own))
+    if places is not None and not unnamed:
+        value = value.iloc[places]
+    elif places is not None and same_size:
+        raise _ambiguous(what)
+    elif same_size and not unnamed:
+        absent = index[~index.isin(own)] if index.nlevels == own.nlevels else index
+        cause = f"lacks the object {described(absent[0])}" if len(absent) else "has repeats"
+        raise PrpyError(
+            f"the index of {what} {cause}, so it cannot be matched with the objects. Give it "
+            "the index of the data, or pass .to_numpy() to match by position."
+        )
     return value.reset_index(drop=True)
 
 
 def by_object(value: Any, a: Any, what: str) -> Any:
-    """With a row for each object of a dataset or a clustering."""
+    """With a row for each object of a dataset or a clustering, by its index or its identifiers."""
     if not is_pandas(value):
         return value
-    if indexes := [as_index(names) for names in object_names(a.idents).values()]:
-        fitting = (one for one in indexes if one.isin(value.index).all())
-        return by_index(value, next(fitting, indexes[0]), what)
-    rows = as_index(a.idents.get("ident", np.arange(len(a))))
-    reordered = has_names(value) and len(value) == len(rows) and not value.index.equals(rows)
-    if reordered and _places(value.index, rows) is not None:
+    names = list(object_names(a.idents).values())
+    if not names:
+        rows = a.idents.get("ident", np.arange(len(a)))
+        if has_names(value) and is_reordering(value.index, as_index(rows)):
+            raise _ambiguous(what)
+        return value.reset_index(drop=True)
+    if has_names(value) and any(np.array_equal(value.index, one) for one in names):
+        return value.reset_index(drop=True)
+    if np.array_equal(names[0], names[-1]):
+        return by_index(value, as_index(names[0]), what)
+    first, second = map(as_index, names)
+    by_first, by_second = _places(value.index, first), _places(value.index, second)
+    # Default indexes on both sides only say that position is meant.
+    by_second = None if is_default(second) and len(value) == len(second) else by_second
+    by_first = None if is_default(first) and len(value) != len(first) else by_first
+    if by_first is None or by_second is None:
+        return by_index(value, first if by_second is None else second, what)
+    if not is_default(value.index) or len(value) != len(a):
         raise _ambiguous(what)
-    return value.reset_index(drop=True)
+    return by_index(value, first, what)
 
 
 def places_by_name(index: Any, names: np.ndarray, what: str, noun: str) -> np.ndarray:

@@ -65,12 +65,15 @@ class Sequential(Mapping):
         return any(step.learns for step in self.steps)
 
     def _learned(self, data: Any) -> Mapping:
-        """Steps after the last untrained one have no part in the training, and stay as they are."""
+        """After the last untrained step, only those that clean the data learn from it."""
         steps, given = list(self.steps), data
         untrained = [place for place, step in enumerate(steps) if step.kind == "untrained"]
-        last = max(untrained, default=len(steps) - 1)
+        cleaning = [place for place, step in enumerate(steps) if getattr(step, "cleans", False)]
+        end = max(untrained, default=len(steps) - 1)
+        last = max([end, *cleaning])
         for place, step in enumerate(self.steps[: last + 1]):
-            steps[place] = after_training(data, step)
+            if place <= end or place in cleaning:
+                steps[place] = after_training(data, step)
             if place < last:
                 data = (steps[place] if place in untrained else step).__rmul__(data)
         whole = _without_training_steps(steps).named(self.name)

@@ -95,7 +95,8 @@ class Dataset(Arithmetic):
             plain = not isinstance(data, Dataset) and not is_frame(data)
             if plain and has_names(labels) and len(labels) == len(a):
                 index = data.index if is_series(data) else labels.index
-                a = a.with_ident(index.to_numpy(), INDEX)
+                if index.inferred_type not in ("period", "interval"):  # which no file can hold
+                    a = a.with_ident(index.to_numpy(), INDEX)
             if not is_skipped(labels):
                 new = a.read_labels(labels, labtype or a.labtype)
                 a = a.relabelled(new.succeeding(a.labelling))
@@ -217,12 +218,13 @@ class Dataset(Arithmetic):
 
     def read_labels(self, labels: Any, labtype: LabelType) -> Labelling:
         """A labelling of these objects; a dataset's feature names name soft labels or targets."""
-        labels = by_object(labels, self, "labels")
-        labelling = self._labelling_of(labels, labtype)
+        labelling = self.read_annotation(labels, labtype)
         refuse_label_feature(self, labels, labelling)
         return labelling
 
-    def _labelling_of(self, labels: Any, labtype: LabelType) -> Labelling:
+    def read_annotation(self, labels: Any, labtype: LabelType) -> Labelling:
+        """As ``read_labels``, for a further labelling, which may repeat a feature."""
+        labels = by_object(labels, self, "labels")
         if check_labtype(labtype, "labtype") != "crisp":
             names = as_dataset(labels).featlab if is_frame(labels) else self.lablist
             if is_series(labels) and isinstance(labels.name, str) and labels.name:

@@ -43,8 +43,8 @@ def on_behalf_of(routine: str, *, helping: bool = False) -> Iterator[None]:
         raise
     except MemoryError as error:
         refusal = TooLargeError(
-            f"there is not enough memory ({str(error) or 'out of memory'}). Use fewer objects, features "
-            "or classes, or apply a trained mapping to the data in parts."
+            f"there is not enough memory ({str(error) or 'size unknown'}). Use fewer objects, "
+            "features or classes, or apply a trained mapping to the data in parts."
         )
         refusal.routine = routine
         raise refusal from error

@@ -55,6 +55,8 @@ def refuse_label_feature(a: Any, labels: Any, labelling: Labelling) -> None:
     else:
         named = list(_as_columns(labels)) if is_pandas(labels) else []
         sources = [name for name in named if isinstance(name, str) and name in features]
+        if labelling.targets is not None:  # next year's price is a fair target beside today's
+            sources = [name for name in sources if _rise_together(a, name, labelling.targets)]
         sources = sources or _features_equal_to(a, labelling)
     if 0 < len(sources) < len(features):
         raise PrpyError(
@@ -62,6 +64,13 @@ def refuse_label_feature(a: Any, labels: Any, labelling: Labelling) -> None:
             f"them away. Write prdataset(frame, {sources[0]!r}), or drop that column. To keep it, "
             "label frame.to_numpy()."
         )
+
+
+def _rise_together(a: Any, name: str, targets: np.ndarray) -> bool:
+    """Whether a target is a monotonic function of this feature, such as its logarithm."""
+    feature = a.data[:, a.featlab.tolist().index(name)]
+    steps = np.diff(targets[feature.argsort()], axis=0)
+    return bool(np.any(~(steps < 0).any(axis=0) | ~(steps > 0).any(axis=0)))
 
 
 def _features_equal_to(a: Any, labelling: Labelling) -> list[Any]:

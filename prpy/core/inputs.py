@@ -4,10 +4,12 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from prpy.core.alignment import INDEX
 from prpy.core.arithmetic import is_mapping
 from prpy.core.arrays import are_whole
 from prpy.core.dataset import Dataset, as_dataset
 from prpy.core.errors import PrpyError, UsageError, counted, described
+from prpy.core.names import as_feature_names
 from prpy.core.remote import is_remote, refuse_remote
 from prpy.core.values import LARGEST_VALUE, Values, as_values
 
@@ -88,9 +90,19 @@ def distances(data: Any, *, copy: bool = True) -> Dataset:
     return a
 
 
+def columns_as_rows(d: Dataset) -> Dataset:
+    """A frame of distances with its columns in the order of its index, if they name the same."""
+    if INDEX not in d.idents or d.shape[0] != d.shape[1]:
+        return d
+    rows, columns = d.idents[INDEX].tolist(), d.featlab.tolist()
+    if rows == columns or len(set(rows)) < len(rows) or set(rows) != set(columns):
+        return d
+    return d.in_feature_order(as_feature_names(rows))
+
+
 def dissimilarities(data: Any, *, copy: bool = True) -> Dataset:
     """A square matrix of distances, with its diagonal set to 0."""
-    a = not_empty(any_dataset(data, copy=copy)).loaded()
+    a = columns_as_rows(not_empty(any_dataset(data, copy=copy)).loaded())
     if a.shape[0] != a.shape[1]:
         raise PrpyError(
             f"a dissimilarity matrix must be square, but this is {a.shape[0]} x {a.shape[1]}. "

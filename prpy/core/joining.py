@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.alignment import INDEX, as_index, by_object
+from prpy.core.alignment import INDEX, as_index, by_object, is_reordering
 from prpy.core.arithmetic import are_mappings, is_mapping
 from prpy.core.arrays import (
     frozen,
@@ -172,23 +172,19 @@ def _in_row_order(sets: list[Any], rich: list[int]) -> list[Any]:
     lead = any_dataset(lead.to_frame() if is_series(lead) else lead)
     for other in (sets[place] for place in datasets[1:]):
         own, wanted = other.idents.get(INDEX), lead.idents.get(INDEX)
-        if own is not wanted and own is not None and wanted is not None:
-            _refuse_other_order(own, wanted)
+        if own is None or wanted is None or np.array_equal(own, wanted):
+            continue
+        if is_reordering(as_index(own), as_index(wanted)):
+            raise PrpyError(
+                "the sets have the same index in another order. Match them with "
+                "b[findident(b, a.ident)], or pass +b to join by position."
+            )
     return [
         any_dataset(by_object(x, lead, "a set")).replace(idents=lead.idents)
         if is_pandas(x) and len(x) == len(lead)
         else x
         for x in sets
     ]
-
-
-def _refuse_other_order(own: np.ndarray, wanted: np.ndarray) -> None:
-    first, second = as_index(own), as_index(wanted)
-    if len(first) == len(second) and not first.equals(second) and first.isin(second).all():
-        raise PrpyError(
-            "the sets have the same index in another order. Match them with "
-            "b[findident(b, a.ident)], or pass +b to join by position."
-        )
 
 
 def _is_placeholder(value: Any) -> bool:

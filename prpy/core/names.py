@@ -139,17 +139,22 @@ def match_names(labels: np.ndarray, names: np.ndarray) -> np.ndarray:
     return numbers
 
 
-def check_shared_classes(true: np.ndarray, known: np.ndarray) -> None:
-    """Refuse true class names that are plainly not spelled as the ``known``, predicted ones."""
+def check_shared_classes(true: np.ndarray, known: np.ndarray, *, all_new: bool = False) -> None:
+    """Refuse true class names that are plainly not spelled as the ``known``, predicted ones.
+
+    ``all_new`` allows that they are all other classes.
+    """
+    if all_new and are_words(true) != are_words(known):
+        return
     unknown = true[match_names(true, known) == 0]
     if not len(unknown):
         return
     unused = known[(match_names(known, true) == 0) & ~is_missing(known)]
-    if len(unknown) == len(true) and len(unused):
+    if len(unknown) == len(true) and len(unused) and not all_new:
         raise PrpyError(
             f"the test classes {described(true.tolist())} are none of the classifier's, "
             f"{described(unused.tolist())}. Rename them with setlablist; to see where objects of "
-            "new classes go, use confmat(getlab(d), d * labeld)."
+            "new classes go, use confmat."
         )
     spellings = {str(name).strip().casefold(): name for name in unused.tolist()}
     for name in unknown.tolist():

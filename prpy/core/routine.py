@@ -36,6 +36,7 @@ class Behaviour:
     training_only: bool = False
     # For a fixed routine: from the step and the training set, what a trained chain has instead.
     when_trained: Callable[["Step", Dataset], Mapping] | None = None
+    cleans: bool = False  # then that holds after the last untrained step of the chain too
     regresses: bool = False
     # Then it takes Dask's blocks, and waits in a datafile's queue. A callable gets the parameters.
     per_object: bool | Callable[..., bool] = False
@@ -62,6 +63,10 @@ class Step(Mapping):
     @property
     def learns(self) -> bool:  # type: ignore[override]
         return self.routine.behaviour.when_trained is not None
+
+    @property
+    def cleans(self) -> bool:
+        return self.routine.behaviour.cleans
 
     def _learned(self, data: Any) -> Mapping:
         assert self.routine.behaviour.when_trained is not None

@@ -35,7 +35,7 @@ def _add(a: Dataset, labels: Any, labtype: LabelType, name: str | None) -> Any:
             f"labels: setlabels(changelablist(a, {name!r}), labels)."
         )
     a = a.replace(lablistname=name).relabelled(Labelling.unlabelled(len(a)))
-    return Added(a.relabelled(a.read_labels(labels, labtype)), len(a.labellings))
+    return Added(a.relabelled(a.read_annotation(labels, labtype)), len(a.labellings))
 
 
 @checked

@@ -160,7 +160,7 @@ def labellings_of_outputs(d: Any) -> tuple[Labelling, Labelling]:
             "the estimated labels are missing. Pass two sets of labels, or the outputs of one "
             "classifier: confmat(a * w)."
         )
-    columns, names = column_classes(labelled_outputs(d, None))
+    columns, names = column_classes(labelled_outputs(d, None, all_new=True))
     estimated = Labelling(columns[d.values.winners()], names).without_empty_classes()
     if set(estimated.names.tolist()) <= set(d.lablist.tolist()):
         estimated = Labelling(renumbered(estimated.nlab, estimated.names, d.lablist), d.lablist)

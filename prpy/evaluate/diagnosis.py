@@ -16,6 +16,7 @@ from prpy.core.names import as_names, check_shared_classes, positive_place, renu
 from prpy.core.parameters import number, refuse
 from prpy.data.groups import GROUPS, group_numbers, grouped, read_groups
 from prpy.evaluate.confusion import labellings_of_outputs, paired_labellings
+from prpy.evaluate.measuring import labelled_outputs
 from prpy.evaluate.rates import Contingency
 
 _MOST_CLASSES = 200  # the intervals take memory in the cube of this
@@ -50,6 +51,7 @@ def _read(true: Any, predicted: Any, groups: Any) -> tuple[Labelling, Labelling,
     a = grouped(true, groups)
     if predicted is None or isinstance(predicted, Mapping):
         a = outputs(a if predicted is None else a * predicted)
+        a = labelled_outputs(a, None)
         return *labellings_of_outputs(a), a.labellings.get(GROUPS)
     called = paired_labellings(a.labelling.labels, by_object(predicted, a, "predicted"))[1]
     return a.labelling, called, a.labellings.get(GROUPS)

@@ -14,7 +14,7 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError, counted
 from prpy.core.inputs import check_classes
 from prpy.core.mapping import is_list_of_operands
-from prpy.core.names import are_words, check_shared_classes, renumbered
+from prpy.core.names import check_shared_classes, renumbered
 from prpy.core.outputs import named_outputs
 from prpy.core.routine import Routine, Shift, Step
 from prpy.core.values import LogValues, NegatedCosts, Values
@@ -83,8 +83,8 @@ def _tabulated(errors: list[Any], data: Any, w: Any, heading: str) -> list[Any]:
     return ErrorTable(errors, rows[0], data, measure=heading)
 
 
-def labelled_outputs(a: Dataset, w: Any) -> Dataset:
-    """A classifier's outputs on a labelled set."""
+def labelled_outputs(a: Dataset, w: Any, *, all_new: bool = False) -> Dataset:
+    """A classifier's outputs on a labelled set, whose classes may be ``all_new`` to it."""
     d = classified(a, w)
     check_classes(d)
     if not len(d.featlab) or not (d.classified or {*d.featlab.tolist()} & {*d.lablist.tolist()}):
@@ -92,8 +92,7 @@ def labelled_outputs(a: Dataset, w: Any) -> Dataset:
             "the data is not a classifier's output, as its columns have no class names. "
             "Apply a trained classifier first: a * w * testc."
         )
-    if are_words(d.lablist) == are_words(d.featlab):  # confmat takes numbered clusters too
-        check_shared_classes(d.lablist, d.featlab)
+    check_shared_classes(d.lablist, d.featlab, all_new=all_new)
     return d
 
 

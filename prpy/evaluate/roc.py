@@ -98,7 +98,8 @@ def prroc(
         A classifier's outputs, or with ``w`` the test set.
     w : trained classifier or a list of them, optional
     clas : int, default 1
-        The class number, from 1; ``getclassi`` gives it for a name.
+        The class number, from 1; ``getclassi`` gives it for a name. As in PRTools the default is
+        the first class, also of 0 and 1, where ``plotroc`` takes the second.
     n : int, default 100
         The curve has n + 1 points, at thresholds that are quantiles of all outputs.
 

@@ -174,9 +174,10 @@ class MappingClassifier(ClassifierMixin, MappingEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows that ``predict`` gets right."""
         y, sample_weight = aligned(X, y=y, sample_weight=sample_weight)
-        if self.mapping.kind == "trained":  # its classes were not taken from a y
-            with on_behalf_of("to_sklearn"):
-                check_shared_classes(np.unique(y := as_names(y)), self.classes_)
+        adopted = self.mapping.kind == "trained"  # otherwise a fold may hold new classes only
+        y = as_names(y) if adopted else y
+        with on_behalf_of("to_sklearn"):
+            check_shared_classes(np.unique(as_names(y)), self._names, all_new=not adopted)
         return super().score(X, y, sample_weight)
 
     def rejects(self, X: Any) -> np.ndarray:

@@ -11,7 +11,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, described
 from prpy.core.mapping import Mapping
-from prpy.core.names import renumbered
+from prpy.core.names import check_shared_classes, renumbered
 from prpy.core.parameters import number, one_of, refuse
 from prpy.core.random import Seed
 from prpy.data.moments import scatter_of
@@ -68,6 +68,11 @@ class Judge:
             raise PrpyError(f"the criterion is NaN for the features {subset}. Choose another.")
         return np.array(values)
 
+    def rounded(self, subsets: Sequence[Sequence[int]]) -> np.ndarray:
+        """The values to about ten digits, so that rounding does not choose among equals."""
+        mantissas, exponents = np.frexp(self(subsets))
+        return np.ldexp(mantissas.round(10), exponents)
+
 
 def _scorer(a: Dataset, crit: str | Mapping, t: Dataset | int | None, seed: int) -> Score:
     if isinstance(t, Dataset):
@@ -86,6 +91,8 @@ def _scorer(a: Dataset, crit: str | Mapping, t: Dataset | int | None, seed: int)
     if crit in _REGRESSIONS:
         return _regression(a, crit, a if t is None else t)
     a = _two_classes(a)
+    if t is not None and t.nlab.any():
+        check_shared_classes(t.lablist, a.lablist)
     if crit == "NN":
         return nearest_neighbour(a, t)
     t = None if t is None else _with_classes_of(a, t)
@@ -197,7 +204,7 @@ class Ranking(NamedTuple):
 
 def ranking(judge: Judge) -> Ranking:
     """The features from best to worst, each on its own; of equals, the first comes first."""
-    values = judge([[feature] for feature in range(judge.width)])
+    values = judge.rounded([[feature] for feature in range(judge.width)])
     order = (-values).argsort(kind="stable")
     return Ranking(order, values[order])
 

@@ -32,7 +32,7 @@ class Search:
 
     def __init__(self, judge: Judge, *, full: bool = False) -> None:
         self.judge, everything = judge, tuple(range(judge.width))
-        self.history = [Move(everything, float(judge([everything])[0]))] if full else []
+        self.history = [Move(everything, float(judge.rounded([everything])[0]))] if full else []
 
     @property
     def selected(self) -> tuple[int, ...]:
@@ -52,7 +52,7 @@ class Search:
             now + group if change > 0 else tuple(f for f in now if f not in group)
             for group in groups
         ]
-        values = self.judge(subsets)
+        values = self.judge.rounded(subsets)
         best = int(values.argmax())
         added, removed = (groups[best], ()) if change > 0 else ((), groups[best])
         return Move(subsets[best], float(values[best]), added, removed)
@@ -123,7 +123,7 @@ def branch_and_bound(judge: Judge, k: int) -> Found:
     The history has each improvement.
     """
     order = ranking(judge).order.tolist()
-    history = [Move(tuple(order[:k]), float(judge([order[:k]])[0]))]
+    history = [Move(tuple(order[:k]), float(judge.rounded([order[:k]])[0]))]
     # A branch is a set, those of its features that may still go, and its value.
     branches = [(order, order, math.inf)] if k < judge.width else []
     while branches:
@@ -135,11 +135,11 @@ def branch_and_bound(judge: Judge, k: int) -> Found:
             history.append(Move(tuple(kept), value))
         elif excess == len(loose):
             leaf = [f for f in kept if f not in loose]
-            branches.append((leaf, [], float(judge([leaf])[0])))
+            branches.append((leaf, [], float(judge.rounded([leaf])[0])))
         else:
             # The costliest removals head the largest branches, which are then often skipped.
             subsets = [[f for f in kept if f != gone] for gone in loose]
-            values = judge(subsets)
+            values = judge.rounded(subsets)
             places = values.argsort(kind="stable").tolist()
             for rank, place in enumerate(places[: len(loose) - excess + 1]):
                 later = [loose[other] for other in places[rank + 1 :]]

@@ -47,7 +47,7 @@ def _outliers(x: np.ndarray, t: float, p: float) -> np.ndarray:
     return outlying
 
 
-@fixed(name="Remove outliers", when_trained=left_out)
+@fixed(name="Remove outliers", when_trained=left_out, cleans=True)
 def remoutl(a: Dataset, t: Number = 3, p: Share = 0.1) -> Dataset:
     """Remove the objects that are far from many others of their class.
 

@@ -6,7 +6,7 @@ from prpy import kernels
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
-from prpy.core.inputs import check_classes
+from prpy.core.inputs import check_classes, columns_as_rows
 from prpy.core.parameters import Count, CountOrZero, refuse
 from prpy.core.random import Seed, random_source
 
@@ -17,6 +17,10 @@ def check_square(d: Dataset) -> None:
         raise PrpyError(
             f"it takes a square matrix of distances, but got {d.shape[0]} x {d.shape[1]}. "
             "Compute them first: a * proxm(a)."
+        )
+    if columns_as_rows(d) is not d:
+        raise PrpyError(
+            "the columns are the objects of the index in another order. Pass frame[frame.index]."
         )
 
 
@@ -94,7 +98,7 @@ def edicon(
     >>> getlab(a[edicon(a * proxm(a))]).tolist()
     ['x', 'y']
     """
-    check_square(d)
+    check_square(d := columns_as_rows(d))
     check_classes(d)
     if nsets == 1:
         refuse("nsets", "at least 2, or 0 for no editing", nsets)

@@ -202,3 +202,49 @@ def test_repeated_names_must_be_in_their_order(names):
     assert_allclose(+(frame * w), +(+A * w))
     with pytest.raises(PrpyError, match="stands for several features"):
         frame.iloc[:, ::-1] * w
+
+
+@pytest.mark.parametrize("ident", [None, np.arange(1, 61)])
+def test_a_dataset_aligns_with_its_own_frame(ident):
+    labels = LABEL.set_axis(np.random.default_rng(0).permutation(60) + 1)
+    for data in (+A, X.set_axis(labels.index)):
+        a = prdataset(data, labels, ident=ident)
+        for part in (a, a[::-2]):
+            assert {*part[part.to_frame()["label"] == "fig"].labels} == {"fig"}
+
+
+def test_an_index_that_fits_in_two_ways_is_refused():
+    a = prdataset(+A, LABEL.set_axis(np.arange(60)[::-1]))
+    with pytest.raises(PrpyError, match="in another order"):
+        setlabels(a[:50], a.to_frame()["label"])
+
+
+def test_whole_numbers_identify_the_objects_of_a_frame():
+    ids = np.arange(60) + 1000
+    for frame in (X, X.reset_index(drop=True)):
+        a = prdataset(frame, ident=ids)
+        assert_array_equal(addlabels(a, DISH.set_axis(ids)[::-1]).labels, DISH)
+
+
+def test_joined_frames_take_labels_by_position():
+    frame = pd.concat([pd.DataFrame(+A[:25]), pd.DataFrame(+A[25:])])
+    assert_array_equal(prdataset(frame, pd.Series(A.labels)).labels, A.labels)
+
+
+def test_what_only_resembles_a_feature_is_a_label():
+    assert gendatr(X, X["w"].shift(-1)).shape == addlabels(A, X["w"] > 0).shape == (60, 4)
+    with pytest.raises(PrpyError, match="'w', which is also among the features"):
+        gendatr(X, np.exp(-X["w"]))
+
+
+def test_labels_with_any_index_can_be_saved(tmp_path):
+    save(tmp_path / "a", prdataset(+A, LABEL.set_axis(pd.period_range("2020", periods=60))))
+    assert_array_equal(load(tmp_path / "a").labels, A.labels)
+
+
+@pytest.mark.parametrize("routine", [hclust("complete", 3), dclusth(3), modeseek(5), edicon(rng=0)])
+def test_a_frame_of_distances_goes_by_its_names(routine):
+    d = pd.DataFrame(np.sqrt(distm(+A)), X.index, X.index)
+    assert_same(prdataset(d.iloc[:, ::-1], LABEL) * routine, prdataset(d, LABEL) * routine)
+    with pytest.raises(PrpyError, match=r"frame\[frame.index\]"):
+        mds(d.iloc[:, ::-1])

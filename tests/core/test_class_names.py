@@ -26,7 +26,7 @@ def test_padded_names_from_a_stored_file_still_match(a):
     assert len(vertcat(stored, a).lablist) == 3
 
 
-@pytest.mark.parametrize("measure", [testc, testd, testauc, testcost, confmat, contingency, prroc])
+@pytest.mark.parametrize("measure", [testc, testd, testauc, testcost, contingency, prroc])
 def test_a_test_set_with_other_names_is_a_slip(a, measure):
     with pytest.raises(PrpyError, match=r"'FIG'.*none of the classifier's.*'fig'"):
         measure(setlablist(a, ["FIG", "PEAR", "PLUM"]) * ldc(a))
@@ -34,9 +34,21 @@ def test_a_test_set_with_other_names_is_a_slip(a, measure):
         measure(setlablist(a, ["Fig", "pear", "plum"]) * ldc(a))
 
 
+def test_other_spellings_are_refused_wherever_classes_are_compared(a):
+    b = setlablist(a, ["FIG", "PEAR", "PLUM"])
+    for call in (
+        lambda: confmat(b * ldc(a)),
+        lambda: feateval(a, "NN", b),
+        lambda: to_sklearn(ldc).fit(+a, a.labels).score(+a, b.labels),
+    ):
+        with pytest.raises(PrpyError, match=r"'FIG'.*'fig'"):
+            call()
+
+
 def test_a_class_that_is_really_new_counts_as_errors(a):
     w = ldc(selclass(a, [1, 2]))
     assert testc(a, w, full_output=True).c[2] == 15
+    assert confmat(selclass(a, 3) * w).sum() == 15
     assert contingency([1, 1], [0, 0]).fn == 2
     assert confmat(a * ldc(setlablist(a, [1, 2, 3]))).shape == (3, 3)
     with pytest.raises(PrpyError, match="none of the classifier's"):

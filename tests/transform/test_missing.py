@@ -83,3 +83,11 @@ def test_distances_in_a_chain_are_those_to_the_training_set(a):
     train, test = a[::2], a[1::2]
     w = train * (distm * nmc)
     assert_array_equal(test * w * labeld, distm(test, train) * nmc(distm(train)) * labeld)
+
+
+def test_cleaning_learns_after_the_last_untrained_step_too(a, t):
+    from sklearn.preprocessing import StandardScaler
+
+    w, b = with_gaps(a, [0]) * (from_sklearn(StandardScaler()) * misval), with_gaps(t, [0, 1])
+    assert_allclose(+(b * w), np.nan_to_num(+(b * (+w)[0])), atol=1e-12)
+    assert_same(t * (a * (scalem * remoutl(1))), t * scalem(a))
