@@ -11025,7 +11025,8 @@ class _prroc(Routine):
         A classifier's outputs, or with ``w`` the test set.
     w : trained classifier or a list of them, optional
     clas : int, default 1
-        The class number, from 1; ``getclassi`` gives it for a name.
+        The class number, from 1; ``getclassi`` gives it for a name. As in PRTools the default is
+        the first class, also of 0 and 1, where ``plotroc`` takes the second.
     n : int, default 100
         The curve has n + 1 points, at thresholds that are quantiles of all outputs.
 
@@ -11055,7 +11056,8 @@ class _prroc(Routine):
             A classifier's outputs, or with ``w`` the test set.
         w : trained classifier or a list of them, optional
         clas : int, default 1
-            The class number, from 1; ``getclassi`` gives it for a name.
+            The class number, from 1; ``getclassi`` gives it for a name. As in PRTools the default is
+            the first class, also of 0 and 1, where ``plotroc`` takes the second.
         n : int, default 100
             The curve has n + 1 points, at thresholds that are quantiles of all outputs.
 

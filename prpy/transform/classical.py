@@ -9,6 +9,7 @@ from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import dissimilarities, distances
 from prpy.core.parameters import Count
+from prpy.transform.editing import check_square
 from prpy.transform.rowwise import by_rows
 from prpy.transform.stress import check_size, classical_axes
 
@@ -55,6 +56,7 @@ def mds_cs(d: Dataset, n: Count = 2) -> ClassicalScaling:
     array([-2., -1.,  3.])
     """
     check_size(len(d))
+    check_square(d)
     matrix = dissimilarities(d).data.astype(np.float64, copy=False)
     if np.abs(matrix - matrix.T).max() > _ASYMMETRY * matrix.max():
         raise PrpyError("the distances are not symmetric. Average them: (d + +d.T) / 2.")

@@ -246,5 +246,6 @@ def test_labels_with_any_index_can_be_saved(tmp_path):
 def test_a_frame_of_distances_goes_by_its_names(routine):
     d = pd.DataFrame(np.sqrt(distm(+A)), X.index, X.index)
     assert_same(prdataset(d.iloc[:, ::-1], LABEL) * routine, prdataset(d, LABEL) * routine)
-    with pytest.raises(PrpyError, match=r"frame\[frame.index\]"):
-        mds(d.iloc[:, ::-1])
+    for scaling in (mds, mds_cs):
+        with pytest.raises(PrpyError, match=r"frame\[frame.index\]"):
+            scaling(d.iloc[:, ::-1])

@@ -141,8 +141,9 @@ def test_image_size_survives_only_with_all_pixels():
     ],
 )
 def test_elementwise_work_keeps_the_labels(operation, a):
+    # In NumPy 2.0, x**2 and np.power(x, 2) can differ in the last bit.
     result = operation(a)
-    assert_array_equal(result, operation(+a))
+    np.testing.assert_array_max_ulp(+result * 1.0, operation(+a) * 1.0, 1)
     assert_array_equal(result.labels, a.labels)
 
 

@@ -27,6 +27,7 @@ NEVER_STORED = {
     "Mapping",
     "OnOutputs",
     "RememberingTrees",
+    "_Identity",
     "_Whitening",
     "_Edited",
 }
