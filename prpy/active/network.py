@@ -7,8 +7,8 @@ import numpy as np
 from prpy import kernels
 from prpy.active.beliefs import Beliefs
 from prpy.core.arrays import as_matrix
-from prpy.kernels.groups import duplicate_groups, least_in_group
-from prpy.kernels.spaces import Euclidean
+from prpy.kernels.groups import duplicate_groups, least_in_group, members_of
+from prpy.kernels.remote import remote_groups
 from prpy.transform.rowwise import by_rows
 
 _MOST = 50_000  # unlabelled objects, and as many labelled ones
@@ -18,6 +18,7 @@ _EVEN = 0.35  # the least ratio of the median chance that a walk arrives to the 
 _TRIES = 3
 _BLOCK = 2**19  # values
 _REFERENCES = 500  # objects that tell what is remote
+_OF_A_GROUP = 5  # remote objects; a single one is seldom worth a question
 _REMOTE_SHARE = 50  # a sample gets at most one remote object to so many
 
 
@@ -39,7 +40,7 @@ def _is_covered(graph: "kernels.walks.Graph", labels: int, rng: np.random.Genera
 
 
 def _remote(x: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
-    """Those of the rows that lie far from a small sample: in turn the farthest, and a new kind."""
+    """Those of the rows that lie far from a small sample: a few of each group, farthest first."""
     sample = as_matrix(x[shuffled[:_REFERENCES]], copy=False)
 
     def squares(part: np.ndarray) -> np.ndarray:
@@ -47,15 +48,15 @@ def _remote(x: np.ndarray, shuffled: np.ndarray) -> np.ndarray:
         return kernels.neighbours.nearest(as_matrix(part, copy=False), sample, 2).distances[:, 1]
 
     gaps = np.sqrt(by_rows(squares, x, 1 + _BLOCK // x.shape[1])[shuffled])
+
+    def between(some: np.ndarray, one: np.ndarray) -> np.ndarray:
+        points = (as_matrix(x[shuffled[rows]], copy=False) for rows in (some, one))
+        return np.sqrt(kernels.distances.squared_distances(*points))
+
     most = _MOST // _REMOTE_SHARE
-    far = kernels.relocation.farthest(gaps, 10 * most)
-    far = far[gaps[far] > 2 * kernels.relocation.usual_gap(gaps)]
-    rows = shuffled[far[np.argsort(-gaps[far], kind="stable")]]
-    if len(rows) < 2:
-        return rows
-    space, count = Euclidean(as_matrix(x[rows], copy=False)), min(len(rows), most)
-    spread = kernels.traversals.farthest_first(space, count, np.array([0]))
-    return np.column_stack([rows[:count], rows[spread]]).ravel()
+    leaders, rows, groups = remote_groups(gaps, between, most // _OF_A_GROUP, 2.0, 10 * most)
+    few = [members[:_OF_A_GROUP] for members in members_of(groups, len(leaders))]
+    return shuffled[rows[np.concatenate(few)] if few else rows]
 
 
 def network(x: np.ndarray, classes: np.ndarray, budget: int, rng: np.random.Generator) -> Network:

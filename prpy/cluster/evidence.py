@@ -11,6 +11,7 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
 from prpy.core.parameters import Counts
 from prpy.kernels.groups import duplicate_groups
+from prpy.kernels.remote import remote_groups
 from prpy.kernels.spaces import Dissimilarities
 from prpy.kernels.threads import run_all, spans
 
@@ -73,11 +74,15 @@ def _joined_to_largest(levels: np.ndarray, leaders: np.ndarray, count: int) -> n
     """Each object's leader, once all groups have joined the nearest of the ``count`` largest."""
     rows, groups, sizes = np.unique(leaders, return_inverse=True, return_counts=True)
     largest = np.argsort(-sizes, kind="stable")[:count]
-    near, gaps = _nearest(levels[:, rows], largest)
-    remote = np.argsort(-gaps, kind="stable")[: count // REMOTE_SHARE]
-    if len(remote := remote[gaps[remote] > kernels.relocation.usual_gap(gaps)]):
+    distinct = levels[:, rows]
+    near, gaps = _nearest(distinct, largest)
+
+    def between(some: np.ndarray, one: np.ndarray) -> np.ndarray:
+        return kernels.agreement.separations(distinct[:, some], distinct[:, one])
+
+    if len(remote := remote_groups(gaps, between, count // REMOTE_SHARE).leaders):
         largest[-len(remote) :] = remote
-        near, _ = _nearest(levels[:, rows], largest)
+        near, _ = _nearest(distinct, largest)
     return rows[largest][near][groups]
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from prpy import kernels
 from prpy.cluster.levels import clustering_of, distinct_count
 from prpy.cluster.modes import mode_levels
 from prpy.cluster.refining import exactly
@@ -17,6 +16,7 @@ from prpy.core.errors import PrpyError
 from prpy.core.parameters import number, refuse
 from prpy.core.random import Seed
 from prpy.kernels.groups import least_in_group
+from prpy.kernels.remote import remote_groups
 from prpy.kernels.spaces import Euclidean, Space
 
 REMOTE_SHARE = 10  # one prototype in so many may go to outliers
@@ -40,21 +40,6 @@ def kept_size(count: int, msize: float | None, default: float, limit: float = ma
     return size
 
 
-def _remote_groups(space: Space, level: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Objects that lie unusually far from their prototypes, and new prototypes for them."""
-    gaps = space.paired(level)
-    usual = kernels.relocation.usual_gap(gaps)
-    rows = np.flatnonzero(gaps > usual)
-    gaps, leaders = gaps[rows], np.full(len(rows), -1)
-    for _ in range(most):
-        if gaps.max(initial=0) <= usual:
-            break
-        farthest = rows[[gaps.argmax()]]
-        distances = space.between(rows, farthest)[:, 0]
-        leaders[distances < gaps], gaps = farthest, np.minimum(gaps, distances)
-    return rows[leaders >= 0], leaders[leaders >= 0]
-
-
 def _preclustering(space: Space, counts: np.ndarray, rng: Seed | None) -> list[np.ndarray]:
     """Nested levels of mode seeking, in which outliers and small far groups stand alone.
 
@@ -64,7 +49,7 @@ def _preclustering(space: Space, counts: np.ndarray, rng: Seed | None) -> list[n
     if not spare:
         return mode_levels(space, counts, True, rng)
     levels = mode_levels(space, np.r_[counts[0] - spare, counts], True, rng)
-    rows, leaders = _remote_groups(space, levels[1], spare)
+    leaders, rows, groups = remote_groups(space.paired(levels[1]), space.between, spare)
     if not len(rows):
         return levels[1:]
     is_remote = np.isin(np.arange(len(space)), rows)
@@ -72,7 +57,7 @@ def _preclustering(space: Space, counts: np.ndarray, rng: Seed | None) -> list[n
     for level in found:
         heirs = least_in_group(level, is_remote, len(level))
         level[:] = np.where(is_remote[level], heirs[level], level)
-        level[rows] = leaders
+        level[rows] = leaders[groups]
     return exactly(space, found, counts)
 
 

@@ -46,13 +46,15 @@ class Tolerance(NamedTuple):
 
     absolute: np.ndarray  # for each query
     relative: float
+    most: float  # that two squared distances which tie can differ by
 
     def reach(self, squares: np.ndarray) -> np.ndarray:
         """For each query, the largest squared distance that ties with the given one."""
-        return np.maximum(squares, (np.sqrt(squares) * (1 + self.relative) + self.absolute) ** 2)
+        farther = (np.sqrt(squares) * (1 + self.relative) + self.absolute) ** 2
+        return farther.clip(squares, squares + self.most)
 
     def take(self, rows: np.ndarray | slice) -> "Tolerance":
-        return Tolerance(self.absolute[rows], self.relative)
+        return self._replace(absolute=self.absolute[rows])
 
 
 def nearest(

@@ -39,11 +39,6 @@ def farthest(distances: np.ndarray, count: int = FARTHEST) -> np.ndarray:
     return distances.argpartition(-count)[-count:]
 
 
-def usual_gap(gaps: np.ndarray) -> float:
-    """The distance to its prototype beyond which an object is badly represented."""
-    return float(np.min(np.quantile(gaps, [0.9, 0.99]) * [3, 1.5]))
-
-
 def has_rare_cluster(sizes: np.ndarray) -> bool:
     """If so, it may have cost a large cluster its mean, which the farthest objects do not show."""
     return bool(sizes.min() < _RARE * sizes.mean())

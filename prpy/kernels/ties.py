@@ -21,22 +21,39 @@ _LISTED_SHARE = 8  # a list of more than one point in so many is no cheaper than
 
 
 @kernel
-def _rounded_features(x: np.ndarray) -> np.ndarray:
-    """Which features vary and have fractions. Differences in the others are exact."""
-    varies, has_fraction = np.zeros(x.shape[1], np.bool_), np.zeros(x.shape[1], np.bool_)
-    for first in range(0, len(x), 64):
+def _grid(x: np.ndarray) -> tuple[np.ndarray, float]:
+    """Which features vary and have fractions, and the least step at the end of a feature's range.
+
+    Differences in the other features are exact. On a grid, that step is the grid's.
+    """
+    low, high = x[0].astype(np.float64), x[0].astype(np.float64)
+    has_fraction, steps = np.zeros(x.shape[1], np.bool_), np.full(x.shape[1], np.inf)
+    for row in range(len(x)):
         for feature in range(x.shape[1]):
-            if not (varies[feature] and has_fraction[feature]):
-                for row in range(first, min(first + 64, len(x))):
-                    varies[feature] |= x[row, feature] != x[0, feature]
-                    has_fraction[feature] |= x[row, feature] != np.rint(x[row, feature])
-    return varies & has_fraction
+            value = x[row, feature]
+            low[feature] = value if value < low[feature] else low[feature]
+            high[feature] = value if value > high[feature] else high[feature]
+            has_fraction[feature] |= value != np.rint(value)
+    noise = np.empty(x.shape[1])  # 0.1 + 0.2 is no step from 0.3
+    for feature in range(x.shape[1]):
+        noise[feature] = 1e-15 * max(-low[feature], high[feature])
+    for row in range(len(x)):
+        for feature in range(x.shape[1]):
+            above, below = x[row, feature] - low[feature], high[feature] - x[row, feature]
+            step = above if above < below else below
+            steps[feature] = step if noise[feature] < step < steps[feature] else steps[feature]
+    least = np.inf
+    for feature in range(x.shape[1]):
+        has_fraction[feature] &= high[feature] > low[feature]
+        if high[feature] > low[feature]:
+            least = min(least, steps[feature], high[feature] - low[feature])
+    return has_fraction, least
 
 
 @helper
-def reach(square: float, absolute: float, relative: float) -> float:
+def reach(square: float, absolute: float, relative: float, most: float) -> float:
     """The largest squared distance that ties with this one."""
-    return max(square, (math.sqrt(square) * (1 + relative) + absolute) ** 2)
+    return min(max(square, (math.sqrt(square) * (1 + relative) + absolute) ** 2), square + most)
 
 
 class Tally(NamedTuple):
@@ -130,7 +147,7 @@ def _vote(
         for slot in range(kept):
             if least[slot] > high and passed < k:
                 low, nearer = least[slot], passed
-                high = reach(low, tolerance.absolute[query], tolerance.relative)
+                high = reach(low, tolerance.absolute[query], tolerance.relative, tolerance.most)
             passed += sizes[slot]
         if length < len(counts) and (passed < k or squares[query, length - 1] <= high):
             too_short[query] = True
@@ -165,16 +182,20 @@ class Voters:
         self.points = x if len(firsts) == len(x) else x[firsts]
         self.tally = Tally.of(self.point_of, values, width)
         self._x, self._values, self._width = x, values, width
-        self._rounded = _rounded_features(as_input(self.points))
+        self._rounded, self._step = _grid(as_input(self.points))
 
     def tolerance(self, queries: np.ndarray) -> Tolerance:
-        """What counts as a tie, seen from these queries."""
-        if not self._rounded.any():
-            return Tolerance(np.zeros(len(queries)), RELATIVE_TOLERANCE)
-        error = 2 * max(float(np.finfo(x.dtype).eps) for x in (queries, self.points))
+        """What counts as a tie, seen from these queries.
+
+        It stays far below one step in any feature. So a large distance that all neighbours
+        share, such as that to a later date or to a code for 'missing', makes no ties.
+        """
+        types = (queries.dtype, self.points.dtype) if self._rounded.any() else (np.float64,)
+        eps = max(float(np.finfo(dtype).eps) for dtype in types)
         part = queries if self._rounded.all() else queries[:, self._rounded]
         lengths = np.sqrt(np.einsum("ij,ij->i", part, part, dtype=np.float64))
-        return Tolerance(error * lengths, RELATIVE_TOLERANCE + error)
+        most = 30 * math.sqrt(eps) * self._step**2  # in float32, 1% of a squared step
+        return Tolerance(2 * eps * lengths, RELATIVE_TOLERANCE + 2 * eps, most)
 
     def votes(self, queries: np.ndarray, k: int) -> np.ndarray:
         """For each query the sum of the votes of its k nearest objects."""

@@ -85,6 +85,7 @@ def _count_wrong(
 ) -> None:
     """Add to ``wrong`` at the places without a tie, and to differences in ``steps`` at the rest."""
     votes = np.zeros(classes.max() + 1, np.int64)
+    _, relative, most = tolerance
     tied, length = np.zeros_like(votes), order.shape[1]
     for query, row in enumerate(rows):
         for index in range(cases.starts[row], cases.stops[row]):
@@ -92,12 +93,12 @@ def _count_wrong(
         votes[:] = 0
         truth, weight = classes[cases.entries[row]], cases.weights[row]
         near, entries, absolute = squares[query], order[query], tolerance.absolute[query]
-        widest = 2 * (reach(near[-1], absolute, tolerance.relative) - near[-1])
+        widest = 2 * min(reach(near[-1], absolute, relative, np.inf) - near[-1], most)
         best, k, start = 0, 0, 0
         while start < length and k < len(wrong):
             size, stop = counts[entries[start]], start + 1
             if stop < length and near[stop] - near[start] <= widest and size:
-                high = reach(near[start], absolute, tolerance.relative)
+                high = reach(near[start], absolute, relative, most)
                 while stop < length and near[stop] <= high:
                     size += counts[entries[stop]]
                     stop += 1

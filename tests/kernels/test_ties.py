@@ -171,3 +171,32 @@ def test_a_test_set_with_other_class_names_is_refused(measure):
     a, t = prdataset([0, 1, 5, 6], list("xxyy")), prdataset([0, 5], list("pq"))
     with pytest.raises(PrpyError, match="none of the classifier's"):
         measure(a, 1, t)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize(
+    ("trained", "tested"),
+    [([0], 999999), ([1.7e9], 1.7e9 + 604800), ([0, 1], -999999), ([0.5, 2e6], 9e5)],
+    ids=["constant", "a later date", "missing", "between two dates"],
+)
+def test_a_distance_that_all_neighbours_share_makes_no_ties(trained, tested, dtype):
+    rng, y = np.random.default_rng(0), np.arange(300) // 2 % 3
+    x = (rng.normal(size=(300, 3)) + 2 * y[:, None]).round(1)
+    x[:, 0] = np.r_[np.resize(trained, 200), np.full(100, tested)]
+    x = x.astype(dtype)
+    a, t = prdataset(x[:200], y[:200]), prdataset(x[200:], y[200:])
+    alike = a[: 200 : len(trained), 1:]  # those with the nearest value
+    for k in (1, 3):
+        assert t * knnc(a, k) * testc == pytest.approx(t[:, 1:] * knnc(alike, k) * testc, abs=0.02)
+    means = +(+t * knnr(gendatr(+a, y[:200]))), +(+t[:, 1:] * knnr(gendatr(+alike, getlab(alike))))
+    assert np.abs(np.subtract(*means)).mean() < 0.02
+
+
+def test_a_code_for_missing_in_single_precision_makes_no_ties():
+    x = np.c_[[-999999] * 3 + [0.5] * 3, [0, 0.11, 0.2] * 2].astype(np.float32)
+    assert (x * knnc(prdataset(x, [1, 2, 3] * 2), 1) * labeld).tolist() == [1, 2, 3] * 2
+
+
+def test_values_that_differ_only_by_rounding_tie():
+    a = prdataset([0.3, 0.1 + 0.2, 0.1 + 0.2, 0.7], [1, 2, 2, 1])
+    assert ([[0.3], [0.2]] * knnc(a, 1) * labeld).tolist() == [2, 2]
