@@ -10782,10 +10782,11 @@ class _prkmeans(Routine):
     ----------
     k : int, default 2
     maxit : int, default 50
-        The most times that the objects are assigned.
+        The most times that the objects are assigned from one start.
     init : {'kcentres', 'rand'} or labels
         The first means: those of a k-centres clustering of max(100, 5 k) random objects, k
         random objects, or those of the classes in these labels, whose number then replaces k.
+        As in ``clustk``, means later move to far objects that the k-centres sample has missed.
     rng : int or Generator, optional
 
     Returns
@@ -10810,10 +10811,11 @@ class _prkmeans(Routine):
         ----------
         k : int, default 2
         maxit : int, default 50
-            The most times that the objects are assigned.
+            The most times that the objects are assigned from one start.
         init : {'kcentres', 'rand'} or labels
             The first means: those of a k-centres clustering of max(100, 5 k) random objects, k
             random objects, or those of the classes in these labels, whose number then replaces k.
+            As in ``clustk``, means later move to far objects that the k-centres sample has missed.
         rng : int or Generator, optional
 
         Returns

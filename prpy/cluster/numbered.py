@@ -32,6 +32,7 @@ from prpy.kernels.spaces import Dissimilarities
 from prpy.transform.mixtures import MOST_CRISP_STEPS, MOST_SOFT_STEPS, first_groups, have_settled
 
 _LEAST_FOR_START = 100  # objects, in prkmeans
+_MANY = 500  # objects, beyond which the start of EM comes from a sample
 _MOST_PAIRED = 500  # of those, for which it pays to keep all distances
 
 
@@ -172,10 +173,11 @@ def prkmeans(
     ----------
     k : int, default 2
     maxit : int, default 50
-        The most times that the objects are assigned.
+        The most times that the objects are assigned from one start.
     init : {'kcentres', 'rand'} or labels
         The first means: those of a k-centres clustering of max(100, 5 k) random objects, k
         random objects, or those of the classes in these labels, whose number then replaces k.
+        As in ``clustk``, means later move to far objects that the k-centres sample has missed.
     rng : int or Generator, optional
 
     Returns
@@ -193,21 +195,26 @@ def prkmeans(
     objects, deadline = kernels.lloyd.PackedObjects(a.data, np.arange(len(a))), Deadline()
     clusters = _first_clusters(a.data, k, by_object(init, a, "init"), random_source(rng))
     means = np.array([objects.at(rows).mean(axis=0) for rows in clusters])
-    run = kernels.lloyd.Lloyd(objects, means)
-    for _ in with_progress(range(maxit)):
-        if not run.step(len(a)) or deadline.passed:
-            break
+
+    def settle(run: "kernels.lloyd.Lloyd") -> None:
+        for _ in with_progress(range(maxit)):
+            if not run.step(len(a)) or deadline.passed:
+                break
+
+    settle(run := kernels.lloyd.Lloyd(objects, means))
+    if isinstance(init, str) and init == "kcentres" and sum(map(len, clusters)) < len(a):
+        run = kernels.kmeans.with_rare_clusters(run, settle, deadline)[0]
     labels = run.labels.astype(np.int64) + 1
     return Means(labels, a.relabelled(Labelling.crisp(labels, len(a)).with_prior(0)))
 
 
 def _em_start(x: np.ndarray, count: int, source: np.random.Generator) -> np.ndarray:
-    """``count`` groups; an object is on its own only if k-centres cannot avoid that."""
+    """``count`` groups; only an outlier is on its own, unless k-centres cannot avoid that."""
     refuse_underflow(x)
     possible_counts(x, np.array([count]))
     groups = first_groups(x, count, source, fewest=count)
     if groups.max() + 1 == count:
-        return groups
+        return kernels.kmeans.with_rare_groups(x, groups, 1) if len(x) > _MANY else groups
     centres = kernels.medoids.alternate(x, random_start(x, count, source), "max").prototypes
     return np.unique(centres, return_inverse=True)[1]
 

@@ -116,7 +116,7 @@ def with_rare_clusters(
 def with_rare_groups(x: np.ndarray, groups: np.ndarray, fewest: int) -> np.ndarray:
     """Groups that came from a sample, unless k-means finds a rare one that this has missed.
 
-    Each then has at least ``fewest`` members.
+    A cluster of under ``fewest`` members is then dissolved.
     """
     objects, deadline = PackedObjects(x, np.arange(len(x))), Deadline()
     members = members_of(groups, groups.max() + 1)
@@ -124,8 +124,12 @@ def with_rare_groups(x: np.ndarray, groups: np.ndarray, fewest: int) -> np.ndarr
     settle = partial(_iterate, count=len(x), deadline=deadline, tolerance=_TOLERANCE_AFTER_SAMPLE)
     settle(run)
     run = with_rare_clusters(run, settle, deadline)[0]
-    is_better = has_rare_cluster(run.sizes) and run.sizes.min() >= fewest
-    return run.labels.astype(np.int64) if is_better else groups
+    kept = run.sizes >= fewest
+    if not has_rare_cluster(run.sizes[kept]):
+        return groups
+    run = Lloyd(objects, run.means[kept])
+    run.join(len(x))
+    return run.labels.astype(np.int64) if run.sizes.min() >= fewest else groups
 
 
 def _largest_sample(count: int, clusters: int) -> int:

@@ -89,7 +89,8 @@ def first_groups(
 ) -> np.ndarray:
     """Group numbers from the best k-centres clustering that leaves no object on its own.
 
-    Failing that, fewer groups are tried, down to ``fewest``; then all objects form one.
+    Failing that, fewer groups are tried, down to ``fewest``; then all objects form one. What
+    the sample for k-centres has missed can get a group too, if it is more than one object.
     """
     sample = x[rng.permutation(len(x))[:_MOST_FOR_START]]
     distinct = distinct_rows(sample, np.arange(len(sample)), len(sample))
@@ -100,7 +101,10 @@ def first_groups(
             means = np.array([sample[assigned == one].mean(axis=0) for one in np.unique(assigned)])
             groups = kernels.neighbours.nearest(x, means, 1).indices[:, 0]
             if np.bincount(groups, minlength=wanted).min() > 1:
-                return groups
+                if len(sample) == len(x):
+                    return groups
+                found = kernels.kmeans.with_rare_groups(x, groups, 2)
+                return found if found.max() + 1 >= fewest else groups
     return np.zeros(len(x), np.int64)
 
 
