@@ -7089,7 +7089,7 @@ class _knnm(Routine):
     V is the volume of the ball that reaches the ``knn``-th nearest of M objects, with each
     feature scaled to unit variance. A ball without volume gets the radius 0.001. Each class has
     its own estimate, and these are weighted by the priors and summed. At worst, each new object is
-    compared with all M.
+    compared with all M. Objects that tie with the ``knn``-th are in the ball, and count too.
 
     Parameters
     ----------
@@ -7107,7 +7107,7 @@ class _knnm(Routine):
         V is the volume of the ball that reaches the ``knn``-th nearest of M objects, with each
         feature scaled to unit variance. A ball without volume gets the radius 0.001. Each class has
         its own estimate, and these are weighted by the priors and summed. At worst, each new object is
-        compared with all M.
+        compared with all M. Objects that tie with the ``knn``-th are in the ball, and count too.
 
         Parameters
         ----------

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,6 @@ from prpy.kernels.groups import members_of
 from prpy.transform.normal import FLOOR_SHARE
 from prpy.transform.rowwise import by_rows
 
-_MOST_NEIGHBOURS = 2**24  # held at once
 _LEAST_QUERY_VALUES = 2**19
 
 
@@ -86,19 +86,22 @@ class NeighbourDensity:
     spreads: np.ndarray
     k: int
 
-    def _squared_radii(self, x: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _voters(self) -> "kernels.ties.Voters":
+        return kernels.ties.Voters(self.objects, np.zeros(len(self.objects), np.int64), 1)
+
+    def _log_counts_by_radii(self, x: np.ndarray) -> np.ndarray:
         queries = x - self.origin
         queries /= self.spreads
-        return kernels.neighbours.nearest(queries, self.objects, self.k).distances[:, -1]
+        squares, counts = self._voters.balls(queries, self.k)
+        squares[squares == 0] = FLOOR_SHARE
+        return np.log(counts) - x.shape[1] / 2 * np.log(math.pi * squares)
 
     def log_density(self, x: np.ndarray) -> np.ndarray:
-        half = x.shape[1] / 2
         # A block as large as the model repays the preparation of a search.
         size = max(len(self.objects), _LEAST_QUERY_VALUES // x.shape[1])
-        squares = by_rows(self._squared_radii, x, min(size, _MOST_NEIGHBOURS // self.k))
-        squares[squares == 0] = FLOOR_SHARE
-        log_volumes = half * np.log(math.pi * squares) - math.lgamma(half + 1)
-        return math.log(self.k / len(self.objects)) - log_volumes - np.log(self.spreads).sum()
+        logs = by_rows(self._log_counts_by_radii, x, size) + math.lgamma(x.shape[1] / 2 + 1)
+        return logs - math.log(len(self.objects)) - np.log(self.spreads).sum()
 
 
 @trainable(name="KNN density estimation")
@@ -108,7 +111,7 @@ def knnm(a: Dataset, knn: Count | None = None) -> TotalDensity:
     V is the volume of the ball that reaches the ``knn``-th nearest of M objects, with each
     feature scaled to unit variance. A ball without volume gets the radius 0.001. Each class has
     its own estimate, and these are weighted by the priors and summed. At worst, each new object is
-    compared with all M.
+    compared with all M. Objects that tie with the ``knn``-th are in the ball, and count too.
 
     Parameters
     ----------

@@ -25,7 +25,7 @@ def test_priors_weigh_the_classes():
 
 def test_knnm_scales_the_features_and_stays_finite():
     x = np.array([[1.0, 10], [-1, 10], [1, -10], [-1, -10]])
-    assert_allclose(+([0, 0] * knnm(x, 2)), 2 / 4 / (np.pi * 2 * 10))
+    assert_allclose(+([0, 0] * knnm(x, 2)), 4 / 4 / (np.pi * 2 * 10))  # all four tie
     assert np.isfinite(+(x * knnm(x, 1))).all()
 
 
