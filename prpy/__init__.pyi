@@ -4062,7 +4062,8 @@ class _fisherm(Routine):
 
     The axes are the leading eigenvectors of ``inv(W) @ B``, with W the prior-weighted mean class
     covariance and B that of the class means: ``klms``, and then ``pcam`` on the means. For M
-    objects with K features, time grows as ``M K min(M, K)``.
+    objects with K features, time grows as ``M K min(M, K)``. A W that is singular for lack of
+    objects gets a ridge, as in ``ldc``.
 
     Parameters
     ----------
@@ -4090,7 +4091,8 @@ class _fisherm(Routine):
 
         The axes are the leading eigenvectors of ``inv(W) @ B``, with W the prior-weighted mean class
         covariance and B that of the class means: ``klms``, and then ``pcam`` on the means. For M
-        objects with K features, time grows as ``M K min(M, K)``.
+        objects with K features, time grows as ``M K min(M, K)``. A W that is singular for lack of
+        objects gets a ridge, as in ``ldc``.
 
         Parameters
         ----------
@@ -7387,7 +7389,8 @@ class _ldc(Routine):
 
     Without ``s`` and ``dim`` the units of the features do not matter. Directions in which no
     object differs from the others, as from constant, repeated and one-hot features, do not affect
-    the posteriors. If G is singular apart from those, it gets a ridge as in ``qdc``.
+    the posteriors. If G is singular apart from those, it gets the ridge ``P / M``, with P as in
+    ``qdc``; or ``P / sqrt(M)`` if that is for lack of objects.
 
     Parameters
     ----------
@@ -7420,7 +7423,8 @@ class _ldc(Routine):
 
         Without ``s`` and ``dim`` the units of the features do not matter. Directions in which no
         object differs from the others, as from constant, repeated and one-hot features, do not affect
-        the posteriors. If G is singular apart from those, it gets a ridge as in ``qdc``.
+        the posteriors. If G is singular apart from those, it gets the ridge ``P / M``, with P as in
+        ``qdc``; or ``P / sqrt(M)`` if that is for lack of objects.
 
         Parameters
         ----------
@@ -11160,8 +11164,9 @@ class _qdc(Routine):
     Training takes time as for ``ldc``; for a class of n objects, a new one takes ``K min(n, K)``.
 
     Units, and constant, repeated and one-hot features, matter as little as in ``ldc``. A G that is
-    singular apart from those gets the ridge ``P / n``. P is the pooled covariance plus a millionth
-    of that of the means, or only its diagonal with up to four objects to a feature.
+    singular apart from those gets the ridge ``(1 - 1/n)**2 P / n``, and a class of one object a
+    millionth of P. P is the pooled covariance plus a millionth of that of the means, or only its
+    diagonal with up to four objects to a feature.
 
     Parameters
     ----------
@@ -11193,8 +11198,9 @@ class _qdc(Routine):
         Training takes time as for ``ldc``; for a class of n objects, a new one takes ``K min(n, K)``.
 
         Units, and constant, repeated and one-hot features, matter as little as in ``ldc``. A G that is
-        singular apart from those gets the ridge ``P / n``. P is the pooled covariance plus a millionth
-        of that of the means, or only its diagonal with up to four objects to a feature.
+        singular apart from those gets the ridge ``(1 - 1/n)**2 P / n``, and a class of one object a
+        millionth of P. P is the pooled covariance plus a millionth of that of the means, or only its
+        diagonal with up to four objects to a feature.
 
         Parameters
         ----------
@@ -14379,6 +14385,7 @@ class _udc(Routine):
 
     The outputs are ``prior * prod(N(x[k]; mean[k], variance[k]))``, with each class's own
     means and unbiased variances. A variance of 0 becomes a millionth of that feature's variance.
+    A feature that is constant in all classes does not affect the posteriors.
 
     Returns
     -------
@@ -14397,6 +14404,7 @@ class _udc(Routine):
 
         The outputs are ``prior * prod(N(x[k]; mean[k], variance[k]))``, with each class's own
         means and unbiased variances. A variance of 0 becomes a millionth of that feature's variance.
+        A feature that is constant in all classes does not affect the posteriors.
 
         Returns
         -------

@@ -11,7 +11,7 @@ from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.parameters import Aligned, Tunable, number
 from prpy.data.moments import class_variances
 from prpy.data.normals import in_feature_order
-from prpy.transform.covariances import Estimator, given_normals, plain_normals
+from prpy.transform.covariances import class_normals, given_normals
 from prpy.transform.low_rank import SpannedNormals
 from prpy.transform.normal import NormalDensities, floored
 
@@ -46,9 +46,9 @@ def fit_normals(
     a: Dataset, r: float, s: float, dim: float | None, *, pooled: bool
 ) -> FittedNormals:
     """What ``ldc`` learns, or if the covariances are not ``pooled``, ``qdc``."""
-    if plain := plain_normals(a, r, s, dim, pooled=pooled):
-        return RegularisedNormals(plain.mean, plain.cov, plain.prior, r, s, dim)
-    found = Estimator.of(a, r, s, dim).classes(a, pooled=pooled)
+    found = class_normals(a, r, s, dim, pooled=pooled)
+    if isinstance(found, NormalDensities):
+        return RegularisedNormals(found.mean, found.cov, found.prior, r, s, dim)
     return RegularisedSpannedNormals(found.span, found.densities, found.mean, r, s, dim)
 
 
@@ -65,7 +65,8 @@ def ldc(
 
     Without ``s`` and ``dim`` the units of the features do not matter. Directions in which no
     object differs from the others, as from constant, repeated and one-hot features, do not affect
-    the posteriors. If G is singular apart from those, it gets a ridge as in ``qdc``.
+    the posteriors. If G is singular apart from those, it gets the ridge ``P / M``, with P as in
+    ``qdc``; or ``P / sqrt(M)`` if that is for lack of objects.
 
     Parameters
     ----------
@@ -102,8 +103,9 @@ def qdc(
     Training takes time as for ``ldc``; for a class of n objects, a new one takes ``K min(n, K)``.
 
     Units, and constant, repeated and one-hot features, matter as little as in ``ldc``. A G that is
-    singular apart from those gets the ridge ``P / n``. P is the pooled covariance plus a millionth
-    of that of the means, or only its diagonal with up to four objects to a feature.
+    singular apart from those gets the ridge ``(1 - 1/n)**2 P / n``, and a class of one object a
+    millionth of P. P is the pooled covariance plus a millionth of that of the means, or only its
+    diagonal with up to four objects to a feature.
 
     Parameters
     ----------
@@ -134,6 +136,7 @@ def udc(a: Dataset) -> NormalDensities:
 
     The outputs are ``prior * prod(N(x[k]; mean[k], variance[k]))``, with each class's own
     means and unbiased variances. A variance of 0 becomes a millionth of that feature's variance.
+    A feature that is constant in all classes does not affect the posteriors.
 
     Returns
     -------

@@ -23,9 +23,10 @@ from prpy.transform.affine import Affine, coefficients
 from prpy.transform.densities import ClassDensities, knnm
 from prpy.transform.features import Elementwise, Monomials, Selection, feature_indices
 from prpy.transform.mixtures import Mixture
-from prpy.transform.normal import NormalDensities, is_singular
+from prpy.transform.normal import NormalDensities
 from prpy.transform.parzen import parzen_densities
 from prpy.transform.scaling import Scaling
+from prpy.transform.span import is_singular
 
 _ROUNDING = 1e-9
 _ADDED_TO_EIGENVALUES = 1e-16  # by PRTools, before it takes their logarithms

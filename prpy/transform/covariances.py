@@ -12,6 +12,7 @@ from prpy.data.moments import Scatter, class_scatters, class_variances
 from prpy.data.normals import Normals
 from prpy.transform.low_rank import LowRank, LowRankNormals, SpannedNormals
 from prpy.transform.normal import (
+    FLOOR_SHARE,
     SUMMED_ULPS,
     NormalDensities,
     check_regularisation,
@@ -23,7 +24,7 @@ from prpy.transform.normal import (
 )
 from prpy.transform.projection import principal_axes
 from prpy.transform.rounding import is_rounding
-from prpy.transform.span import LEAST_SPREAD, Span, between_rows, singular_axes, span_of
+from prpy.transform.span import Moments, Span, between_rows, is_singular, singular_axes, span_of
 from prpy.transform.spectra import spectrum
 
 _NEGLIGIBLE = 1e-12  # regularisation that is lost in rounding
@@ -49,6 +50,21 @@ class Sample(NamedTuple):
         shares = zip(samples, prior, strict=True)
         rows = np.vstack([one.rows * (share * one.weight) ** 0.5 for one, share in shares])
         return cls(rows, 1.0, sum(one.size for one in samples), len(samples))
+
+    @property
+    def has_too_few(self) -> bool:
+        """Whether the number of objects alone makes the covariance singular."""
+        return len(self.rows) - self.means < self.rows.shape[1]
+
+    @property
+    def ridge(self) -> float:
+        """The variance that a singular covariance gets in every direction of a span."""
+        size = max(self.size, 1)
+        if self.means > 1:  # pooled, so that no class gains by a wide ridge
+            return size**-0.5 if self.has_too_few else 1 / size
+        # What one more object would add, but less for a tiny class, which would take the
+        # outliers of all others.
+        return max((1 - self.means / size) ** 2, FLOOR_SHARE) / size
 
     def covariance(self) -> np.ndarray:
         return self.rows.T @ self.rows * self.weight
@@ -76,12 +92,14 @@ class Estimator:
     floor: float = 1.0
 
     @classmethod
-    def of(cls, a: Dataset, r: float, s: float, dim: float | None) -> "Estimator":
+    def of(
+        cls, a: Dataset, r: float, s: float, dim: float | None, moments: Moments | None = None
+    ) -> "Estimator":
         check_regularisation(r, s)
         r, s = (r, s) if r + s > _NEGLIGIBLE else (0, 0)
         dim = None if dim is None or dim >= a.shape[1] else dim
         if dim is None and not s:
-            return cls(span_of(a, turned=not r), r)
+            return cls(span_of(a, moments, turned=not r), r)
         means, variances = class_variances(a)
         return cls(Span.whole(a.shape[1]), r, s, dim, variance_floor(means, variances.mean()))
 
@@ -98,20 +116,16 @@ class Estimator:
         return LowRank(np.ones(len(axes)), axes[:, :kept].copy(), values[:kept], noise)
 
     def _ridge(self, sample: Sample) -> float:
-        """For a singular covariance: what one more object would add."""
-        return self.floor if self.s else 1 / max(sample.size, 1)
+        return self.floor if self.s else sample.ridge
 
     def is_singular(self, sample: Sample, cov: np.ndarray | None = None) -> bool:
         """Whether the regularised covariance is; pass the plain one if it is at hand."""
         if self.r + self.s:
             varies = sample.variances() > 0
             return not (varies.any() if self.s else varies.all())
-        if len(sample.rows) - sample.means < sample.rows.shape[1]:
-            return True
-        cov = sample.covariance() if cov is None else cov
-        if is_well_conditioned(cov) and cov.diagonal().min(initial=1) > LEAST_SPREAD:
-            return False
-        return singular_axes(sample.rows)[0].min(initial=np.inf) * sample.weight**0.5 < LEAST_SPREAD
+        return sample.has_too_few or is_singular(
+            sample.covariance() if cov is None else cov, lambda: sample.rows * sample.weight**0.5
+        )
 
     def _diagonal(self, sample: Sample) -> np.ndarray:
         """What ``r`` and ``s`` add to the variances, or the ridge where that is nothing."""
@@ -172,29 +186,49 @@ def class_means(a: Dataset) -> np.ndarray:
     return np.array([scatter.mean for scatter in class_scatters(a)])
 
 
+def _moments(a: Dataset, r: float, s: float, dim: float | None, pooled: bool) -> Moments | None:
+    """With regularised covariances; None where matrices of the features would be of no use."""
+    (count, width), prior = a.shape, a.prior
+    freedom = count - len(prior) if pooled else a.labelling.sizes.min() - 1
+    too_few = a.labtype == "crisp" and not r + s and freedom < width
+    wide = _is_wide(1 if pooled else len(prior), count, width)
+    if too_few or wide or (dim is not None and dim < width):
+        return None
+    moments = Moments.of(a, prior if pooled else None)
+    for cov in moments.covs:
+        cov[:] = regularised(cov, r, s)
+    return moments
+
+
+def _plain(moments: Moments | None, prior: np.ndarray) -> NormalDensities | None:
+    if moments is None:
+        return None
+    for cov, mean in zip(moments.covs, moments.means, strict=False):
+        if is_rounding(np.sqrt(cov.diagonal()), mean).any() or not is_well_conditioned(cov):
+            return None
+    return NormalDensities(moments.means, moments.covs, prior)
+
+
 def plain_normals(
     a: Dataset, r: float, s: float, dim: float | None, *, pooled: bool
 ) -> NormalDensities | None:
     """The densities by one pass over the features as they are, if all are well conditioned."""
-    (count, width), prior = a.shape, a.prior
-    matrices = 1 if pooled else len(prior)
-    freedom = count - len(prior) if pooled else a.labelling.sizes.min() - 1
-    too_few = a.labtype == "crisp" and not r + s and freedom < width
-    if too_few or _is_wide(matrices, count, width) or (dim is not None and dim < width):
-        return None
-    check_feature_matrices(3 * matrices + 4, width)
-    means, covs = np.empty((len(prior), width)), np.zeros((matrices, width, width))
-    scatters = class_scatters(a)
-    for label in range(len(prior)):
-        scatter = next(scatters)
-        means[label] = scatter.mean
-        covs[label % matrices] += scatter.covariance() * (prior[label] if pooled else 1)
-        del scatter  # or two classes are held at once
-    for cov, mean in zip(covs, means, strict=False):
-        cov[:] = regularised(cov, r, s)
-        if is_rounding(np.sqrt(cov.diagonal()), mean).any() or not is_well_conditioned(cov):
-            return None
-    return NormalDensities(means, covs, prior)
+    return _plain(_moments(a, r, s, dim, pooled), a.prior)
+
+
+def class_normals(
+    a: Dataset, r: float, s: float, dim: float | None, *, pooled: bool
+) -> NormalDensities | SpannedNormals:
+    """The densities of ``ldc`` or ``qdc``: from one pass over the objects wherever that will do."""
+    moments = _moments(a, r, s, dim, pooled)
+    if plain := _plain(moments, a.prior):
+        return plain
+    estimate = Estimator.of(a, r, s, dim, moments)
+    span = estimate.span
+    if moments is None or s or (covs := span.covariances(moments.covs)) is None:
+        return estimate.classes(a, pooled=pooled)
+    densities = NormalDensities(span.coordinates(moments.means), covs, a.prior)
+    return SpannedNormals(span, densities, moments.means)
 
 
 def given_normals(
@@ -208,7 +242,10 @@ def given_normals(
     normals = Normals.of(means, covs)
     roots = normals.spreads[:, :, None] * normals.mixing * (np.einsum("cii->ci", covs) > 0)[:, None]
     rows = np.vstack([*(roots / len(roots) ** 0.5), between_rows(means)])
-    rounding = _ROOT_ROUNDING * np.linalg.norm(rows, axis=0)
-    span = Span.of_features(means, rows).turned(rows, rounding, _GIVEN_SIZE, whiten=True)
+    lengths = np.linalg.norm(rows, axis=0)
+    span = Span.of_features(means, lengths)
+    if len(span.features):
+        values, axes = singular_axes(span.standardised(rows))
+        span = span.turned(values, axes, _ROOT_ROUNDING * lengths, _GIVEN_SIZE, whiten=True)
     samples = [Sample(span.directions(root), 1.0, _GIVEN_SIZE, 0) for root in roots]
     return SpannedNormals(span, Estimator(span)(span.coordinates(means), samples, prior), means)

@@ -15,7 +15,6 @@ from prpy.core.inputs import check_classes, in_classes
 from prpy.core.memory import check_class_pairs, check_feature_matrices
 from prpy.core.parameters import Count, Number, Share, refuse
 from prpy.data.moments import Scatter, class_scatters, class_variances, column_means, scatter_of
-from prpy.transform.covariances import class_means
 from prpy.transform.projection import (
     Projection,
     components,
@@ -83,7 +82,7 @@ def _whitening(a: Dataset, alf: float = math.inf) -> _Whitening:
     else:
         axes = _plain_axes(a)
     if axes is None:
-        rot, means = within_whitening(a, a.prior), class_means(a)
+        rot, means = within_whitening(a, a.prior, ridge=True)
     else:
         spreads = spreads_along(a, axes, a.prior)
         rot, means = (axes / spreads.within)[:, spreads.varies], spreads.means
@@ -117,7 +116,8 @@ def fisherm(
 
     The axes are the leading eigenvectors of ``inv(W) @ B``, with W the prior-weighted mean class
     covariance and B that of the class means: ``klms``, and then ``pcam`` on the means. For M
-    objects with K features, time grows as ``M K min(M, K)``.
+    objects with K features, time grows as ``M K min(M, K)``. A W that is singular for lack of
+    objects gets a ridge, as in ``ldc``.
 
     Parameters
     ----------

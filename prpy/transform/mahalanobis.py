@@ -15,9 +15,9 @@ from prpy.core.memory import check_class_pairs, check_memory
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import Aligned, refuse
 from prpy.data.normals import in_feature_order
-from prpy.transform.covariances import class_means
-from prpy.transform.normal import is_singular, without_rounding
+from prpy.transform.normal import without_rounding
 from prpy.transform.proximity import distm
+from prpy.transform.span import is_singular
 from prpy.transform.whitening import within_whitening
 
 
@@ -30,8 +30,8 @@ def _between_classes(a: Dataset) -> np.ndarray:
             "no class has two objects, so there is no covariance. Use distm, or pass u and g."
         )
     check_class_pairs(3, len(a.lablist))
-    means = class_means(b)
-    means = (means - means[0]) @ within_whitening(b, (b.labelling.sizes - 1) / (len(b) - 1))
+    axes, means = within_whitening(b, (b.labelling.sizes - 1) / (len(b) - 1))
+    means = (means - means[0]) @ axes
     present = np.flatnonzero(a.labelling.sizes)
     distances = np.full((len(a.lablist), len(a.lablist)), np.nan)
     distances[np.ix_(present, present)] = kernels.distances.squared_distances(means, means)

@@ -19,6 +19,18 @@ _WORST_CONDITION = 1e8  # the trace of the inverse of correlations that leave ei
 SUMMED_ULPS = 1000  # what a plain sum of constant values may be off by
 # Where a class has no spread left to estimate it from, its variance is this share of the data's.
 FLOOR_SHARE = 1e-6
+# Of a feature that is constant in all classes. Its density then peaks at 1, and changes no output.
+CONSTANT_VARIANCE = 1 / (2 * math.pi)
+_MOST_EXACT = 1e6  # minus a log density: far past underflow, and it leaves others ten decimals
+
+
+def log_kernel(squares: np.ndarray) -> np.ndarray:
+    """``-squares / 2`` along features that tell no class apart, but levelling off far away.
+
+    Unbounded, it would swamp the differences between the classes wherever outputs are combined.
+    """
+    exact = np.minimum(squares / 2, _MOST_EXACT)
+    return -exact - np.log1p(squares / 2 - exact)
 
 
 class NormalModel(ABC):
@@ -74,7 +86,15 @@ class NormalModel(ABC):
 
     def log_common(self, x: np.ndarray) -> np.ndarray:
         """The term that the ``discriminants`` leave out."""
-        return self._squares(x.T, self.discriminants[0], 0) / -2
+        centre, weights, _ = self.discriminants
+        log = self._squares(x.T, centre, 0) / -2
+        unused = ~weights.any(axis=1)
+        if len(self.mean) > 1 and unused.any() and log.min(initial=0) < -_MOST_EXACT:
+            off, rest = (
+                self._squares(np.where(m, x, centre).T, centre, 0) for m in (unused, ~unused)
+            )
+            return np.where(off > 2 * _MOST_EXACT, log_kernel(off) - rest / 2, log)
+        return log
 
     def apply(self, x: np.ndarray) -> LogValues:
         if not self.is_pooled:
@@ -130,7 +150,7 @@ class NormalDensities(NormalModel):
             return super().apply(x)
 
         def common() -> np.ndarray:
-            return np.square(x[:, same] - self.mean[0, same]) @ (-0.5 / self.cov[0, same])
+            return log_kernel(np.square(x[:, same] - self.mean[0, same]) @ (1 / self.cov[0, same]))
 
         return ScaledLogValues(self.logs(np.where(same, self.mean[0], x)), common)
 
@@ -164,7 +184,7 @@ def variance_floor(means: np.ndarray, variance: float) -> float:
 def floored(variances: np.ndarray, means: np.ndarray) -> np.ndarray:
     """Rows of variances, with each 0 replaced by a small variance on its own feature's scale."""
     spreads = (means - means[0]).var(axis=0) + variances.mean(axis=0)
-    floors = np.where(spreads > 0, FLOOR_SHARE * spreads, variance_floor(means, variances.mean()))
+    floors = np.where(spreads > 0, FLOOR_SHARE * spreads, CONSTANT_VARIANCE)
     return np.where(variances > _EPS**2 * spreads, variances, floors)
 
 
@@ -183,22 +203,15 @@ def regularised(cov: np.ndarray, r: float, s: float) -> np.ndarray:
     return (1 - r - s) * cov + np.diag(r * variances + s * variances.mean())
 
 
-def is_well_conditioned(cov: np.ndarray) -> bool:
-    """Whether no feature is constant or nearly follows from the others, whatever their units."""
-    spreads = np.sqrt(cov.diagonal())
+def is_well_conditioned(cov: np.ndarray, spreads: np.ndarray | None = None) -> bool:
+    """Whether no feature is constant or nearly follows from the others, whatever their units.
+
+    The rounding errors in ``cov`` are relative to ``spreads``, by default its own.
+    """
+    spreads = np.sqrt(cov.diagonal()) if spreads is None else spreads
     if not spreads.all():
         return False
     return inverse_root(cov / spreads / spreads[:, None])[1] <= len(cov) * _WORST_CONDITION
-
-
-def is_singular(cov: np.ndarray) -> bool:
-    """Whether a feature is constant or follows from the others, whatever their units."""
-    if cov.diagonal().min() <= 0:
-        return True
-    if is_well_conditioned(cov):
-        return False
-    spreads = np.sqrt(cov.diagonal())
-    return rank_of(np.linalg.eigvalsh(cov / spreads / spreads[:, None])) < len(cov)
 
 
 def without_rounding(cov: np.ndarray, mean: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from prpy.core.decorators import fixed, trainable
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.inputs import in_classes
 from prpy.core.parameters import Aligned, refuse
-from prpy.core.values import LARGEST_VALUE
+from prpy.core.values import LARGEST_VALUE, LogValues, ScaledLogValues
 from prpy.transform.densities import (
     ClassDensities,
     TotalDensity,
@@ -22,6 +23,7 @@ from prpy.transform.densities import (
     spreads_of,
     total_density,
 )
+from prpy.transform.normal import log_kernel
 
 
 def _check_widths(value: Any, name: str) -> np.ndarray:
@@ -56,22 +58,41 @@ class KernelDensity:
     weights: np.ndarray | None
     widths: np.ndarray
 
-    def _scaled(self, x: np.ndarray) -> np.ndarray:
-        scaled = np.subtract(x, self.objects[0], dtype=np.float64)
+    def scaled(self, x: np.ndarray, features: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Values of these features, in units in which a kernel is ``exp(-distance**2)``."""
+        scaled = np.subtract(x, self.objects[0, features], dtype=np.float64)
         with np.errstate(over="ignore"):
-            scaled /= math.sqrt(2) * self.widths
+            scaled /= math.sqrt(2) * self.widths[features]
         return scaled.clip(-LARGEST_VALUE, LARGEST_VALUE, out=scaled)
 
     def log_density(self, x: np.ndarray, left_out: np.ndarray | None = None) -> np.ndarray:
         logs = None if self.weights is None else np.log(self.weights / self.weights.mean())
-        centres = self._scaled(self.objects)
-        sums = kernels.parzen.log_kernel_sums(x, self._scaled, centres, logs, left_out)
+        centres = self.scaled(self.objects)
+        sums = kernels.parzen.log_kernel_sums(x, self.scaled, centres, logs, left_out)
         return sums - math.log(len(centres)) - np.log(math.sqrt(2 * math.pi) * self.widths).sum()
 
 
 @dataclass(frozen=True)
 class ParzenDensities(ClassDensities):
     h: float | np.ndarray
+
+    @cached_property
+    def _constant(self) -> np.ndarray:
+        """Which features have one value and one width in all kernels."""
+        first = self.parts[0]
+        same = first.objects[0] == first.objects[-1]
+        for part in self.parts:
+            same &= part.widths == first.widths
+            same[same] = (part.objects[:, same] == first.objects[0, same]).all(axis=0)
+        return same
+
+    def apply(self, x: np.ndarray) -> LogValues:
+        same, first = self._constant, self.parts[0]
+        if not (off := first.scaled(x[:, same], same)).any():
+            return super().apply(x)
+        # A feature that is the same in all classes must not swamp the others.
+        relative = super().apply(np.where(same, first.objects[0], x)).log
+        return ScaledLogValues(relative, lambda: log_kernel(2 * np.einsum("ij,ij->i", off, off)))
 
 
 def parzen_densities(a: Dataset, h: float | np.ndarray) -> ParzenDensities:

@@ -85,7 +85,8 @@ def principal_axes(
     wanted = min(wanted or spanned, spanned)
     squares, scores = spectrum(deviations @ deviations.T, wanted)
     if squares[wanted - 1] > _LEAST_BY_PRODUCTS * squares[0]:
-        return squares[:spanned], signed(deviations.T @ (scores / np.sqrt(squares[:wanted])))
+        axes = deviations.T @ (scores / np.sqrt(squares[:wanted]))
+        return squares[:spanned], signed(axes, reuse=True)
     # With the largest features first, those in small units keep their accuracy.
     order = np.argsort(-np.abs(deviations).max(axis=0))
     axes, lengths, _ = np.linalg.svd(deviations.T[order], full_matrices=False)

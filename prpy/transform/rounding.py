@@ -14,7 +14,9 @@ def is_rounding(spreads: np.ndarray, values: np.ndarray, ulps: float = 2) -> np.
 
 def rounding_along(axes: np.ndarray, rounding: np.ndarray) -> np.ndarray:
     """The spread along axes of standardised features that comes from ``rounding`` each feature."""
-    return np.sqrt(np.square(rounding) @ np.square(axes)).clip(max=_MOST_ROUNDING)
+    return np.sqrt(np.einsum("i,ij,ij->j", np.square(rounding), axes, axes)).clip(
+        max=_MOST_ROUNDING
+    )
 
 
 def are_comparable(lengths: np.ndarray, noise: float = 0) -> bool:

@@ -29,12 +29,12 @@ def scatter_matrix(x: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
     return products - np.outer(sums, sums / len(x))
 
 
-def signed(axes: np.ndarray) -> np.ndarray:
+def signed(axes: np.ndarray, *, reuse: bool = False) -> np.ndarray:
     """Each column with its largest entry positive, so that every machine gives the same."""
     largest = axes.max(axis=0) + axes.min(axis=0)  # far faster than argmax down the columns
     tied = np.flatnonzero(largest == 0)
     largest[tied] = axes[np.abs(axes[:, tied]).argmax(axis=0), tied]
-    return axes * np.where(largest < 0, -1, 1)
+    return np.multiply(axes, np.where(largest < 0, -1, 1), out=axes if reuse else None)
 
 
 def _few_axes(scatter: np.ndarray, wanted: int) -> tuple[np.ndarray, np.ndarray]:

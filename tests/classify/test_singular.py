@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.special import softmax
+from sklearn.datasets import load_breast_cancer, load_digits
 
 from prpy import *
 from prpy.core import memory
+from prpy.transform.span import Span
 
 
 def normal_logs(x, means, covs, prior):
@@ -32,6 +34,11 @@ def moments(x, y, pooled):
     return means, covs, sizes, shape
 
 
+def ridge(n):
+    """The share of the pooled covariance for a singular class of n objects."""
+    return (n - 1) ** 2 / n**3 if n > 1 else 1e-6
+
+
 def classes(sizes, width, seed=0):
     rng, y = np.random.default_rng(seed), np.repeat(np.arange(len(sizes)), sizes)
     x, t = rng.normal(size=(2, len(y), width)) + rng.normal(size=(len(sizes), width))[y] / 2
@@ -43,8 +50,9 @@ def test_a_singular_class_borrows_from_the_pooled_covariance(routine):
     x, y, t = classes([40, 30, 3, 1], 5)
     x[:, 0] = y == 1 if routine is ldc else x[:, 0] * (y != 1)
     means, covs, sizes, shape = moments(x, y, routine is ldc)
+    shares = [1 / len(x)] if routine is ldc else map(ridge, sizes)
     ridged = [
-        g + (np.linalg.matrix_rank(g) < 5) * shape / n for g, n in zip(covs, sizes, strict=True)
+        g + (np.linalg.matrix_rank(g) < 5) * shape * s for g, s in zip(covs, shares, strict=True)
     ]
     w = routine(prdataset(x, y))
     assert_allclose(w.cov, ridged, rtol=1e-6, atol=1e-12)
@@ -59,7 +67,8 @@ def test_wide_data_gets_a_ridge_on_standardised_features(routine, sizes, width):
     scale = np.sqrt(moments(x, y, False)[3].diagonal())
     span = np.linalg.svd((x - x.mean(axis=0)) / scale)[2][: len(x) - 2].T / scale[:, None]
     means, covs, counts, _ = moments(x @ span, y, routine is ldc)
-    ridged = [g + np.eye(len(g)) / n for g, n in zip(covs, counts, strict=True)]
+    shares = [len(x) ** -0.5] if routine is ldc else map(ridge, counts)
+    ridged = [g + np.eye(len(g)) * s for g, s in zip(covs, shares, strict=True)]
     w = routine(prdataset(x, y))
     expected = softmax(normal_logs(t @ span, means, ridged, w.prior), axis=1)
     assert_allclose(+(t * w * classc), expected, atol=1e-7)
@@ -83,6 +92,47 @@ def test_regularised_factors_equal_the_matrices(routine, width, r, s, dim):
     w = routine(prdataset(x, y), r, s, dim)
     assert_allclose(w.cov, covs, atol=1e-10)
     assert_allclose((t * w).values.log, normal_logs(t, means, covs, w.prior), rtol=1e-9)
+
+
+@pytest.mark.parametrize("u", [qdc, qdc(0.1), mogc(rng=0)], ids=repr)
+@pytest.mark.parametrize("load", [load_breast_cancer, load_digits])
+@pytest.mark.parametrize(("slips", "most"), [(1, 0), (2, 0.01), (3, 0.01)])
+def test_mistyped_labels_make_no_class_that_takes_from_the_others(u, load, slips, most):
+    x, y = load(return_X_y=True)
+    taken = []
+    for first in range(0, 50, 10):
+        labels = y[::2].copy()
+        labels[first : first + slips] = 99
+        taken.append(np.mean(x[1::2] * (prdataset(x[::2], labels) * u) * labeld == 99))
+    assert np.mean(taken) <= most
+
+
+def test_with_too_few_objects_the_fisher_mapping_decides_as_ldc():
+    x, y, t = classes([3] * 6, 40)
+    a = prdataset(x, y)
+    projected = +(t * fisherm(a))
+    means = +meancov(a * fisherm(a)).u
+    assert_allclose(softmax(-distm(projected, means) / 2, axis=1), +(t * ldc(a) * classc), 1e-7)
+
+
+@pytest.mark.parametrize("u", [ldc, qdc, qdc(0.1), fisherm * nmc], ids=repr)
+@pytest.mark.parametrize("constants", [1, 100])
+@pytest.mark.parametrize("noise", [0, 1e-2, 1e-6])
+def test_covariances_turned_into_the_span_equal_those_of_the_coordinates(
+    u, constants, noise, monkeypatch
+):
+    x, y, t = classes([90, 120, 150], 5)
+    x, t = (
+        np.c_[z[:, :4] * [1, 1e9, 1e-9, 1], z[:, 0] + noise * z[:, 4], np.ones((360, constants))]
+        for z in (x, t)
+    )
+    a = setprior(prdataset(x, y), [0.5, 0.2, 0.3])
+    quick = t * (a * u)
+    monkeypatch.setattr(Span, "covariances", lambda *_: None)
+    assert_allclose(quick.values.log, (t * (a * u)).values.log, rtol=1e-8)
+    if u in (ldc, qdc):
+        b = horzcat(a[:, :4], x[:, [4]] - x[:, [0]]) if noise else a[:, :4]
+        assert_allclose(+(a * u(a) * classc), +(b * u(b) * classc), atol=1e-7)
 
 
 def test_the_components_of_a_mixture_give_its_density():

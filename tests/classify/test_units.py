@@ -80,6 +80,48 @@ def test_a_feature_that_was_constant_in_training_has_no_say(u):
     assert_allclose(posteriors(u, moved), posteriors(u, x), atol=1e-9)
 
 
+COMBINED = {
+    "alone": lambda u: u,
+    "bagged": lambda u: baggingc(u, 3, rng=0),
+    "mean": lambda u: stacked([u, baggingc(u, 1, rng=0)]) * meanc,
+    "product": lambda u: stacked([ldc, u]) * prodc,
+    "priors": lambda u: u * bayesc([0.2, 0.3, 0.5]),
+    "pairs": lambda u: mclassc(u, "multi"),
+}
+
+
+@pytest.mark.parametrize("u", [ldc, qdc, udc, mogc(rng=1), nmsc, naivebc, parzendc], ids=repr)
+@pytest.mark.parametrize("way", COMBINED)
+@pytest.mark.parametrize("shift", [6e8, 1e100])
+def test_combiners_keep_the_immunity_to_a_constant_feature(u, way, shift):
+    x = table(np.random.default_rng(0), "constant")
+    moved, u = x.copy(), COMBINED[way](u)
+    moved[SIZE // 2 :, 4:] += shift
+    assert_allclose(posteriors(u, moved), posteriors(u, x), atol=1e-8)
+
+
+@pytest.mark.parametrize("u", [ldc(0, 0.1), nmc, parzenc, ldc(dim=2)], ids=repr)
+def test_members_that_share_a_unit_still_decide_far_along_a_constant_feature(u):
+    x = table(np.random.default_rng(0), "constant")
+    x[SIZE // 2 :, 4:] += 1e12
+    assert error(baggingc(u, 3, maxc, rng=0), x) < error(u, x[:, :4]) + 0.03
+
+
+def test_a_constant_feature_favours_no_member():
+    x, u = table(np.random.default_rng(0), "constant"), stacked([ldc, qdc, udc, nmsc]) * meanc
+    x[SIZE // 2 :, 4:] += 3
+    assert_allclose(posteriors(u, x), posteriors(u, x[:, :4]), atol=1e-9)
+
+
+@pytest.mark.parametrize("u", [ldc, qdc, udc, nmsc, gaussm, parzendc, parzenm], ids=repr)
+def test_densities_keep_falling_along_a_constant_feature(u):
+    x = table(np.random.default_rng(0), "constant")
+    t = x[0] + np.outer([0, 1, 1e2, 1e4, 1e8, 1e20], np.eye(6)[4])
+    d = t * (prdataset(x, Y) * u)
+    assert (np.diff(d.values.log, axis=0) < 0).all()
+    assert not d.data[3:].any()
+
+
 @pytest.mark.parametrize("u", [ldc, qdc, mogc(rng=1), fisherm * ldc, pcam * ldc], ids=repr)
 def test_the_difference_of_two_timestamps_counts(u):
     rng = np.random.default_rng(0)

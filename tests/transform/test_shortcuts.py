@@ -11,7 +11,7 @@ from scipy.stats import multivariate_normal
 from prpy import *
 from prpy import kernels
 from prpy.kernels.groups import random_start
-from prpy.transform import normal, tsne
+from prpy.transform import normal, span, tsne
 from prpy.transform.projection import principal_axes
 from prpy.transform.spectra import scatter_matrix
 
@@ -75,7 +75,7 @@ def test_factoring_tells_singular_matrices_as_eigenvalues_do(noise):
     x = np.random.default_rng(0).normal(size=(200, 40))
     x[:, -1] = x[:, 0] - x[:, 1] + noise * x[:, -1]
     rank = normal.rank_of(np.linalg.eigvalsh(np.corrcoef(x.T)))
-    assert normal.is_singular(np.cov(x.T)) == (rank < 40)
+    assert span.is_singular(np.cov(x.T)) == (rank < 40)
 
 
 @pytest.mark.parametrize("k", [1, 2, 3, 4])
