@@ -37,7 +37,9 @@ EXEMPT = {
         "of two objects with one density, preclustering takes the first as the mode": """
             cluste(...) clustf(...) clusth(...) clustkh(...) clusts(...) clustw(...) preclust(...)
         """,
-        "of two objects that are equally central, the first is the prototype": "cluste() clustw()",
+        "of two objects that are equally central, the first is the prototype": """
+            actleval(...) cluste() clustk(...) clustw()
+        """,
         "it gives pictures": "data2im scatterd scattern",
     },
 }
