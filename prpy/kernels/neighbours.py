@@ -47,6 +47,7 @@ class Tolerance(NamedTuple):
     absolute: np.ndarray  # for each query
     relative: float
     most: float  # that two squared distances which tie can differ by
+    exact: int = 1  # neighbours in a search; the later ones are sought only as far as they tie
 
     def reach(self, squares: np.ndarray) -> np.ndarray:
         """For each query, the largest squared distance that ties with the given one."""
@@ -62,8 +63,8 @@ def nearest(
 ) -> Neighbours:
     """The ``k`` nearest references of each query; ties go to the lowest row.
 
-    With ``tie``, the last is sought only as far as it ties with the one before, which is cheaper.
-    Otherwise it may be a farther one, or infinitely far.
+    With ``tie``, those after the first ``tie.exact`` are sought only as far as they tie with that
+    one, which is cheaper. Otherwise they may be farther ones, or infinitely far.
     """
     check_widths(queries, references)
     found = Neighbours(np.full((len(queries), k), np.inf), np.zeros((len(queries), k), np.int64))
@@ -215,7 +216,7 @@ def _search_coded(
         scale, bounding = frame.scale * stretch, -1
         if tie is not None:
             margins += 2 * scale * tie.absolute[rows]
-            scale, bounding = scale * (1 + 2 * tie.relative), -2
+            scale, bounding = scale * (1 + 2 * tie.relative), tie.exact - 1
         sketch = in_packets(heads[-1][rows, :_BOXED]), table, margins, scale
         coded = treesearch.Queries(*sketch, rows, sets[-1], bounding)
         treesearch.search(tree, coded, *found, group)

@@ -14,7 +14,7 @@ from prpy.kernels.neighbours import nearest
 FARTHEST = 500  # objects that are looked at one by one
 _SEEDS = 8  # the farthest, and twice as many by their share of the scatter
 _WORTHWHILE = 1e-3  # share of the scatter that a move must save, unless its gain is ...
-_CLEAR = 2.0  # ... so many times its cost
+_CLEAR = 2.0  # ... so many times its cost, and per object so many times the mean scatter
 _LASTING = 0.4  # the least share of the cost of a merge that is taken to remain
 _RARE = 0.05  # of the mean size of a cluster
 
@@ -91,7 +91,8 @@ def relocated(
         trial[donors] -= shifts
         sizes[donors] = np.maximum(left, 1)
         freed, kept, cost = _cheapest_merge(trial, sizes)
-        pays = gain > min(_CLEAR * cost, cost + _WORTHWHILE * scatter)
+        is_remote = gain / weights.sum() > _CLEAR * scatter / sizes.sum()
+        pays = gain > cost + _WORTHWHILE * scatter or (is_remote and gain > _CLEAR * cost)
         # Where clusters touch, later iterations win back much of the cost.
         may_pay = gain > max(_LASTING * cost, 2 * _WORTHWHILE * scatter)
         if not pays and (moves or not may_pay or weights.sum() > _RARE * sizes.mean()):

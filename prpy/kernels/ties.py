@@ -16,6 +16,7 @@ from prpy.kernels.neighbours import MOST_LISTED, Tolerance, nearest
 from prpy.kernels.threads import run_all, spans
 
 RELATIVE_TOLERANCE = 1e-10  # of a distance: room for the rounding of earlier mappings
+_SPARE_ON_GRID = 15  # places for ties, which whole numbers are sure to bring
 _MOST_NEIGHBOURS = 2**22  # held at once
 _LISTED_SHARE = 8  # a list of more than one point in so many is no cheaper than all of them
 
@@ -183,6 +184,8 @@ class Voters:
         self.tally = Tally.of(self.point_of, values, width)
         self._x, self._values, self._width = x, values, width
         self._rounded, self._step = _grid(as_input(self.points))
+        is_large_grid = not self._rounded.any() and len(self.points) > 1000
+        self._spare = _SPARE_ON_GRID if is_large_grid else 1
 
     def tolerance(self, queries: np.ndarray) -> Tolerance:
         """What counts as a tie, seen from these queries.
@@ -217,11 +220,13 @@ class Voters:
             pairs, sets = np.unique(groups * count + self.point_of, return_inverse=True)
             starts = pairs.searchsorted(count * np.arange(groups.max() + 2))
             left_out = _LeftOut(starts, pairs % count, Tally.of(sets, self._values, self._width))
-        return self._votes(self._x, k, k + 2, left_out, groups).votes
+        return self._votes(self._x, k, k + 1, left_out, groups).votes
 
     def nearest_class(self, queries: np.ndarray) -> np.ndarray:
         """``votes(queries, 1).argmax(axis=1)``, at a cost that is free of the number of classes."""
-        if len(self.points) == 1:
+        if len(self.points) == 1 or (
+            self._spare > 1 and len(queries) * self._width < _MOST_NEIGHBOURS
+        ):
             return self.votes(queries, 1).argmax(axis=1)
         tolerance = self.tolerance(queries)
         squares, near = nearest(queries, self.points, 2, tolerance)
@@ -238,12 +243,12 @@ class Voters:
 
     def _all_voting(self, queries: np.ndarray, k: int) -> _Outcome:
         nobody = _LeftOut(np.zeros(2, np.int64), self.point_of[:0], self.tally)
-        return self._votes(queries, k, k + 1, nobody, np.zeros(len(queries), np.int64))
+        return self._votes(queries, k, k, nobody, np.zeros(len(queries), np.int64))
 
     def _votes(
-        self, queries: np.ndarray, k: int, length: int, left_out: _LeftOut, groups: np.ndarray
+        self, queries: np.ndarray, k: int, exact: int, left_out: _LeftOut, groups: np.ndarray
     ) -> _Outcome:
-        """Search with lists of this length, and with longer ones where a tie runs off the end."""
+        """Search ``exact`` points and those that tie, and again where a list was too short."""
         count, tolerance = len(self.points), self.tolerance(queries)
         rows, votes = np.arange(len(queries)), np.zeros((len(queries), self._width))
         outcome = _Outcome(votes, np.empty(len(rows)), np.empty_like(rows))
@@ -254,15 +259,19 @@ class Voters:
 
         def from_lists(rows: np.ndarray, length: int) -> np.ndarray:
             part = queries if len(rows) == len(queries) else queries[rows]
-            return vote(rows, *nearest(part, self.points, length, tolerance.take(rows)))
+            tie = tolerance.take(rows)._replace(exact=exact)
+            return vote(rows, *nearest(part, self.points, length, tie))
 
         def from_all(part: slice) -> None:
             squares = squared_distances(queries[rows[part]], self.points)
             lists = sort_rows(squares) if k > MOST_LISTED else (squares, np.arange(count)[None])
             vote(rows[part], *lists)
 
+        length = exact + self._spare
+        in_groups = len(left_out.starts) - 1 < len(left_out.points)  # which take many points away
         longest = min(MOST_LISTED, count, max(length, count // _LISTED_SHARE))
         while len(rows) and length <= longest:
+            exact = length - 1 if in_groups else exact
             parts = spans(len(rows), _MOST_NEIGHBOURS // length)
             rows = np.concatenate([from_lists(rows[part], length) for part in parts])
             length = max(4 * length, 48)

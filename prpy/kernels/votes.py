@@ -85,7 +85,7 @@ def _count_wrong(
 ) -> None:
     """Add to ``wrong`` at the places without a tie, and to differences in ``steps`` at the rest."""
     votes = np.zeros(classes.max() + 1, np.int64)
-    _, relative, most = tolerance
+    relative, most = tolerance.relative, tolerance.most
     tied, length = np.zeros_like(votes), order.shape[1]
     for query, row in enumerate(rows):
         for index in range(cases.starts[row], cases.stops[row]):

@@ -53,6 +53,18 @@ def test_ties_that_run_off_the_lists(k, width, levels):
         assert_array_equal(voters.nearest_class(x + 0.5), expected.argmax(axis=1))
 
 
+@pytest.mark.parametrize("k", [1, 10])
+@pytest.mark.parametrize(("width", "levels"), [(14, 2), (4, 9), (20, 5)])
+def test_ties_in_the_tree_search_of_a_large_grid(k, width, levels):
+    x, y = grid(2500, width, levels)
+    voters, table, d = ties.Voters(x, y, 3), np.eye(3)[y], np.array(distm(x, x))
+    for groups in (np.arange(2500), x[:, 0].argsort().argsort() // 100):
+        expected = naive.votes(np.where(groups[:, None] == groups, np.inf, d), table, k)
+        assert_allclose(voters.left_out_votes(k, groups), expected, atol=1e-9)
+    expected = naive.votes(distm(x[:, ::-1], x), table, 1)
+    assert_array_equal(voters.nearest_class(x[:, ::-1]), expected.argmax(axis=1))
+
+
 @given(matrices(least=8, most=25, kinds=EXACT), st.integers(3, 6))
 def test_the_choice_of_k_with_groups(x, count):
     rng = np.random.default_rng(len(x))
