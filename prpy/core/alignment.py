@@ -107,16 +107,19 @@ def by_object(value: Any, a: Any, what: str) -> Any:
         return value.reset_index(drop=True)
     if np.array_equal(names[0], names[-1]):
         return by_index(value, as_index(names[0]), what)
-    first, second = map(as_index, names)
-    by_first, by_second = _places(value.index, first), _places(value.index, second)
-    # Default indexes on both sides only say that position is meant.
-    by_second = None if is_default(second) and len(value) == len(second) else by_second
-    by_first = None if is_default(first) and len(value) != len(first) else by_first
-    if by_first is None or by_second is None:
-        return by_index(value, first if by_second is None else second, what)
-    if not is_default(value.index) or len(value) != len(a):
+    index, ident = map(as_index, names)
+    return by_index(value, _index_or_identifiers(value, index, ident, what), what)
+
+
+def _index_or_identifiers(value: Any, index: Any, ident: Any, what: str) -> Any:
+    """Which of a dataset's two kinds of names a Series has. If both fit, it is refused."""
+    # 0, 1, 2, ... may be mere row numbers, so it counts only where that cannot mislead.
+    same_size = len(value) == len(index)
+    index_fits = _places(value.index, index) is not None and (same_size or not is_default(index))
+    ident_fits = _places(value.index, ident) is not None and not (same_size and is_default(ident))
+    if index_fits and ident_fits and not (same_size and is_default(value.index)):
         raise _ambiguous(what)
-    return by_index(value, first, what)
+    return ident if ident_fits and not index_fits else index
 
 
 def places_by_name(index: Any, names: np.ndarray, what: str, noun: str) -> np.ndarray:

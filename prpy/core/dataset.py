@@ -20,7 +20,7 @@ from prpy.core.arrays import (
     is_skipped,
 )
 from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
-from prpy.core.frames import as_frame, refuse_label_feature, split_labels
+from prpy.core.frames import as_frame, column_names, refuse_label_feature, split_labels
 from prpy.core.labelling import Labelling, LabelType, check_labtype
 from prpy.core.memory import check_class_pairs
 from prpy.core.names import NO_NAMES, are_words, as_feature_names, as_name_list, feature_order
@@ -406,8 +406,7 @@ def as_dataset(data: Any, *, copy: bool = True) -> Dataset:
         return data
     a = Dataset.of(Values(as_matrix(data, copy=copy or is_frame(data))))
     if is_frame(data):
-        numbered = data.columns.dtype.kind in "biuf"
-        a = a.with_featlab(data.columns if numbered else [str(name) for name in data.columns])
+        a = a.with_featlab(column_names(data))
         a = a.with_ident(data.index.to_numpy(), "ident")
         a = a.replace(idents=a.idents | {INDEX: a.ident})
     return a

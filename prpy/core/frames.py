@@ -13,6 +13,12 @@ from prpy.core.labelling import Labelling
 _FEWEST_EQUAL = 20  # objects; in a smaller table a feature can equal the labels by chance
 
 
+def column_names(frame: Any) -> Any:
+    """The names of a frame's features: its column numbers, or else strings."""
+    numbered = frame.columns.dtype.kind in "biuf"
+    return frame.columns if numbered else [str(name) for name in frame.columns]
+
+
 def split_labels(data: Any, labels: Any) -> tuple[Any, Any]:
     """A frame's features and its labels, which may be one of its columns or the name of one."""
     if not is_frame(data) or is_skipped(labels):
@@ -56,7 +62,7 @@ def refuse_label_feature(a: Any, labels: Any, labelling: Labelling) -> None:
         named = list(_as_columns(labels)) if is_pandas(labels) else []
         sources = [name for name in named if isinstance(name, str) and name in features]
         if labelling.targets is not None:  # next year's price is a fair target beside today's
-            sources = [name for name in sources if _rise_together(a, name, labelling.targets)]
+            sources = [name for name in sources if _is_monotonic_in(a, name, labelling.targets)]
         sources = sources or _features_equal_to(a, labelling)
     if 0 < len(sources) < len(features):
         raise PrpyError(
@@ -66,7 +72,7 @@ def refuse_label_feature(a: Any, labels: Any, labelling: Labelling) -> None:
         )
 
 
-def _rise_together(a: Any, name: str, targets: np.ndarray) -> bool:
+def _is_monotonic_in(a: Any, name: str, targets: np.ndarray) -> bool:
     """Whether a target is a monotonic function of this feature, such as its logarithm."""
     feature = a.data[:, a.featlab.tolist().index(name)]
     steps = np.diff(targets[feature.argsort()], axis=0)

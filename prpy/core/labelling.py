@@ -132,7 +132,7 @@ class Labelling:
         if prior is not None:
             prior = prior[kept] / total if (total := prior[kept].sum()) else None
         if cost is not None:
-            cost = cost[np.ix_(kept, [*kept, *range(len(cost), cost.shape[1])])]
+            cost = costs_of(cost, kept)
         if self.targets is None:
             numbers = np.zeros(len(self.names) + 1, np.int64)
             numbers[kept + 1] = np.arange(1, len(kept) + 1)
@@ -209,6 +209,11 @@ class Labelling:
             targets = np.full((len(self.nlab), len(names)), 0.0 if self.kind == "soft" else np.nan)
             targets[:, match_names(self.names, names) - 1] = self.targets
         return Labelling(renumbered(self.nlab, self.names, names), names, self.kind, targets)
+
+
+def costs_of(cost: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """The rows and columns of the classes at these indices, and the column for rejection."""
+    return cost[np.ix_(classes, [*classes, *range(len(cost), cost.shape[1])])]
 
 
 def joined(parts: Sequence[Labelling]) -> Labelling:

@@ -1,5 +1,7 @@
 """Refusing, before it starts, work that does not fit in memory."""
 
+import math
+import os
 import sys
 
 from prpy.core.errors import PrpyError
@@ -8,14 +10,20 @@ _USABLE_SHARE = 0.7  # the rest is for the data, the libraries and other program
 _ASSUMED_ON_WINDOWS = 2**34
 
 
-def memory_size() -> int:
+def physical_memory() -> float:
+    """The computer's memory in bytes. Windows does not tell, but refuses what does not fit."""
+    if not hasattr(os, "sysconf"):
+        return math.inf
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def memory_size() -> float:
     """The bytes that this process can have: the computer's, or less under ``ulimit -v``."""
     if sys.platform == "win32":
         return _ASSUMED_ON_WINDOWS
-    import os
     import resource
 
-    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    physical = physical_memory()
     limit = resource.getrlimit(resource.RLIMIT_AS)[0]
     return physical if limit == resource.RLIM_INFINITY else min(physical, limit)
 

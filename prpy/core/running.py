@@ -14,6 +14,7 @@ from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.joining import horzcat
+from prpy.core.labelling import costs_of
 from prpy.core.mapping import Mapping, is_list_of_operands
 from prpy.core.names import NO_NAMES, are_words, as_name_list, as_names, match_names, names_at
 from prpy.core.outputs import named_outputs
@@ -164,7 +165,7 @@ def _costs_in_order(a: Dataset, names: np.ndarray) -> np.ndarray:
             f"the data has no costs for {described(names[order < 0][0])} in the record's featlab. "
             "Train without costs, and add them with costm."
         )
-    return a.cost[np.ix_(order, [*order, *range(len(order), a.cost.shape[1])])]
+    return costs_of(a.cost, order)
 
 
 def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray) -> Trained:

@@ -10,6 +10,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, described
 from prpy.core.inputs import AnyData
+from prpy.core.labelling import costs_of
 from prpy.core.names import as_name_list, match_names
 from prpy.data.labels import with_names
 
@@ -82,6 +83,5 @@ def setcost(a: AnyData, cost: Any = None, lablist: Any = None) -> Dataset:
     """
     if lablist is not None and cost is not None and not has_names(cost):
         cost = a.labelling.with_cost(as_matrix(cost, copy=False)).cost
-        order = _class_order(a, lablist, len(cost))
-        cost = cost[np.ix_(order, [*order, *range(len(order), cost.shape[1])])]
+        cost = costs_of(cost, _class_order(a, lablist, len(cost)))
     return a.relabelled(a.labelling.with_cost(cost))

@@ -6,9 +6,8 @@ import numpy as np
 
 from prpy.core.alignment import by_index
 from prpy.core.arrays import is_frame, is_pandas
-from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, listed, on_behalf_of
-from prpy.core.frames import split_labels
+from prpy.core.frames import column_names, split_labels
 
 
 def unmasked(x: Any) -> Any:
@@ -45,6 +44,4 @@ def training_pair(x: Any, y: Any) -> tuple[Any, Any]:
 
 def feature_names(x: Any, default: Any) -> Any:
     """The names that a dataset would take from a frame; scikit-learn keeps only strings."""
-    if not is_frame(x):
-        return default
-    return Dataset(type(x)(np.zeros((1, x.shape[1])), columns=x.columns)).featlab
+    return column_names(x) if is_frame(x) else default

@@ -15,6 +15,7 @@ from numpy.lib import format as npy
 from zlib_ng.zlib_ng import crc32
 
 from prpy.core.errors import PrpyError
+from prpy.core.memory import physical_memory
 from prpy.kernels.progress import with_progress
 from prpy.kernels.threads import spans
 
@@ -80,13 +81,6 @@ def _check_length(size: int) -> None:
         )
 
 
-def _memory() -> float:
-    """The computer's memory in bytes. Windows does not tell, but refuses what does not fit."""
-    if not hasattr(os, "sysconf"):
-        return math.inf
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-
-
 class Archive:
     """An open file, whose members are checked as they are read."""
 
@@ -109,7 +103,7 @@ class Archive:
         # With this, no file can ask for more memory than its own size.
         if sum(member.file_size for member in self._members.values()) > size:
             raise DamageError("its members are larger than the file")
-        if size > _memory():
+        if size > physical_memory():
             raise PrpyError(
                 f"{name} holds {size:,} bytes, more than this computer's memory. Load it on a "
                 "larger computer, and save it in parts."

@@ -240,7 +240,7 @@ def test_limits(path, monkeypatch):
     for attempt in (lambda: save(path, "x" * 1000), lambda: load(path)):
         with pytest.raises(PrpyError, match="the limit is 1,000"):
             attempt()
-    monkeypatch.setattr(archive, "_memory", lambda: 1000)
+    monkeypatch.setattr(archive, "physical_memory", lambda: 1000)
     with pytest.raises(PrpyError, match="more than this computer's memory"):
         load(path)
 
