@@ -170,7 +170,7 @@ from prpy.evaluate.results import Curve, disperror
 from prpy.evaluate.roc.curves import prroc, reject, testauc
 from prpy.images.conversion import data2im, im2feat, im2obj
 from prpy.images.corners import im_harris
-from prpy.images.datafile import isdatafile, isobjim, prdatafile
+from prpy.images.datafile import isdatafile, isobjim
 from prpy.images.filters import filtim, im_gauss, im_unif
 from prpy.images.geometry import im_box, im_center, im_fill_norm, im_resize, im_rotate
 from prpy.images.intensity import bandsel, im_gray, im_invert, im_norm, selectim
@@ -184,6 +184,7 @@ from prpy.images.thresholding import im_threshold
 from prpy.interop.sklearn.from_sklearn import from_sklearn
 from prpy.interop.sklearn.to_sklearn import to_sklearn
 from prpy.io.arff import prarff
+from prpy.io.datafiles import prdatafile
 from prpy.io.matlab.matfile import loadmat, prload, savemat
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table

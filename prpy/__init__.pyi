@@ -56,7 +56,7 @@ from prpy.evaluate.results import Curve as Curve
 from prpy.evaluate.results import ErrorTable
 from prpy.images.datafile import isdatafile as isdatafile
 from prpy.images.datafile import isobjim as isobjim
-from prpy.images.datafile import prdatafile as prdatafile
+from prpy.io.datafiles import prdatafile as prdatafile
 from prpy.io.matlab.matfile import loadmat as loadmat
 from prpy.io.matlab.matfile import prload as prload
 from prpy.io.matlab.matfile import savemat as savemat

@@ -15,9 +15,9 @@ from prpy.core.labelling import Labelling
 from prpy.core.names import number_labels
 from prpy.core.parameters import CountOrZero, refuse
 from prpy.core.values import Values
-from prpy.io.frames import Source, is_identifier_name, read_columns
+from prpy.io.frames import Source, read_columns
 from prpy.io.integers import int_if_whole
-from prpy.io.spreadsheet.layout import find_column
+from prpy.io.spreadsheet.layout import find_column, is_identifier_name
 
 if TYPE_CHECKING:
     import pandas as pd

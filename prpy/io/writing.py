@@ -12,10 +12,9 @@ import numpy as np
 
 from prpy.core.errors import PrpyError
 from prpy.io.atomic import atomic_write
-from prpy.io.frames import is_identifier_name
 from prpy.io.spreadsheet.cell_values import PLAIN, SUMMARY, escape, is_number
 from prpy.io.spreadsheet.columns import Column
-from prpy.io.spreadsheet.layout import is_comment
+from prpy.io.spreadsheet.layout import is_comment, is_identifier_name
 
 if TYPE_CHECKING:
     import pandas as pd

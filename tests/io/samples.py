@@ -13,8 +13,8 @@ from prpy import *
 from prpy.core.outputs import named_outputs
 from prpy.core.trained import Applied, Trained
 from prpy.evaluate.results import ErrorTable
+from prpy.io.matlab.mappings.models import StoredPrecisionNormals, WeightedOutputs
 from prpy.io.matlab.matfile import Unconverted
-from prpy.io.matlab.models import StoredPrecisionNormals, WeightedOutputs
 from prpy.io.matlab.values import Fields
 from prpy.io.store.sklearn.calibration import with_original_scores
 from prpy.transform.column_selection import Selection

@@ -7,7 +7,7 @@ import pytest
 
 from prpy import *
 from prpy.io import frames
-from prpy.io.spreadsheet import layout, xlsx
+from prpy.io.spreadsheet import layout, workbook
 from tests.io.tables import CLEAN, ROWS, SPELLINGS, book_of, check, frame_of, read, saved
 
 
@@ -119,8 +119,8 @@ def test_paths(tmp_path):
     [
         (frames, "MAX_BYTES", False),
         (layout, "MAX_COLUMNS", False),
-        (xlsx, "MAX_UNPACKED", True),
-        (xlsx, "MAX_CELLS", True),
+        (workbook, "MAX_UNPACKED", True),
+        (workbook, "MAX_CELLS", True),
     ],
 )
 def test_limits(module, limit, is_book, monkeypatch):

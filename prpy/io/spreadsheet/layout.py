@@ -14,6 +14,12 @@ from prpy.io.spreadsheet.cell_values import MISSING, is_number, parse_number, un
 MAX_COLUMNS = 100_000
 _ROWS_SEARCHED = 200
 Grid = list[list[str]]
+_IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|ident|identifier))|.*[a-z]I[dD]")
+
+
+def is_identifier_name(name: str) -> bool:
+    """Whether a column's name is like id, cell_id or patientID."""
+    return bool(_IDENTIFIER.fullmatch(name))
 
 
 def normalize_name(name: str) -> str:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from prpy.core.errors import PrpyError, counted, described, listed
-from prpy.io.frames import Source, is_identifier_name, read_frame
-from prpy.io.spreadsheet.layout import find_column
+from prpy.io.frames import Source, read_frame
+from prpy.io.spreadsheet.layout import find_column, is_identifier_name
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import READING

@@ -6,7 +6,7 @@ import scipy.io
 from numpy.testing import assert_allclose
 
 from prpy import *
-from prpy.io.matlab.models import _onec
+from prpy.io.matlab.mappings.models import _onec
 from prpy.io.matlab.values import names_of
 from tests.io.matlab_files import FILES
 

@@ -1,10 +1,9 @@
 """The models inside PRTools' trained mappings that have no other mappings as parts."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,9 +15,10 @@ from prpy.core.inputs import features, labelled_part
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import number
 from prpy.core.stored import stored
-from prpy.core.trained import Applied, Model, Trained
+from prpy.core.trained import Applied, Trained
 from prpy.core.values import LogValues, Values
 from prpy.io.matlab.datasets import dataset_from
+from prpy.io.matlab.mappings.registry import Leaf, leaf
 from prpy.io.matlab.values import is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine, coefficients
 from prpy.transform.column_selection import Selection, feature_indices
@@ -33,14 +33,6 @@ from prpy.transform.scaling import Scaling
 
 _TOLERANCE = 1e-9
 _EIGENVALUE_SHIFT = 1e-16  # which PRTools adds before it takes logarithms
-
-
-class Leaf(NamedTuple):
-    """A model, with what ``Trained`` needs to know about it."""
-
-    model: Model
-    labels_in: np.ndarray = NO_NAMES
-    columns: np.ndarray | None = None
 
 
 @stored("stated_normals", "mean cov prior roots log_det")
@@ -115,6 +107,7 @@ def _mixture(
     return StoredPrecisionNormals(mean, cov, prior, roots, log_det)
 
 
+@leaf("normal_map")
 def _normal_map(data: Any, inputs: int, outputs: int) -> Leaf:
     mean, prior = matrix_of(data["mean"]).reshape(-1, inputs), vector_of(data["prior"])
     used = np.flatnonzero(prior > 0)
@@ -157,6 +150,7 @@ def _only_classes(a: Dataset, columns: np.ndarray) -> Dataset:
     return labelled_part(a.relabelled(labelling))
 
 
+@leaf("knn_map")
 def _knn_map(data: Any, inputs: int, outputs: int) -> Leaf:
     a = _training_set(data, inputs)
     k = number(1, len(a), whole=True)(data[1], "its k")
@@ -173,6 +167,7 @@ def _knn_map(data: Any, inputs: int, outputs: int) -> Leaf:
     return Leaf(Applied(w[:, 1:] * classc), a.featlab)
 
 
+@leaf("parzen_map")
 def _parzen_map(data: Any, inputs: int, outputs: int) -> Leaf:
     a = _training_set(data, inputs)
     prior = vector_of(data[2]) if len(data) > 2 else a.prior
@@ -183,11 +178,13 @@ def _parzen_map(data: Any, inputs: int, outputs: int) -> Leaf:
     return Leaf(replace(model, prior=prior[columns]), a.featlab, columns)
 
 
+@leaf("knnm")
 def _knnm(data: Any, inputs: int, outputs: int) -> Leaf:
     a = _training_set(data, inputs)
     return Leaf(knnm(+a, int(data[1])).model, a.featlab)
 
 
+@leaf("affine")
 def _affine(data: Any, inputs: int, outputs: int) -> Leaf:
     rot = coefficients(matrix_of(data["rot"]), "its rotation")
     offset = coefficients(matrix_of(data["offset"]), "its offset").ravel()
@@ -198,11 +195,13 @@ def _affine(data: Any, inputs: int, outputs: int) -> Leaf:
     return Leaf(Affine(rot, offset), names_of(data.get("lablist_in")))
 
 
+@leaf("onec")
 def _onec(data: Any, inputs: int, outputs: int) -> Leaf:
     chosen = number(1, outputs, whole=True)(np.ravel(data)[0], "its class")
     return Leaf(Affine(np.zeros((inputs, outputs)), np.eye(outputs)[chosen - 1]))
 
 
+@leaf("featsel")
 def _featsel(data: Any, inputs: int, outputs: int) -> Leaf:
     chosen, invert = [*data, None][:2] if isinstance(data, list) else (data, None)
     if vector_of(chosen).min() < 1:
@@ -213,6 +212,7 @@ def _featsel(data: Any, inputs: int, outputs: int) -> Leaf:
     return Leaf(Selection(selected, NO_NAMES))
 
 
+@leaf("cmapm")
 def _cmapm(data: Any, inputs: int, outputs: int) -> Leaf:
     kind, *parameters = data
     if kind == "featsel":
@@ -225,16 +225,3 @@ def _cmapm(data: Any, inputs: int, outputs: int) -> Leaf:
     if kind not in ("exp", "nexp", "log"):
         raise PrpyError(f"cmapm has no type {kind!r}.")
     return Leaf(Elementwise(kind))
-
-
-# By the name of PRTools' routine: from its data and the numbers of inputs and outputs.
-LEAVES: dict[str, Callable[[Any, int, int], Leaf]] = {
-    "affine": _affine,
-    "cmapm": _cmapm,
-    "featsel": _featsel,
-    "knn_map": _knn_map,
-    "knnm": _knnm,
-    "normal_map": _normal_map,
-    "onec": _onec,
-    "parzen_map": _parzen_map,
-}

@@ -11,10 +11,15 @@ from prpy.io.spreadsheet.layout import Grid, normalize_name
 
 MAX_UNPACKED = 2**28  # bytes
 MAX_CELLS = 10_000_000
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx, xls
 
 
 def _open_workbook(file: IO[bytes], *, values: bool) -> Any:
     import openpyxl
+
+    file.seek(0)
+    if file.read(4) == WORKBOOK_SIGNATURES[1]:
+        raise PrpyError("this is an .xls or encrypted workbook. Save it as plain .xlsx or CSV.")
 
     try:
         with zipfile.ZipFile(file) as archive:

@@ -1,10 +1,5 @@
-"""Working mappings from the fields that PRTools 4 and 5 store.
+"""Mappings that are made of others, and what PRTools does to the outputs of every mapping."""
 
-A stored mapping is a tree: ``mapping_file`` names the routine that runs a node, and ``data`` holds
-its model or its parts. ``_BUILDERS`` has a function for each routine; ``models`` has the leaves.
-"""
-
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -24,7 +19,8 @@ from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, are_words, match_names, names_at
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import Values, as_values
-from prpy.io.matlab.models import LEAVES, WeightedOutputs
+from prpy.io.matlab.mappings.models import WeightedOutputs
+from prpy.io.matlab.mappings.registry import BUILDERS, LEAVES, builder
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine, coefficients
 from prpy.transform.column_selection import Selection
@@ -52,7 +48,7 @@ def _leaf(fields: Fields, is_first: bool) -> Trained:
     inputs, outputs = _size(fields, "size_in"), _size(fields, "size_out")
     if not inputs:
         raise PrpyError(f"its {routine} does not state how many features it takes.")
-    model, names, columns = LEAVES[routine](fields["data"], inputs, outputs)
+    model, names, columns, classifies = LEAVES[routine](fields["data"], inputs, outputs)
     if isinstance(model, Selection):
         outputs = len(model.selected)
     if not isinstance(model, Elementwise | Monomials):  # these refuse some objects
@@ -63,12 +59,13 @@ def _leaf(fields: Fields, is_first: bool) -> Trained:
     names = names if is_first and are_words(names) and len(names) == inputs else NO_NAMES
     columns = None if columns is None or len(columns) == outputs else columns
     w = Trained(model, routine, "", inputs, outputs, names, NO_NAMES, columns=columns)
-    w.classifies = outputs > 1 and routine in (*_DENSITIES, "knn_map", "onec")
+    w.classifies = outputs > 1 and (classifies or routine in (*_DENSITIES, "knn_map", "onec"))
     with suppress(PrpyError):
         w.featsize = as_size(vector_of(fields["size_out"]), outputs, "output")
     return w
 
 
+@builder("sequential")
 def _sequential(fields: Fields, is_first: bool) -> Mapping:
     before, after = fields["data"]
     before, after = mapping_from(before, is_first), mapping_from(after, is_first=False)
@@ -85,11 +82,13 @@ def _sequential(fields: Fields, is_first: bool) -> Mapping:
     return chain
 
 
+@builder("stacked", "parallel")
 def _stacked_or_parallel(fields: Fields, is_first: bool) -> Mapping:
     parts = [mapping_from(part, is_first) for part in fields["data"] if isinstance(part, Fields)]
     return stacked(parts) if fields["mapping_file"] == "stacked" else parallel(parts)
 
 
+@builder("fixedcc")
 def _fixedcc(fields: Fields, is_first: bool) -> Mapping:
     members, rule = fields["data"][:2]
     if rule not in _RULES:
@@ -99,6 +98,7 @@ def _fixedcc(fields: Fields, is_first: bool) -> Mapping:
     return mapping_from(members, is_first) * _RULES[rule]
 
 
+@builder("wvotec")
 def _wvotec(fields: Fields, is_first: bool) -> Mapping:
     members, weights = fields["data"]
     voters = _stacked_or_parallel(members, is_first)
@@ -108,31 +108,21 @@ def _wvotec(fields: Fields, is_first: bool) -> Mapping:
     return w if np.array_equal(w.labels, own) else w[:, match_names(own, w.labels) - 1]
 
 
+@builder("costm")
 def _costm(fields: Fields, is_first: bool) -> Mapping:
     classifier, cost = fields["data"][:2]
     return _with_costs(mapping_from(classifier, is_first), matrix_of(cost))
 
 
+@builder("rejectm")
 def _rejectm(fields: Fields, is_first: bool) -> Mapping:
     return Rejection(Values(matrix_of(fields["data"]["thr"])), names_of(fields["labels"]))
 
 
+@builder(*_POINTWISE)
 def _pointwise(fields: Fields, is_first: bool) -> Mapping:
     given = vector_of(fields["data"]).tolist()
     return _POINTWISE[fields["mapping_file"]](None, *given)
-
-
-_BUILDERS: dict[str, Callable[[Fields, bool], Mapping]] = {
-    **dict.fromkeys(LEAVES, _leaf),
-    **dict.fromkeys(_POINTWISE, _pointwise),
-    "costm": _costm,
-    "fixedcc": _fixedcc,
-    "parallel": _stacked_or_parallel,
-    "rejectm": _rejectm,
-    "sequential": _sequential,
-    "stacked": _stacked_or_parallel,
-    "wvotec": _wvotec,
-}
 
 
 def _as_single_step(w: Mapping, outputs: int) -> Trained:
@@ -218,12 +208,12 @@ def mapping_from(fields: Any, is_first: bool = True) -> Mapping:
         raise PrpyError(
             f"{routine} is not trained, so it holds no model. Build it in Python instead."
         )
-    if routine not in _BUILDERS:
+    if routine not in BUILDERS and routine not in LEAVES:
         raise PrpyError(
             f"mappings that run PRTools' {routine} cannot be loaded. Load the training set, and "
             "train again in Python."
         )
-    w, labels = _BUILDERS[routine](fields, is_first), names_of(fields.get("labels"))
+    w, labels = BUILDERS.get(routine, _leaf)(fields, is_first), names_of(fields.get("labels"))
     if w.size_in and not w.size_out and (outputs := _size(fields, "size_out")):
         w = _as_single_step(w, outputs)
     w = _with_output_conversion(_with_labels(w, labels), fields)

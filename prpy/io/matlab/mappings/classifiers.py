@@ -1,0 +1,1 @@
+"""PRTools' trained classifiers and trained combiners."""

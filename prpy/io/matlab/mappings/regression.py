@@ -1,0 +1,1 @@
+"""PRTools' trained regressions."""
