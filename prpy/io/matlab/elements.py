@@ -124,13 +124,14 @@ class _Transcoder:
         self.flags_seen |= flags[0]
         body: list[Bytes] = []
         if array_class in (_FUNCTION, _OPAQUE):
-            # Only MATLAB can read these. They become objects without fields, of the same class.
+            # These wrap one array. They become objects of the same class, with that as their field.
             name: Bytes = b"function_handle"
             if array_class == _OPAQUE:
                 self.element()  # the type system, which precedes the class
                 name = self.element()[1]
-            body = self.encode(_INT8, name) + self.encode_numbers([1], _INT32) + self.encode(_INT8)
-            flags, self.offset = (_OBJECT, 0), end
+            body = self.encode(_INT8, name) + self.encode_numbers([8], _INT32)
+            body += self.encode(_INT8, b"wrapped\0") + self.array(depth + 1)
+            flags, shape, self.offset = (_OBJECT, 0), [1, 1], end
         elif array_class in (_CELL, _STRUCT, _OBJECT):
             body, fields = ([], 1) if array_class == _CELL else self.field_names(array_class)
             _require(fields or count <= _MAX_EMPTY_ELEMENTS, "a struct has an impossible size")

@@ -1,34 +1,25 @@
 """Loading and saving MATLAB's MAT files, with PRTools' objects in them."""
 
-import fnmatch
 import os
 import warnings
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from io import BytesIO
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn, cast
+from typing import Any, NoReturn
 
 import numpy as np
-from zlib_ng import zlib_ng
 
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
-from prpy.core.file_errors import DEPRECATIONS, cannot_read, deprecations_ignored
 from prpy.core.parameters import flag
 from prpy.core.stored import stored
 from prpy.io.atomic import atomic_write
+from prpy.io.matlab.datafiles import datafile_from, is_datafile
 from prpy.io.matlab.datasets import dataset_from, is_dataset
-from prpy.io.matlab.elements import MAX_FILE_SIZE, read_variables, too_large
 from prpy.io.matlab.mappings import is_mapping, mapping_from
-from prpy.io.matlab.values import Fields, from_scipy
+from prpy.io.matlab.values import Fields
+from prpy.io.matlab.variables import LAYOUT_ERRORS, read_plain
 from prpy.io.matlab.writing import write_variables
-from prpy.io.record import DamageError
 
 FileName = str | os.PathLike[str]
-# What reading raises when a file or an object is not laid out as it should be.
-_LAYOUT_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-_ZlibError = cast(type[Exception], zlib_ng.error)  # which its stub takes for an instance
-_SAVE_AGAIN = "Load it in MATLAB or Octave, and save it again with save('-v7', 'name.mat')."
 
 
 @stored("unconverted", "name reason fields")
@@ -50,14 +41,11 @@ class Unconverted:
     __array_ufunc__ = None
 
 
-def _convert_object(fields: Fields, name: str, failures: list[Unconverted]) -> Any:
-    if "rootpath" in fields:
-        raise PrpyError(
-            "it is a datafile, whose objects are in other files. Convert it in MATLAB with "
-            "prdataset(a), and save that."
-        )
+def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unconverted]) -> Any:
+    if is_datafile(fields):
+        return datafile_from(fields, folder)
     if is_dataset(fields):
-        return dataset_from(fields, lambda user: _convert(user, f"{name}.user", failures))
+        return dataset_from(fields, lambda user: _convert(user, f"{name}.user", folder, failures))
     if is_mapping(fields):
         return mapping_from(fields)
     if fields.classname == "mapping":
@@ -68,50 +56,27 @@ def _convert_object(fields: Fields, name: str, failures: list[Unconverted]) -> A
     )
 
 
-def _convert(value: Any, name: str, failures: list[Unconverted]) -> Any:
+def _convert(value: Any, name: str, folder: Path, failures: list[Unconverted]) -> Any:
     if isinstance(value, list):
-        return [_convert(item, f"{name}[{n}]", failures) for n, item in enumerate(value)]
+        return [_convert(item, f"{name}[{n}]", folder, failures) for n, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
     # MATLAB makes structs of objects whose class is not on its path.
     if not isinstance(value, Fields) or not (
-        value.classname or is_dataset(value) or is_mapping(value)
+        value.classname or is_dataset(value) or is_mapping(value) or is_datafile(value)
     ):
-        return {key: _convert(item, f"{name}.{key}", failures) for key, item in value.items()}
+        return {
+            key: _convert(item, f"{name}.{key}", folder, failures) for key, item in value.items()
+        }
     try:
         with np.errstate(divide="raise", invalid="raise", over="raise"):
-            return _convert_object(value, name, failures)
+            return _convert_object(value, name, folder, failures)
     except PrpyError as error:
         reason = error.args[0]
-    except _LAYOUT_ERRORS as error:
+    except LAYOUT_ERRORS as error:
         reason = f"its fields are not as PRTools lays them out ({type(error).__name__}: {error})."
     failures.append(Unconverted(name, reason, dict(value)))
     return failures[-1]
-
-
-def _read_any_version(
-    file: BinaryIO, path: Path, wanted: Callable[[str], bool]
-) -> Iterator[tuple[str, Any]]:
-    import scipy.io
-
-    header = file.read(128)
-    file.seek(0)
-    if header[124:] in (b"\0\2IM", b"\2\0MI") or header.startswith(b"\x89HDF"):
-        raise PrpyError(f"{path} is in the format of MAT v7.3 (HDF5). {_SAVE_AGAIN}")
-    if header.startswith((b"# Created by Octave", b"Octave-1-")):
-        raise PrpyError(f"{path} is in Octave's own format. {_SAVE_AGAIN}")
-    if header[124:] in (b"\0\1IM", b"\1\0MI") and 0 not in header[:4]:
-        yield from read_variables(file, wanted)
-    elif not any(header) or b"MATLAB".startswith(header[:6]):
-        raise DamageError("its header is incomplete")
-    elif 0 in header[:4]:  # version 4 has no header, and plain matrices only
-        with warnings.catch_warnings(action="error"), deprecations_ignored():
-            found = scipy.io.loadmat(BytesIO(file.read()), chars_as_strings=False)
-        for name, value in found.items():
-            if wanted(name):
-                yield name, value * 1.0 if value.dtype.kind in "iu" else value
-    else:
-        raise PrpyError(f"{path} is not a MAT file. For a table of text, use read_table.")
 
 
 def _with_suffix(path: FileName) -> Path:
@@ -122,39 +87,15 @@ def _with_suffix(path: FileName) -> Path:
 
 
 def _load(path: FileName, patterns: tuple[str, ...]) -> tuple[dict[str, Any], list[Unconverted]]:
-    from scipy.io.matlab import MatReadError
-
     if not all(isinstance(pattern, str) for pattern in patterns):
         raise UsageError("give each variable's name as a string of its own, after the file's.")
     source = _with_suffix(path)
     source = source if source.exists() or not os.path.isfile(path) else Path(path)
-    if not source.is_file():
-        raise PrpyError(f"there is no file {source}. Check its name and folder.")
-    if source.stat().st_size > MAX_FILE_SIZE:
-        raise too_large(str(source), MAX_FILE_SIZE)
-    seen: list[str] = []
-
-    def wanted(name: str) -> bool:
-        seen.append(name)
-        return not patterns or any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
-
-    try:
-        with source.open("rb") as file:
-            variables = _read_any_version(file, source, wanted)
-            plain = {name: from_scipy(value) for name, value in variables}
-    except (PrpyError, *DEPRECATIONS):
-        raise
-    except PermissionError as error:
-        raise PrpyError(cannot_read(source, error)) from error
-    except (DamageError, MatReadError, OSError, Warning, _ZlibError, *_LAYOUT_ERRORS) as error:
-        raise PrpyError(
-            f"{source} is cut off or corrupt: {error}. Copy it or save it again."
-        ) from error
-    for pattern in patterns:
-        if not any(fnmatch.fnmatchcase(name, pattern) for name in plain):
-            raise PrpyError(f"{source} has no variable {pattern!r}. It has: {', '.join(seen)}.")
+    plain = read_plain(source, patterns)
     failures: list[Unconverted] = []
-    return {name: _convert(plain.pop(name), name, failures) for name in list(plain)}, failures
+    return {
+        name: _convert(plain.pop(name), name, source.parent, failures) for name in list(plain)
+    }, failures
 
 
 def _report(routine: str, failures: list[Unconverted]) -> None:

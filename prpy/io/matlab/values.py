@@ -42,6 +42,16 @@ def _text(characters: np.ndarray) -> Any:
     return rows.item() if rows.size == 1 else np.strings.rstrip(rows, " ")
 
 
+def function_handle(stored: Any) -> Fields:
+    """A function handle, from the struct that MATLAB stores for it. It is never run.
+
+    That is ``Fields`` with the ``classname`` "function_handle" and one field, ``function``: a name
+    such as "mean", or the text of an anonymous function, such as "@(x)x.^2".
+    """
+    text = stored["function_handle"]["function"]
+    return _struct({"function": re.sub(r"^sf%\d+", "", text)}, "function_handle")
+
+
 def from_scipy(value: Any) -> Any:
     """What SciPy read, as strings, numbers, arrays, lists and ``Fields``."""
     if not isinstance(value, np.ndarray):  # sparse
@@ -49,6 +59,8 @@ def from_scipy(value: Any) -> Any:
             value.check_format(full_check=True)
         return value
     classname = getattr(value, "classname", None) or ""
+    if classname == "function_handle":
+        return function_handle(from_scipy(value.flat[0]["wrapped"]))
     has_no_fields = value.dtype == object and value.size and value.flat[0] is None
     if value.dtype.names or classname or has_no_fields:
 
