@@ -4,7 +4,7 @@ A stored mapping is a tree: ``mapping_file`` names the routine that runs a node,
 its model or its parts. Each module here registers its routines in ``registry``.
 """
 
-from prpy.io.matlab.mappings import classifiers, regression, transforms  # noqa: F401
+from prpy.io.matlab.mappings import adapters, classifiers, regression, transforms  # noqa: F401
 from prpy.io.matlab.mappings.compositions import is_mapping, mapping_from
 
 __all__ = ["is_mapping", "mapping_from"]

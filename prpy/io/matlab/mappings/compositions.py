@@ -19,17 +19,20 @@ from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, are_words, match_names, names_at
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import Values, as_values
+from prpy.io.integers import int_if_whole
+from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.mappings.models import WeightedOutputs
 from prpy.io.matlab.mappings.registry import BUILDERS, LEAVES, builder
+from prpy.io.matlab.mappings.routines import lacking, stored_call
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine, coefficients
 from prpy.transform.column_selection import Selection
 from prpy.transform.feature_maps import Elementwise, Monomials
 from prpy.transform.normalisation import normm
-from prpy.transform.sigmoid import invsigm, sigm
+from prpy.transform.sigmoid import sigm
 
 _RULES = {"max": maxc, "mean": meanc, "median": medianc, "min": minc, "prod": prodc, "vote": votec}
-_POINTWISE = {"invsigm": invsigm, "normm": normm, "sigm": sigm}
+_COMPOSITES = ("sequential", "stacked", "parallel", "fixedcc")
 _DENSITIES = ("normal_map", "parzen_map")
 _SIGMOID, _NORMALISED = 1, 2  # the bits of out_conv
 
@@ -46,13 +49,15 @@ def _size(fields: Fields, name: str) -> int:
 def _leaf(fields: Fields, is_first: bool) -> Trained:
     routine = fields["mapping_file"]
     inputs, outputs = _size(fields, "size_in"), _size(fields, "size_out")
-    if not inputs:
+    built = LEAVES[routine](fields["data"], inputs, outputs)
+    model, names, columns, classifies = built[:4]
+    if not (inputs := built.inputs or inputs):
         raise PrpyError(f"its {routine} does not state how many features it takes.")
-    model, names, columns, classifies = LEAVES[routine](fields["data"], inputs, outputs)
     if isinstance(model, Selection):
         outputs = len(model.selected)
     if not isinstance(model, Elementwise | Monomials):  # these refuse some objects
         width = as_values(model.apply(np.zeros((1, inputs)))).shape[1]
+        outputs = outputs or width
         if width != outputs if columns is None else not 0 <= columns[0] <= columns[-1] < outputs:
             raise PrpyError(f"its {routine} does not give the {outputs} outputs that it states.")
     # Numbers are PRTools' default names, and say nothing about the order of the features.
@@ -60,6 +65,8 @@ def _leaf(fields: Fields, is_first: bool) -> Trained:
     columns = None if columns is None or len(columns) == outputs else columns
     w = Trained(model, routine, "", inputs, outputs, names, NO_NAMES, columns=columns)
     w.classifies = outputs > 1 and (classifies or routine in (*_DENSITIES, "knn_map", "onec"))
+    if built.regresses:
+        vars(w)["regresses"] = True
     with suppress(PrpyError):
         w.featsize = as_size(vector_of(fields["size_out"]), outputs, "output")
     return w
@@ -85,7 +92,10 @@ def _sequential(fields: Fields, is_first: bool) -> Mapping:
 @builder("stacked", "parallel")
 def _stacked_or_parallel(fields: Fields, is_first: bool) -> Mapping:
     parts = [mapping_from(part, is_first) for part in fields["data"] if isinstance(part, Fields)]
-    return stacked(parts) if fields["mapping_file"] == "stacked" else parallel(parts)
+    if fields["mapping_file"] == "stacked":
+        return stacked(parts)
+    sizes = fields["data"][-1]
+    return parallel(parts, None if isinstance(sizes, Fields) else vector_of(sizes).tolist())
 
 
 @builder("fixedcc")
@@ -95,7 +105,7 @@ def _fixedcc(fields: Fields, is_first: bool) -> Mapping:
         raise PrpyError(
             f"the combining rule {rule!r} cannot be loaded. Save the classifiers apart."
         )
-    return mapping_from(members, is_first) * _RULES[rule]
+    return _RULES[rule] if is_empty(members) else mapping_from(members, is_first) * _RULES[rule]
 
 
 @builder("wvotec")
@@ -117,12 +127,6 @@ def _costm(fields: Fields, is_first: bool) -> Mapping:
 @builder("rejectm")
 def _rejectm(fields: Fields, is_first: bool) -> Mapping:
     return Rejection(Values(matrix_of(fields["data"]["thr"])), names_of(fields["labels"]))
-
-
-@builder(*_POINTWISE)
-def _pointwise(fields: Fields, is_first: bool) -> Mapping:
-    given = vector_of(fields["data"]).tolist()
-    return _POINTWISE[fields["mapping_file"]](None, *given)
 
 
 def _as_single_step(w: Mapping, outputs: int) -> Trained:
@@ -199,21 +203,49 @@ def _with_output_conversion(w: Mapping, fields: Fields) -> Mapping:
     return replace(_as_single_step(Sequential([w, normm])[:, :1], 1), labels=w.labels)
 
 
+def _argument(value: Any) -> Any:
+    if isinstance(value, Fields):
+        if is_mapping(value):
+            return mapping_from(value, is_first=False)
+        if is_dataset(value):
+            return dataset_from(value)
+        return {key: _argument(item) for key, item in value.items()}
+    if is_empty(value):
+        return None
+    if isinstance(value, list | str):
+        return value if isinstance(value, str) else list(map(_argument, value))
+    array = int_if_whole(np.atleast_2d(value))
+    return array.item() if array.size == 1 else array[0] if len(array) == 1 else array
+
+
+def arguments_from(data: Any) -> list[Any]:
+    """The arguments in a cell array, or a single one, as prpy's routines take them."""
+    if isinstance(data, list):
+        return list(map(_argument, data))
+    return [] if (only := _argument(data)) is None else [only]
+
+
+def _is_call(fields: Fields) -> bool:
+    """Whether the mapping is a routine with arguments, and holds neither a model nor parts."""
+    routine, kind = fields["mapping_file"], fields["mapping_type"]
+    if kind == "trained" or routine in _COMPOSITES:
+        return False
+    return not (kind == "fixed" and routine in LEAVES and _size(fields, "size_in"))
+
+
 def mapping_from(fields: Any, is_first: bool = True) -> Mapping:
     """The mapping in these fields; ``is_first`` if it gets the user's own features."""
-    routine = fields["mapping_file"]
+    routine, labels = fields["mapping_file"], names_of(fields.get("labels"))
     if is_empty(routine):
         raise PrpyError("it is an empty mapping.")
-    if fields["mapping_type"] not in ("trained", "fixed"):
-        raise PrpyError(
-            f"{routine} is not trained, so it holds no model. Build it in Python instead."
-        )
-    if routine not in BUILDERS and routine not in LEAVES:
-        raise PrpyError(
-            f"mappings that run PRTools' {routine} cannot be loaded. Load the training set, and "
-            "train again in Python."
-        )
-    w, labels = BUILDERS.get(routine, _leaf)(fields, is_first), names_of(fields.get("labels"))
+    if _is_call(fields):
+        w = stored_call(routine, arguments_from(fields["data"]))
+    elif routine in BUILDERS or routine in LEAVES:
+        w = BUILDERS.get(routine, _leaf)(fields, is_first)
+    else:
+        raise lacking(routine)
+    if getattr(w, "regresses", False) and not are_words(labels):
+        labels = NO_NAMES
     if w.size_in and not w.size_out and (outputs := _size(fields, "size_out")):
         w = _as_single_step(w, outputs)
     w = _with_output_conversion(_with_labels(w, labels), fields)

@@ -18,9 +18,11 @@ class Leaf(NamedTuple):
     labels_in: np.ndarray = NO_NAMES
     columns: np.ndarray | None = None
     classifies: bool = False
+    regresses: bool = False  # its outputs estimate targets
+    inputs: int = 0  # the number of features, if the mapping does not state it
 
 
-# From the field ``data`` and the numbers of inputs and outputs.
+# From the field ``data`` and the numbers of inputs and outputs, which are 0 if not stated.
 LeafBuilder = Callable[[Any, int, int], Leaf]
 # From all fields, and whether the mapping gets the user's own features.
 Builder = Callable[[Fields, bool], Mapping]

@@ -1,0 +1,74 @@
+"""The MATLAB functions that a stored ``mapm``, ``filtm`` or ``filtim`` may name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from prpy.core.errors import PrpyError, counted, described
+from prpy.core.stored import stored
+from prpy.transform.matlab_functions import MATLAB_FUNCTIONS
+
+_SAME_NAME = """
+    abs ceil cos cosh exp expm1 floor hypot isfinite isinf isnan log log10 log1p log2 power sign
+    sin sinh sqrt tan tanh
+""".split()  # noqa: SIM905
+_UFUNCS: dict[str, np.ufunc] = {name: getattr(np, name) for name in _SAME_NAME} | {
+    **dict.fromkeys(["double", "full", "real", "uplus"], np.positive),
+    "acos": np.arccos,
+    "and": np.logical_and,
+    "asin": np.arcsin,
+    "atan": np.arctan,
+    "eq": np.equal,
+    "fix": np.trunc,
+    "ge": np.greater_equal,
+    "gt": np.greater,
+    "ldivide": np.divide,
+    "le": np.less_equal,
+    "lt": np.less,
+    "minus": np.subtract,
+    "ne": np.not_equal,
+    "not": np.logical_not,
+    "or": np.logical_or,
+    "plus": np.add,
+    "rdivide": np.divide,
+    "rem": np.fmod,
+    "times": np.multiply,
+    "uminus": np.negative,
+    "xor": np.logical_xor,
+}
+
+
+@stored("matlab_ufunc", "name", holds=lambda function: function.name in _UFUNCS)
+@dataclass(frozen=True, repr=False)
+class MatlabUfunc:
+    """An elementwise function or operator, by its name in MATLAB. It gives doubles."""
+
+    name: str
+
+    def __call__(self, *operands: Any) -> np.ndarray:
+        function = _UFUNCS[self.name]
+        if len(operands) != function.nin:  # NumPy would write into a further one
+            raise PrpyError(
+                f"'{self.name}' takes {counted(function.nin, 'operand')}, but got {len(operands)}."
+            )
+        arrays = [np.asarray(operand, np.float64) for operand in operands]
+        return np.asarray(function(*arrays[:: -1 if self.name == "ldivide" else 1]), np.float64)
+
+    def __repr__(self) -> str:
+        return repr(self.name)
+
+
+def function_called(name: Any) -> Callable[..., Any]:
+    """MATLAB's function of this name. Any other name would be a function of the file's author."""
+    if isinstance(name, str) and name in _UFUNCS:
+        return MatlabUfunc(name)
+    if isinstance(name, str) and name in MATLAB_FUNCTIONS:
+        return MATLAB_FUNCTIONS[name]
+    if isinstance(name, str) and name in ("transpose", "ctranspose"):
+        return np.transpose
+    raise PrpyError(
+        f"it calls the function {described(name)}, which prpy does not have. Write that function "
+        "in Python, and pass it to mapm, filtm or filtim."
+    )
