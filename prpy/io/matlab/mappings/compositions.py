@@ -209,6 +209,8 @@ def _argument(value: Any) -> Any:
             return mapping_from(value, is_first=False)
         if is_dataset(value):
             return dataset_from(value)
+        if value.classname == "function_handle":
+            return value["function"]
         return {key: _argument(item) for key, item in value.items()}
     if is_empty(value):
         return None
