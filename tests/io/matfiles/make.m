@@ -76,8 +76,8 @@ s.as_struct = struct(two);
 s.nothing = prdataset();
 s.complex_number = [1 + 2i, 3];
 s.truths = [true false];
-s.untrained = prmapping('my_ldc', 'untrained');
-s.quadratic = {two, scalem(two) * prmapping('my_quadrc', 'trained', {}, [10; 20], 3, 2)};
+s.untrained = prmapping('drbmc', 'untrained');
+s.quadratic = {two, scalem(two) * prmapping('gtm', 'trained', {}, [10; 20], 3, 2)};
 save -v7 objects_v7.mat -struct s
 save -v6 objects_v6.mat -struct s accents bytes
 word = 'pear';
