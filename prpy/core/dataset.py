@@ -20,7 +20,7 @@ from prpy.core.arrays import (
     is_skipped,
 )
 from prpy.core.dask_detection import is_dask, refuse_dask
-from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
+from prpy.core.errors import PrpyError, UsageError, counted, listed, on_behalf_of
 from prpy.core.frames import as_frame, column_names, refuse_label_feature, split_labels
 from prpy.core.labelling import Labelling, LabelType, check_labtype
 from prpy.core.memory import check_class_pairs
@@ -392,7 +392,19 @@ class Dataset(Arithmetic):
         return text
 
     def __repr__(self) -> str:
-        return self.labelling.describing((f"{self.name}: " if self.name else "") + self._extent())
+        text = self.labelling.describing((f"{self.name}: " if self.name else "") + self._extent())
+        if not (groups := group_names(self)):
+            return text
+        return f"{text}; group{'s' * (len(groups) > 1)} {listed(groups)}"
+
+
+def group_names(a: Dataset) -> list[str]:
+    """The crisp labellings besides the current and the default one, such as a table's text."""
+    return [
+        name
+        for name, labelling in a.labellings.items()
+        if name not in (a.lablistname, "default") and labelling.kind == "crisp"
+    ]
 
 
 def _is_everything(index: np.ndarray | slice, count: int) -> bool:

@@ -207,3 +207,15 @@ def test_horzcat(a):
 
 def test_repr_stays_short():
     assert repr(prdataset(np.eye(50), range(50))).endswith("8: 1, 9: 1, ...}")
+
+
+def test_repr_names_the_groups():
+    a = prdataset([1, 2], "x")
+    dish = addlabels(a, [7, 8], "dish")
+    assert repr(changelablist(dish)) == f"{a!r}; group 'dish'"
+    assert repr(dish).endswith("{7: 1, 8: 1}")
+    both = addtargets(addlabels(dish, ["p", "q"], "day"), [0.5, 0.7], "mass")
+    assert repr(changelablist(both)) == f"{a!r}; groups 'dish', 'day'"
+    for number in range(20):
+        a = addlabels(a, number, f"g{number}")
+    assert repr(changelablist(a)).endswith("'g11' and 8 more")
