@@ -9,6 +9,10 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, described
 from prpy.core.file_errors import DEPRECATIONS, cannot_read
+from prpy.images.formats.messages import CapturedMessages
+from prpy.images.formats.pillow import HEADER_SIZE, read_with_pillow
+from prpy.images.formats.refusals import RefusedImageError, damaged
+from prpy.images.formats.tiff import SIGNATURES, read_tiff
 from prpy.images.stacks import to_float
 
 Reader = Callable[[str], Any]
@@ -17,6 +21,7 @@ Reader = Callable[[str], Any]
 _SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".j2k", ".tif", ".tiff", ".bmp", ".gif"),
     *(".pbm", ".pgm", ".ppm", ".pnm", ".pcx", ".ras", ".tga", ".webp", ".avif", ".heic", ".heif"),
+    *(".apng", ".mpo", ".btf", ".tf2", ".tf8", ".lsm", ".stk", ".qptiff", ".svs"),
 )
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx", "@eadir")
 
@@ -42,27 +47,21 @@ def _walk(
 
 
 def read_image(path: str) -> np.ndarray:
-    """The grey values or the red, green and blue of a file."""
-    from PIL import Image
+    """The upright image in a file: grey values, red, green and blue, or a band for each channel."""
+    with CapturedMessages() as log, open(path, "rb") as file:
+        header = file.read(HEADER_SIZE)
+        try:
+            is_tiff = header.startswith(SIGNATURES)
+            pixels = read_tiff(path, log) if is_tiff else read_with_pillow(file, header)
+        except (RefusedImageError, MemoryError, *DEPRECATIONS):
+            raise
+        except Exception as error:  # decoders raise all kinds
+            raise damaged(str(error).rstrip(".")) from error
+    return _without_single_band(pixels)
 
-    with Image.open(path) as image:
-        if image.mode in ("P", "PA"):
-            palette = np.reshape(image.getpalette() or [], (-1, 3))
-            indices = np.asarray(image.getchannel(0))
-            colours = np.pad(palette, ((0, 256 - len(palette)), (0, 0))).astype(np.uint8)[indices]
-            return colours if (colours != colours[..., :1]).any() else colours[..., 0]
-        if image.mode in ("1", "L", "RGB", "F") or image.mode.startswith("I"):
-            pixels = np.asarray(image)
-            # Pillow widens 16-bit PGM to 32 bits, and its older releases PNG too.
-            widened = image.mode == "I" and image.format in ("PPM", "PNG")
-            return pixels.astype(np.uint16) if widened else pixels
-        mode = "L" if image.mode == "LA" else "RGB"
-        colours = np.asarray(image.convert(mode))
-        if image.mode in ("LA", "RGBA") and (colours == colours[0, 0]).all():
-            alpha = image.getchannel("A")
-            if np.ptp(np.asarray(alpha)):  # ink of one colour: the drawing is in the alpha
-                return np.asarray(alpha.convert(mode))
-        return colours
+
+def _without_single_band(pixels: np.ndarray) -> np.ndarray:
+    return pixels[..., 0] if pixels.shape[2:] == (1,) else pixels
 
 
 def read(path: str, reader: Reader) -> np.ndarray:
@@ -73,7 +72,9 @@ def read(path: str, reader: Reader) -> np.ndarray:
         raise
     except PermissionError as error:
         raise PrpyError(cannot_read(path, error)) from error
-    except Exception as error:  # decoders and users' readers raise all kinds
+    except RefusedImageError as error:
+        raise PrpyError(f"cannot read {path}: {error}") from error.__cause__
+    except Exception as error:  # users' readers raise all kinds
         raise PrpyError(
             f"cannot read {path}: {str(error).rstrip('.')}. Repair or remove the file, or give "
             "prdatafile a function that reads it."
@@ -83,4 +84,6 @@ def read(path: str, reader: Reader) -> np.ndarray:
             f"reading {path} gave {described(pixels)}. An image or a vector of real numbers "
             "is needed: correct the function that reads it."
         )
-    return to_float(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
+    if reader is read_image and pixels.dtype == np.float64:  # nobody else holds this array
+        return pixels
+    return to_float(_without_single_band(pixels))

@@ -1,0 +1,1 @@
+"""Decoding image files: TIFF by tifffile, and the other formats by Pillow."""
