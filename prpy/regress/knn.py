@@ -12,7 +12,10 @@ from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError, counted
 from prpy.core.parameters import Tunable, number
 from prpy.core.stored import stored
+from prpy.linalg.row_blocks import by_rows
 from prpy.regress.targets import with_targets
+
+_BLOCK = 2**22  # neighbours
 
 Neighbours = Annotated[
     int, Tunable(number(1, whole=True), 1, lambda a: min(len(a) // 2, 256), whole=True)
@@ -32,6 +35,19 @@ class NeighbourMeans:
 
     def apply(self, x: np.ndarray) -> np.ndarray:
         return self._voters.votes(x, self.k) / self.k
+
+
+@stored("first_neighbour_means", "objects targets k")
+@dataclass(frozen=True)
+class FirstNeighbourMeans(NeighbourMeans):
+    """Of objects at equal distances the first rows count, as in a model that PRTools trained."""
+
+    def apply(self, x: np.ndarray) -> np.ndarray:
+        def means(block: np.ndarray) -> np.ndarray:
+            rows = _compiled.neighbours.search.nearest(block, self.objects, self.k).indices
+            return self.targets[rows].mean(axis=1)
+
+        return by_rows(means, x, max(_BLOCK // self.k, 1))
 
 
 @trainable(name=lambda k=3: f"{k}-NN regression", regresses=True)

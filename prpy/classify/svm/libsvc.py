@@ -24,6 +24,7 @@ from prpy.svm.svc_dual import SVCSolver
 _FOLDS = 5
 _OVERHEAD_PER_PAIR = 100  # numbers in memory, besides a weight for each object
 _MIN_PROBABILITY = 1e-7  # keeps the coupling solvable
+_COUPLING_TOLERANCE, _MAX_COUPLING_ITER = 0.005, 100  # those of LIBSVM
 _BLOCK = 2**22  # entries of the linear systems
 _CACHE_BLOCK = 2**16  # the same, solved at once
 
@@ -42,20 +43,63 @@ def platt_scaling(
     )
 
 
+def pair_weights(dual_coef: np.ndarray, n_support: np.ndarray) -> np.ndarray:
+    """A column for each pair of classes, from LIBSVM's row of coefficients for each other class."""
+    n_classes = len(n_support)
+    owners = np.repeat(np.arange(n_classes), n_support)
+    weights = np.zeros((len(owners), n_classes * (n_classes - 1) // 2))
+    for pair, (one, other) in enumerate(combinations(range(n_classes), 2)):
+        weights[owners == one, pair] = dual_coef[other - 1, owners == one]
+        weights[owners == other, pair] = dual_coef[one, owners == other]
+    return weights
+
+
+def _coupling_matrices(pairwise: np.ndarray, n_classes: int) -> np.ndarray:
+    """For each object the Q of the sum of squares ``p @ Q @ p``."""
+    i, j = np.triu_indices(n_classes, 1)
+    r, diagonal = np.zeros((len(pairwise), n_classes, n_classes)), np.arange(n_classes)
+    r[:, i, j], r[:, j, i] = pairwise, 1 - pairwise
+    q = -r * r.transpose(0, 2, 1)
+    q[:, diagonal, diagonal] = (r**2).sum(axis=1)
+    return q
+
+
 def pairwise_coupling(pairwise: np.ndarray, n_classes: int) -> np.ndarray:
     """The posteriors p that sum to 1 and minimise the squares of ``r_ji p_i - r_ij p_j``.
 
     ``pairwise`` has ``r_ij = P(i | i or j)`` for each pair i < j in its columns. This is the second
     method of Wu, Lin and Weng. Its linear system is solved directly, where LIBSVM iterates.
     """
-    i, j = np.triu_indices(n_classes, 1)
-    r = np.zeros((len(pairwise), n_classes, n_classes))
-    r[:, i, j], r[:, j, i] = pairwise, 1 - pairwise
-    system, diagonal = np.ones((len(r), n_classes + 1, n_classes + 1)), np.arange(n_classes)
-    system[:, :-1, :-1] = -r * r.transpose(0, 2, 1)
-    system[:, diagonal, diagonal] = (r**2).sum(axis=1)
+    system = np.ones((len(pairwise), n_classes + 1, n_classes + 1))
+    system[:, :-1, :-1] = _coupling_matrices(pairwise, n_classes)
     system[:, -1, -1] = 0
     return np.linalg.solve(system, np.eye(n_classes + 1)[:, -1])[:, :-1].clip(0, 1)
+
+
+def iterative_coupling(pairwise: np.ndarray, n_classes: int) -> np.ndarray:
+    """``pairwise_coupling`` to about three digits, by coordinate descent, as LIBSVM stops it.
+
+    This is Algorithm 2 of Wu, Lin and Weng, Probability estimates for multi-class classification
+    by pairwise coupling, JMLR 5, 2004.
+    """
+    if n_classes == 2:
+        return np.hstack([pairwise, 1 - pairwise])
+    q = _coupling_matrices(pairwise, n_classes)
+    posteriors, rows = np.full(q.shape[:2], 1 / n_classes), np.arange(len(q))
+    for _ in range(max(_MAX_COUPLING_ITER, n_classes)):
+        p = posteriors[rows]
+        gradient = np.einsum("mij,mj->mi", q, p)
+        errors = np.abs(gradient - np.vecdot(p, gradient)[:, None]).max(axis=1)
+        if not (pending := errors >= _COUPLING_TOLERANCE / n_classes).any():
+            break
+        rows, p, q, gradient = rows[pending], p[pending], q[pending], gradient[pending]
+        for k in range(n_classes):
+            step = ((np.vecdot(p, gradient) - gradient[:, k]) / q[:, k, k])[:, None]
+            p[:, k] += step[:, 0]
+            p /= 1 + step
+            gradient = (gradient + step * q[:, k]) / (1 + step)
+        posteriors[rows] = p
+    return posteriors
 
 
 @stored(
@@ -82,7 +126,19 @@ class OneVsOneSVM:
         logits = self.discriminants.decision_values(x) * self.platt[0] + self.platt[1]
         pairwise = sigmoid_of_twice(logits / 2).clip(_MIN_PROBABILITY, 1 - _MIN_PROBABILITY)
         block_size = _CACHE_BLOCK // self.n_classes**2
-        return by_rows(lambda r: pairwise_coupling(r, self.n_classes), pairwise, block_size)
+        return by_rows(self._coupled, pairwise, block_size)
+
+    def _coupled(self, pairwise: np.ndarray) -> np.ndarray:
+        return pairwise_coupling(pairwise, self.n_classes)
+
+
+@stored("iteratively_coupled_pairs", "discriminants platt n_classes support c")
+@dataclass(frozen=True)
+class IterativeOneVsOneSVM(OneVsOneSVM):
+    """A model that LIBSVM trained, with the very posteriors that LIBSVM gives."""
+
+    def _coupled(self, pairwise: np.ndarray) -> np.ndarray:
+        return iterative_coupling(pairwise, self.n_classes)
 
 
 @classifier(

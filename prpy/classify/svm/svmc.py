@@ -1,7 +1,6 @@
 """scikit-learn's support vector machine, with confidences that are calibrated on folds."""
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from prpy.classify.decisions.calibration import Sigmoids, two_class_sigmoids
 from prpy.classify.multiclass import OnlyClass
 from prpy.classify.sklearn_support import Positive, balancing_weights, rule_or_number, z_scoring
-from prpy.classify.svm.libsvc import platt_scaling
+from prpy.classify.svm.libsvc import pair_weights, platt_scaling
 from prpy.classify.svm.svc import Cost
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
@@ -63,11 +62,7 @@ class CalibratedSVM:
 def _discriminants(model: Any) -> KernelExpansion:
     """Of a fitted SVC, whose support vectors have a coefficient for each other class."""
     n_classes, objects = len(model.classes_), model.support_vectors_
-    owners = np.repeat(np.arange(n_classes), model.n_support_)
-    weights = np.zeros((len(owners), len(model.intercept_)))
-    for pair, (one, other) in enumerate(combinations(range(n_classes), 2)):
-        weights[owners == one, pair] = model.dual_coef_[other - 1, owners == one]
-        weights[owners == other, pair] = model.dual_coef_[one, owners == other]
+    weights = pair_weights(model.dual_coef_, model.n_support_)
     sign = -1 if n_classes == 2 else 1  # with two classes scikit-learn points to the second
     weights, intercept = sign * weights, sign * model.intercept_
     centre = np.zeros(objects.shape[1])

@@ -56,7 +56,8 @@ _NOT_OFFERED = {
 }
 
 
-def _check_options(given: Any, name: str) -> Options:
+def check_options(given: Any, name: str) -> Options:
+    """The options in a dict."""
     if not isinstance(given, dict):
         refuse(name, "a dict, such as {'q': -1}", given)
     checked = {}
@@ -114,7 +115,7 @@ class Embedding:
 def mds(
     d: Dataset,
     y: Any = 2,
-    options: Annotated[Any, _check_options] | None = None,
+    options: Annotated[Any, check_options] | None = None,
     *,
     rng: Seed | None = None,
 ) -> Embedding:

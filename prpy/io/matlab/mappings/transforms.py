@@ -1,1 +1,94 @@
-"""PRTools' trained transformations and kernel methods."""
+"""PRTools' trained proximity mappings and embeddings."""
+
+from typing import Any
+
+import numpy as np
+
+from prpy.core.dataset import Dataset
+from prpy.core.mapping import Mapping, trained_on
+from prpy.core.parameters import number, whole_numbers
+from prpy.core.trained import Trained
+from prpy.io.matlab.mappings import svm  # noqa: F401
+from prpy.io.matlab.mappings.compositions import mapping_from
+from prpy.io.matlab.mappings.kernels import proximity
+from prpy.io.matlab.mappings.parameters import (
+    feature_names_of,
+    finite_matrix,
+    finite_vector,
+    indices_of,
+    leaf_of_any_width,
+)
+from prpy.io.matlab.mappings.registry import Leaf, builder, leaf
+from prpy.io.matlab.values import Fields, is_empty, vector_of
+from prpy.select.kernel_mapping import Representation
+from prpy.transform.manifold.classical_mds import ClassicalScaling
+from prpy.transform.manifold.mds import Embedding, check_options
+from prpy.transform.manifold.out_of_sample import Interpolation
+from prpy.transform.manifold.pseudo_newton import PseudoNewtonEmbedding
+from prpy.transform.manifold.som import Neurons
+
+
+@leaf("proxm")
+def _proxm(data: Any, inputs: int, outputs: int) -> Leaf:
+    objects, *arguments = data
+    x = finite_matrix(objects, "objects", columns=inputs)
+    w = trained_on(Dataset(x), proximity(*arguments))
+    assert isinstance(w, Trained)
+    return Leaf(w.model, feature_names_of(objects), inputs=x.shape[1])
+
+
+@builder("kernelm")
+def _kernelm(fields: Fields, is_first: bool) -> Mapping:
+    w = mapping_from(fields["data"][0], is_first)
+    if not isinstance(w, Trained):
+        return w
+    model = Representation(w, None, w.labels)
+    return Trained(model, "kernelm", "", w.size_in, w.size_out, w.labels_in, w.labels)
+
+
+@leaf("som")
+def _som(data: Any, inputs: int, outputs: int) -> Leaf:
+    rows, columns = whole_numbers(1)(vector_of(data["k"]), "the sides of its grid").tolist()
+    neurons = finite_matrix(data["neurons"], "neurons", rows * columns, inputs)
+    return Leaf(Neurons(neurons, (rows, columns)))
+
+
+@leaf_of_any_width("sammonm", "tsnem", "mapsd")  # before 5.4 they state two outputs
+def _interpolation(data: Any, inputs: int) -> Leaf:
+    v, objects, power = data
+    x = finite_matrix(objects, "objects", columns=inputs)
+    model = Interpolation(x, finite_matrix(v, "weights", len(x)), number(0)(power, "its power"))
+    return Leaf(model, feature_names_of(objects))
+
+
+def _classical_scaling(data: Any, inputs: int, outputs: int) -> ClassicalScaling:
+    axes = finite_matrix(data[0], "eigenvectors", inputs, outputs)
+    centre = finite_vector(data[1], "means", len(axes))
+    values = finite_vector(data[2], "eigenvalues", axes.shape[1])
+    rot = (axes - axes.mean(axis=0)) * np.sqrt(np.abs(values)) / (-2 * values)
+    return ClassicalScaling(centre, rot, values)
+
+
+@leaf("mds_cs")
+def _mds_cs(data: Any, inputs: int, outputs: int) -> Leaf:
+    return Leaf(_classical_scaling(data, inputs, outputs))
+
+
+@leaf("mds")
+def _mds(data: Any, inputs: int, outputs: int) -> Leaf:
+    points, given, rows, scaling, v = data[:5]
+    y = finite_matrix(points, "points", inputs, outputs)
+    distinct = indices_of(rows, "distinct objects", len(y))
+    shape = len(distinct), y.shape[1]
+    keys = ("q", "init", "maxiter", "etol", "itmap", "isratio")
+    options = check_options({key: given[key] for key in keys}, "its options")
+    if options.itmap == "no" and not is_empty(v):
+        linear = finite_matrix(v, "weights", *shape)
+        return Leaf(PseudoNewtonEmbedding(y, distinct, options, None, linear))
+    has_scaling = options.init == "cs" and not is_empty(scaling)
+    if given["optim"] == "pn" and (has_scaling or options.init == "maxv"):
+        start = _classical_scaling(scaling["data"], *shape) if has_scaling else None
+        return Leaf(PseudoNewtonEmbedding(y, distinct, options, start, None))
+    # Where PRTools stops is then a matter of chance. This is the minimum that it heads for.
+    repeats = np.setdiff1d(np.arange(len(y)), distinct)
+    return Leaf(Embedding(y, repeats, np.zeros(0), options.q, None))
