@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from prpy import *
 from prpy.classify.logistic.penalised import penalty_strength
-from prpy.classify.svm.libsvc import pairwise_coupling, platt_scaling
+from prpy.classify.svm.libsvc import iterative_coupling, pairwise_coupling, platt_scaling
 
 
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
@@ -29,6 +29,14 @@ def test_equal_decision_values_give_the_prior_of_the_class(value):
 
 def test_coupling_recovers_consistent_posteriors():
     assert_allclose(pairwise_coupling(np.array([[5 / 8, 5 / 7, 3 / 5]]), 3), [[0.5, 0.3, 0.2]])
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 10])
+def test_iterative_coupling_is_near_the_exact_one_and_treats_each_object_on_its_own(n_classes):
+    pairwise = np.random.default_rng(0).uniform(0.01, 0.99, (50, n_classes * (n_classes - 1) // 2))
+    found = iterative_coupling(pairwise, n_classes)
+    assert_allclose(found, pairwise_coupling(pairwise, n_classes), atol=0.01)
+    assert_allclose(found, [iterative_coupling(row[None], n_classes)[0] for row in pairwise])
 
 
 def test_libsvc_gives_the_true_posteriors():
