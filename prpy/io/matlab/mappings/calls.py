@@ -4,7 +4,7 @@ from typing import Any
 
 from prpy.core.mapping import Mapping
 from prpy.io.matlab.mappings.compositions import arguments_from
-from prpy.io.matlab.mappings.routines import stored_call
+from prpy.io.matlab.mappings.routines import is_known, stored_call
 
 
 def fixed_call(routine: str, parameters: list[Any]) -> Mapping:
@@ -12,4 +12,7 @@ def fixed_call(routine: str, parameters: list[Any]) -> Mapping:
 
     A function of MATLAB gets one object at a time, as in ``filtm``.
     """
-    return stored_call("filtm", [routine, arguments_from(parameters)])
+    arguments = arguments_from(parameters)
+    if isinstance(routine, str) and is_known(routine):
+        return stored_call(routine, arguments)
+    return stored_call("filtm", [routine, arguments])

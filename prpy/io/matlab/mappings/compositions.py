@@ -1,4 +1,4 @@
-"""Mappings that are made of others, and what PRTools does to the outputs of every mapping."""
+"""From the fields of a stored mapping to a working one, and the mappings that hold others."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -6,35 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from prpy.classify.decisions.calibration import Hyperplane
-from prpy.classify.decisions.labels import classc
 from prpy.classify.decisions.reject_option import Rejection
-from prpy.combine.fixed_rules import maxc, meanc, medianc, minc, prodc, votec
 from prpy.combine.weighted_voting import wvotec
 from prpy.core.arrays import as_size
+from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide, parallel, stacked
 from prpy.core.errors import PrpyError
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES, are_words, match_names, names_at
+from prpy.core.names import NO_NAMES, are_words, match_names
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import Values, as_values
 from prpy.io.integers import int_if_whole
 from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.mappings.models import WeightedOutputs
-from prpy.io.matlab.mappings.registry import BUILDERS, LEAVES, builder
+from prpy.io.matlab.mappings.outputs import (
+    DENSITIES,
+    as_single_step,
+    stated_size,
+    with_costs,
+    with_outputs,
+)
+from prpy.io.matlab.mappings.registry import BUILDERS, LEAVES, REWRITES, builder
 from prpy.io.matlab.mappings.routines import lacking, stored_call
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
-from prpy.transform.affine import Affine, coefficients
+from prpy.transform.affine import Affine
 from prpy.transform.column_selection import Selection
 from prpy.transform.feature_maps import Elementwise, Monomials
-from prpy.transform.normalisation import normm
-from prpy.transform.sigmoid import sigm
 
-_RULES = {"max": maxc, "mean": meanc, "median": medianc, "min": minc, "prod": prodc, "vote": votec}
-_COMPOSITES = ("sequential", "stacked", "parallel", "fixedcc")
-_DENSITIES = ("normal_map", "parzen_map")
-_SIGMOID, _NORMALISED = 1, 2  # the bits of out_conv
+_COMPOSITES = ("sequential", "stacked", "parallel", "fixedcc", "dyadicm")
+_OPERATORS = {"plus": "+", "minus": "-", "times": "*", "rdivide": "/"}
 
 
 def is_mapping(fields: Fields) -> bool:
@@ -42,13 +43,13 @@ def is_mapping(fields: Fields) -> bool:
     return fields.keys() >= {"mapping_file", "mapping_type", "data", "size_in", "size_out"}
 
 
-def _size(fields: Fields, name: str) -> int:
-    return 0 if is_empty(fields[name]) else round(vector_of(fields[name]).prod())
+def _name(fields: Fields) -> str:
+    return "" if is_empty(fields.get("name")) else str(fields["name"]).strip()
 
 
 def _leaf(fields: Fields, is_first: bool) -> Trained:
     routine = fields["mapping_file"]
-    inputs, outputs = _size(fields, "size_in"), _size(fields, "size_out")
+    inputs, outputs = stated_size(fields, "size_in"), stated_size(fields, "size_out")
     built = LEAVES[routine](fields["data"], inputs, outputs)
     model, names, columns, classifies = built[:4]
     if not (inputs := built.inputs or inputs):
@@ -63,8 +64,8 @@ def _leaf(fields: Fields, is_first: bool) -> Trained:
     # Numbers are PRTools' default names, and say nothing about the order of the features.
     names = names if is_first and are_words(names) and len(names) == inputs else NO_NAMES
     columns = None if columns is None or len(columns) == outputs else columns
-    w = Trained(model, routine, "", inputs, outputs, names, NO_NAMES, columns=columns)
-    w.classifies = outputs > 1 and (classifies or routine in (*_DENSITIES, "knn_map", "onec"))
+    w = Trained(model, routine, _name(fields), inputs, outputs, names, NO_NAMES, columns=columns)
+    w.classifies = outputs > 1 and (classifies or routine in (*DENSITIES, "knn_map", "onec"))
     if built.regresses:
         vars(w)["regresses"] = True
     with suppress(PrpyError):
@@ -85,7 +86,7 @@ def _sequential(fields: Fields, is_first: bool) -> Mapping:
         return before[:, model.selected]
     if isinstance(model, Affine) and model.rot.min() >= 0 and not model.offset.any():
         summed = WeightedOutputs(Applied(before), model.rot)
-        return replace(_as_single_step(chain, after.size_out), model=summed)
+        return replace(as_single_step(chain, after.size_out), model=summed)
     return chain
 
 
@@ -100,12 +101,26 @@ def _stacked_or_parallel(fields: Fields, is_first: bool) -> Mapping:
 
 @builder("fixedcc")
 def _fixedcc(fields: Fields, is_first: bool) -> Mapping:
-    members, rule = fields["data"][:2]
-    if rule not in _RULES:
-        raise PrpyError(
-            f"the combining rule {rule!r} cannot be loaded. Save the classifiers apart."
-        )
-    return _RULES[rule] if is_empty(members) else mapping_from(members, is_first) * _RULES[rule]
+    members, rule, _, par = [*fields["data"], None, None][:4]
+    combine = stored_call(rule if rule == "perc" else f"{rule}c", arguments_from(par))
+    return combine if is_empty(members) else mapping_from(members, is_first) * combine
+
+
+@builder("dyadicm")
+def _dyadicm(fields: Fields, is_first: bool) -> Mapping:
+    """An operator on two mappings, or on one and a number."""
+    data = fields["data"]
+    data = data[0] if isinstance(data[0], list) else data
+    if not isinstance(data[0], Fields):
+        return stored_call("dyadicm", arguments_from(data))
+    left, (right, operator, *more) = mapping_from(data[0], is_first), arguments_from(data[1:])
+    if more:  # PRTools 4 has stacked the two
+        return left * stored_call("dyadicm", [right, operator])
+    if operator in _OPERATORS:
+        return Calculation(left, _OPERATORS[operator], right)
+    if isinstance(right, Mapping):
+        return stacked([left, right]) * stored_call("dyadicm", [operator])
+    return left * stored_call("mapm", [operator, right])
 
 
 @builder("wvotec")
@@ -121,86 +136,12 @@ def _wvotec(fields: Fields, is_first: bool) -> Mapping:
 @builder("costm")
 def _costm(fields: Fields, is_first: bool) -> Mapping:
     classifier, cost = fields["data"][:2]
-    return _with_costs(mapping_from(classifier, is_first), matrix_of(cost))
+    return with_costs(mapping_from(classifier, is_first), matrix_of(cost))
 
 
 @builder("rejectm")
 def _rejectm(fields: Fields, is_first: bool) -> Mapping:
     return Rejection(Values(matrix_of(fields["data"]["thr"])), names_of(fields["labels"]))
-
-
-def _as_single_step(w: Mapping, outputs: int) -> Trained:
-    """As a single step, whose outputs can be given names and costs."""
-    if isinstance(w, Trained) and w.cost is None:
-        return w
-    start = w
-    while isinstance(start, Sequential) or (isinstance(start, SideBySide) and not start.split):
-        start = (+start)[0]
-    names = start.labels_in if isinstance(start, Trained) else NO_NAMES
-    return Trained(Applied(w), "loadmat", w.name, w.size_in, outputs, names, w.labels)
-
-
-def _with_labels(w: Mapping, labels: np.ndarray) -> Mapping:
-    """With these names for the outputs, if they fit."""
-    if len(labels) == w.size_out and w.size_in and not np.array_equal(labels, w.labels):
-        return replace(_as_single_step(w, w.size_out), labels=labels)
-    return w
-
-
-def _with_costs(w: Mapping, cost: np.ndarray, labels: np.ndarray = NO_NAMES) -> Mapping:
-    """With these costs, if there are any; ``labels`` name the decisions, if they fit."""
-    if not cost.size:
-        return w
-    classes, decisions = cost.shape
-    if classes != w.size_out or decisions < classes:
-        raise PrpyError(f"its costs are {classes} x {decisions}, for {w.size_out} outputs.")
-    numbers = np.arange(1, decisions + 1)  # further decisions reject, and have no name
-    if len(labels) != decisions:
-        labels = names_at(w.labels, numbers * (numbers <= classes)) if len(w.labels) else NO_NAMES
-    cost = coefficients(cost, "its costs")
-    step = _as_single_step(w, classes)
-    return replace(step, cost=cost, size_out=decisions, labels=labels, featsize=())
-
-
-def _gives_costs(w: Mapping) -> bool:
-    if isinstance(w, Sequential):
-        return any(map(_gives_costs, w.steps))
-    if not isinstance(w, Trained):
-        return False
-    return w.cost is not None or (isinstance(w.model, Applied) and _gives_costs(w.model.mapping))
-
-
-def _sigmoid_of(w: Mapping) -> Mapping:
-    if not (isinstance(w, Trained) and isinstance(w.model, Affine) and w.model.rot.ndim == 2):
-        return Sequential([w, sigm])
-    rot, offset = w.model.rot, w.model.offset
-    if len(offset) == 2 and not rot.sum(axis=1).any() and not offset.sum():
-        rot, offset = rot[:, 0], offset[0]
-    return replace(w, model=Hyperplane(np.zeros(len(rot)), rot, offset), classifies=w.size_out > 1)
-
-
-def _with_output_conversion(w: Mapping, fields: Fields) -> Mapping:
-    """With what PRTools does to the outputs of every mapping: a scale, a sigmoid, a sum of 1."""
-    scale, conversion = vector_of(fields.get("scale", 1)), int(fields.get("out_conv", 0))
-    if conversion == _NORMALISED and fields["mapping_file"] in _DENSITIES:
-        w = Sequential([w, classc])  # first, so that nothing underflows
-        if np.all(scale == 1):
-            return w
-    # A scale of 1 makes plain numbers of costs, which PRTools normalises as it does any others.
-    if np.any(scale != 1) or (conversion == _NORMALISED and _gives_costs(w)):
-        size = w.size_out or _size(fields, "size_out")
-        if not size:
-            raise PrpyError("it has a scale, but does not state how many outputs it gives.")
-        scaling = Affine(scale * np.ones(size), np.zeros(size))
-        w = Sequential([w, Trained(scaling, "affine", "", size, size, NO_NAMES, w.labels)])
-    if conversion & _SIGMOID:
-        w = _sigmoid_of(w)
-    if not conversion & _NORMALISED:
-        return w
-    if w.size_out != 1:
-        return Sequential([w, classc])
-    # A single output is a confidence, and is normalised together with its complement.
-    return replace(_as_single_step(Sequential([w, normm])[:, :1], 1), labels=w.labels)
 
 
 def _argument(value: Any) -> Any:
@@ -216,7 +157,8 @@ def _argument(value: Any) -> Any:
         return None
     if isinstance(value, list | str):
         return value if isinstance(value, str) else list(map(_argument, value))
-    array = int_if_whole(np.atleast_2d(value))
+    array = value if getattr(value, "dtype", np.dtype(float)).kind in "bU" else matrix_of(value)
+    array = int_if_whole(np.atleast_2d(array))
     return array.item() if array.size == 1 else array[0] if len(array) == 1 else array
 
 
@@ -232,24 +174,21 @@ def _is_call(fields: Fields) -> bool:
     routine, kind = fields["mapping_file"], fields["mapping_type"]
     if kind == "trained" or routine in _COMPOSITES:
         return False
-    return not (kind == "fixed" and routine in LEAVES and _size(fields, "size_in"))
+    return not (kind == "fixed" and routine in LEAVES and stated_size(fields, "size_in"))
 
 
 def mapping_from(fields: Any, is_first: bool = True) -> Mapping:
     """The mapping in these fields; ``is_first`` if it gets the user's own features."""
-    routine, labels = fields["mapping_file"], names_of(fields.get("labels"))
+    for rewrite in REWRITES:
+        fields = rewrite(fields)
+    routine = fields["mapping_file"]
     if is_empty(routine):
-        raise PrpyError("it is an empty mapping.")
+        return stored_call("unitm", [])
     if _is_call(fields):
         w = stored_call(routine, arguments_from(fields["data"]))
     elif routine in BUILDERS or routine in LEAVES:
         w = BUILDERS.get(routine, _leaf)(fields, is_first)
     else:
         raise lacking(routine)
-    if getattr(w, "regresses", False) and not are_words(labels):
-        labels = NO_NAMES
-    if w.size_in and not w.size_out and (outputs := _size(fields, "size_out")):
-        w = _as_single_step(w, outputs)
-    w = _with_output_conversion(_with_labels(w, labels), fields)
-    w = _with_costs(_with_labels(w, labels), matrix_of(fields.get("cost")), labels)
-    return w if is_empty(fields.get("name")) else w.named(str(fields["name"]).strip())
+    w = with_outputs(w, fields)
+    return w.named(name) if (name := _name(fields)) and name != w.name else w

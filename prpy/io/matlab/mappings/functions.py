@@ -1,6 +1,5 @@
 """The MATLAB functions that a stored ``mapm``, ``filtm`` or ``filtim`` may name."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +26,8 @@ _UFUNCS: dict[str, np.ufunc] = {name: getattr(np, name) for name in _SAME_NAME} 
     "ldivide": np.divide,
     "le": np.less_equal,
     "lt": np.less,
+    "max": np.fmax,
+    "min": np.fmin,
     "minus": np.subtract,
     "ne": np.not_equal,
     "not": np.logical_not,
@@ -60,13 +61,28 @@ class MatlabUfunc:
         return repr(self.name)
 
 
-def function_called(name: Any) -> Callable[..., Any]:
+@stored("on_halves", "operator weights", holds=lambda x: isinstance(x.operator, MatlabUfunc))
+@dataclass(frozen=True)
+class OnHalves:
+    """An operator on the first and the second half of the features, each times its weight."""
+
+    operator: MatlabUfunc
+    weights: tuple[float, float]
+
+    def __call__(self, x: Any) -> np.ndarray:
+        if (count := np.shape(x)[1]) % 2:
+            raise PrpyError(f"{counted(count, 'feature')} cannot be split in two halves.")
+        first, second = np.hsplit(np.asarray(x), 2)
+        return self.operator(self.weights[0] * first, self.weights[1] * second)
+
+
+def function_called(name: Any, *, elementwise: bool = False) -> Any:
     """MATLAB's function of this name. Any other name would be a function of the file's author."""
+    if isinstance(name, str) and name in MATLAB_FUNCTIONS and not elementwise:
+        return MATLAB_FUNCTIONS[name]
     if isinstance(name, str) and name in _UFUNCS:
         return MatlabUfunc(name)
-    if isinstance(name, str) and name in MATLAB_FUNCTIONS:
-        return MATLAB_FUNCTIONS[name]
-    if isinstance(name, str) and name in ("transpose", "ctranspose"):
+    if isinstance(name, str) and name in ("transpose", "ctranspose") and not elementwise:
         return np.transpose
     raise PrpyError(
         f"it calls the function {described(name)}, which prpy does not have. Write that function "

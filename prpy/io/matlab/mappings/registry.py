@@ -29,6 +29,8 @@ Builder = Callable[[Fields, bool], Mapping]
 
 LEAVES: dict[str, LeafBuilder] = {}
 BUILDERS: dict[str, Builder] = {}
+# Each gives other fields with the same outputs, if they make a faster model; else the same fields.
+REWRITES: list[Callable[[Fields], Fields]] = []
 
 
 def leaf(*routines: str) -> Callable[[LeafBuilder], LeafBuilder]:

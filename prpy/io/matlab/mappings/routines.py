@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.errors import PrpyError, counted, described
+from prpy.core.errors import PrpyError, described
 from prpy.core.mapping import Mapping
 from prpy.core.namespace import public_names
 from prpy.core.parameters import whole_numbers
@@ -34,7 +34,9 @@ def mapping_routines() -> dict[str, Routine]:
     return {
         name: value
         for name, value in public_names().items()
-        if isinstance(value, Routine) and not value.__module__.startswith("prpy.plot")
+        if isinstance(value, Routine)
+        and not value.__module__.startswith("prpy.plot")
+        and name != "regoptc"  # which calls any function that it is given the name of
     }
 
 
@@ -44,11 +46,15 @@ def is_known(routine: str) -> bool:
 
 
 def lacking(routine: Any) -> PrpyError:
-    """The error for a routine that a file names, and that is none of prpy's mappings."""
+    """The error for a routine that a file names, and that prpy cannot stand in for."""
+    if isinstance(routine, str) and is_known(routine):
+        return PrpyError(
+            f"what PRTools' {routine} has learned cannot be loaded. Load the training set, and "
+            f"train prpy's {routine} on it."
+        )
     return PrpyError(
         f"it runs {described(routine)}, which is none of prpy's mappings. Build the mapping in "
-        "Python, with another routine or one of your own (see help(trainable) and help(fixed)), "
-        "and train it there. What the file holds is in the fields of the record from loadmat."
+        "Python, from another routine or one of your own (see help(trainable) and help(fixed))."
     )
 
 
@@ -69,14 +75,15 @@ def call(name: str, *arguments: Any, **keywords: Any) -> Mapping:
     while given and given[-1] is None:
         given.pop()
     if not given and not keywords:
-        routine.signature.bind((), {})  # a parameter may be required
+        routine(None)  # a parameter may be required
         return routine
     positions = routine.signature.positional
     named = {key: value for key, value in zip(positions, given, strict=False) if value is not None}
-    indices = resolved(routine.traits.index_parameters, named)
-    for place, key in enumerate(positions[: len(given)]):
-        if key in indices:
-            given[place] = _from_zero(given[place], key)
+    for key in resolved(routine.traits.index_parameters, named | keywords):
+        if key in named:
+            given[positions.index(key)] = _from_zero(named[key], key)
+        elif key in keywords:
+            keywords[key] = _from_zero(keywords[key], key)
     mapping: Mapping = routine(None, *given, **keywords)
     return mapping
 
@@ -88,7 +95,9 @@ def stored_call(name: Any, arguments: list[Any]) -> Mapping:
     try:
         return ADAPTERS[name](*arguments) if name in ADAPTERS else call(name, *arguments)
     except PrpyError as error:
-        if error.routine not in (None, name):
+        if error.routine is None:
             raise
-        stored = counted(len(arguments), "stored argument")
-        raise PrpyError(f"its {name}, with {stored}, is refused: {error.args[0]}") from None
+        raise PrpyError(
+            f"prpy's {error.routine} does not take the arguments that are stored for it "
+            f"({error.args[0].rstrip('.')}). Write the call in Python instead."
+        ) from None
