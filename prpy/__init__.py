@@ -136,6 +136,7 @@ from prpy.data.labels import (
 )
 from prpy.data.meancov import meancov
 from prpy.data.mnist import mnist8
+from prpy.data.one_hot import cat2real
 from prpy.data.predicates import (
     datasetm,
     iscombiner,

@@ -47,7 +47,7 @@ def setfeatdom(a: AnyData, featdom: Any = None, k: Any = None) -> Dataset:
     """The dataset with a domain for each feature, after checking that its values are in it.
 
     Domains follow their features through selection, joining and saving, and go when the numbers
-    change. ``feat2lab`` takes class names from them; classifiers do not look at them.
+    change. ``feat2lab`` takes class names from them, and ``cat2real`` categories.
 
     Parameters
     ----------
@@ -60,7 +60,7 @@ def setfeatdom(a: AnyData, featdom: Any = None, k: Any = None) -> Dataset:
 
     See Also
     --------
-    getfeatdom, feat2lab
+    getfeatdom, feat2lab, cat2real
 
     Examples
     --------

@@ -29,7 +29,8 @@ _NEAREST = {
     "prmemory, though work is done in blocks without it": "getbatch setbatch prbatch prmem",
     # Datasets
     "prdataset": "dataset datasets datasetconv testdatasize reorderdset",
-    "prdataset on a DataFrame from pandas.get_dummies": "cat2dset cat2feat cat2real cell2dset",
+    "addlabels with the categories, and then cat2real": "cat2dset cell2dset",
+    "renumlab on each column": "cat2feat",
     "the method to_frame of a Dataset": "dset2cell",
     "getdata(a), which is +a": "double",
     "getsize(a) or a.shape": "size iscomdset is_scalar",

@@ -14,3 +14,11 @@ PARAMETERS = {
     seldat: (2, [0, 1]),
 }
 DATA = dict.fromkeys([oversample, undersample], A[: -len(A) // 6])
+
+
+def with_categories(a):
+    codes = 1 + np.arange(len(a)) % 3
+    return horzcat(a, setfeatdom(codes[:, None], [["red", "green", "blue"]]))
+
+
+DATA[cat2real] = with_categories
