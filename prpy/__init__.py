@@ -184,7 +184,7 @@ from prpy.images.statistics import im_profile, im_stat
 from prpy.images.thresholding import im_threshold
 from prpy.interop.sklearn.from_sklearn import from_sklearn
 from prpy.interop.sklearn.to_sklearn import to_sklearn
-from prpy.io.arff import prarff
+from prpy.io.arff.reading import prarff
 from prpy.io.datafiles import prdatafile
 from prpy.io.matlab.matfile import loadmat, prload, savemat
 from prpy.io.store.save_load import load, save
