@@ -1,6 +1,7 @@
 """The voted perceptron."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -17,6 +18,13 @@ from prpy.core.trained import Model
 from prpy.transform.affine import with_constant
 
 _BLOCK = 144  # objects that are voted on together; a power of 2 would crowd a part of the cache
+
+
+class Voters(Protocol):
+    """The weight vectors that one perceptron went through."""
+
+    def fractions(self, z: np.ndarray) -> np.ndarray:
+        """The fraction of their votes that each row gets."""
 
 
 @stored(
@@ -46,7 +54,7 @@ class WeightSequence:
 class VotedPerceptrons:
     """The one-vs-rest perceptrons of each class, or of the first of two."""
 
-    sequences: tuple[WeightSequence, ...]
+    sequences: tuple[Voters, ...]
 
     def apply(self, x: np.ndarray) -> np.ndarray:
         def of_rows(rows: slice) -> np.ndarray:

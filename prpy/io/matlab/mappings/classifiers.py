@@ -1,1 +1,0 @@
-"""PRTools' trained classifiers and trained combiners."""

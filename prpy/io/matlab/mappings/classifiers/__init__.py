@@ -1,0 +1,16 @@
+"""PRTools' trained classifiers and trained combiners, a family to a module.
+
+Those that PRTools builds from affine mappings and fixed rules, such as ``perlc``, ``loglc``,
+``polyc`` and ``adaboostc``, need nothing of their own.
+"""
+
+from prpy.io.matlab.mappings.classifiers import (  # noqa: F401
+    c45,
+    naive_bayes,
+    neural,
+    quadratic,
+    random_subspace,
+    subspace,
+    trees,
+    voted_perceptron,
+)
