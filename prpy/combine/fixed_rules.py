@@ -1,7 +1,7 @@
 """Fixed rules that combine the outputs of classifiers, class by class."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,7 +109,9 @@ def _log_median(logs: np.ndarray, axis: int) -> np.ndarray:
 def _members(d: Dataset, classes: list[int]) -> Iterator[list[int]]:
     """The columns of each classifier among joined outputs, in the order of the classes."""
     # Single columns, such as densities of one class each, form a classifier together.
-    widths = _widths(d) if max(d.featsets) > 1 else [d.shape[1]]
+    widths: list[int] = []
+    for width, run in groupby(_widths(d).tolist()):
+        widths += [sum(run)] if width == 1 else run
     for start, stop in pairwise(accumulate(widths, initial=0)):
         count = len(set(classes[start:stop]))
         for first in range(start, stop, count):
@@ -146,9 +148,17 @@ def count_votes(d: Dataset, voters: list[Voter], weights: np.ndarray) -> np.ndar
     return votes
 
 
+def _as_voter(w: Mapping) -> Mapping:
+    if isinstance(w, SideBySide):
+        return as_voters(w)
+    return w if w.size_out == 1 else w * classc  # a single output competes with its neighbours
+
+
 def as_voters(v: Mapping) -> Mapping:
     """With each classifier's outputs normalised, so that no vote is lost to underflow."""
-    return v.with_parts([part * classc for part in v.parts]) if isinstance(v, SideBySide) else v
+    if not isinstance(v, SideBySide):
+        return v
+    return v.with_parts([_as_voter(part) for part in v.parts])
 
 
 @combiner(name="Mean combiner", stacks=True, columns=combined_columns, blockwise=True)

@@ -1,6 +1,7 @@
 """``vpc``, of which PRTools keeps every weight vector."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,21 @@ from prpy.io.matlab.mappings.registry import Leaf, leaf
 _BLOCK = 512  # weight vectors whose decision values stay in the cache
 
 
+def _signs(weights: np.ndarray, z: np.ndarray, rounding: float) -> np.ndarray:
+    """Of ``weights @ z.T``. Where rounding decides, the terms are added from first to last.
+
+    Data with few decimals has many such ties, which BLAS breaks by the processor and the batch.
+    """
+    values = weights @ z.T
+    signs = np.sign(values)
+    if np.abs(values, out=values).min() <= rounding:
+        voters, objects = np.nonzero(values <= rounding)
+        for some in batch_slices(len(voters), _BLOCK):
+            terms = weights[voters[some]] * z[objects[some]]
+            signs[voters[some], objects[some]] = np.sign(terms.cumsum(axis=1)[:, -1])
+    return signs
+
+
 @stored("weight_vectors", "weights survival_times", shapes="weights[n,K+1] survival_times[n]")
 @dataclass(frozen=True)
 class WeightVectors:
@@ -25,11 +41,17 @@ class WeightVectors:
     weights: np.ndarray
     survival_times: np.ndarray
 
+    @cached_property
+    def _rounding(self) -> float:
+        """A bound on the error of a decision value, for features up to 1."""
+        largest = np.abs(self.weights).sum(axis=1).max()
+        return float(largest * self.weights.shape[1] * np.finfo(np.float64).eps)
+
     def fractions(self, z: np.ndarray) -> np.ndarray:
         """The fraction of the votes that each row gets; a decision value of 0 gives half a vote."""
-        votes = np.zeros(len(z))
+        votes, rounding = np.zeros(len(z)), self._rounding * np.abs(z).max()
         for block in batch_slices(len(self.weights), _BLOCK):
-            votes += self.survival_times[block] @ np.sign(self.weights[block] @ z.T)
+            votes += self.survival_times[block] @ _signs(self.weights[block], z, rounding)
         return (1 + votes / self.survival_times.sum()) / 2
 
 
@@ -41,5 +63,5 @@ def _vpc(data: Any, inputs: int, outputs: int) -> Leaf:
         weights = finite(weights, "its weights", inputs + 1, len(times))
         if times.min() < 0 or not times.any():
             raise damaged("its perceptrons have no votes, or negative ones")
-        perceptrons.append(WeightVectors(np.ascontiguousarray(weights.T), times))
+        perceptrons.append(WeightVectors(weights.T[times > 0], times[times > 0]))
     return Leaf(VotedPerceptrons(tuple(perceptrons)), classifies=True)
