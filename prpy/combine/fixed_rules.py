@@ -111,7 +111,8 @@ def _members(d: Dataset, classes: list[int]) -> Iterator[list[int]]:
     # Single columns, such as densities of one class each, form a classifier together.
     widths: list[int] = []
     for width, run in groupby(_widths(d).tolist()):
-        widths += [sum(run)] if width == 1 else run
+        repeats = len(list(run))
+        widths += [repeats] if width == 1 else [width] * repeats
     for start, stop in pairwise(accumulate(widths, initial=0)):
         count = len(set(classes[start:stop]))
         for first in range(start, stop, count):

@@ -114,3 +114,11 @@ def test_a_trained_combiner_learns_from_the_outputs_of_trained_members(a, t):
     members = stacked([ldc(a), qdc(a)]) * classc
     whole = a * (stacked([ldc, qdc]) * classc * nmc)
     assert_allclose(+(t * whole), +(t * members * nmc(a * members)))
+
+
+def test_single_outputs_vote_together_beside_other_classifiers():
+    a = gendatm(200, rng=1)
+    w, v = fisherc(a), qdc(a)
+    apart = [w[:, j] for j in range(w.size_out)]
+    expected = +(a * ([w, v, w] * votec))
+    assert_array_equal(+(a * ([*apart, v, stacked(apart)] * votec)), expected)

@@ -13,4 +13,5 @@ from prpy.io.matlab.mappings.classifiers import (  # noqa: F401
     subspace,
     trees,
     voted_perceptron,
+    weighted_voting,
 )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prpy.classify.trees.decision_tree import Trees
+from prpy.core.memory import check_memory
 from prpy.io.matlab.mappings.classifiers.checks import damaged, finite, indices
 from prpy.io.matlab.mappings.registry import Leaf, leaf
 from prpy.io.matlab.values import Fields, matrix_of, vector_of
@@ -98,5 +99,6 @@ def _randomforestc(data: Any, inputs: int, outputs: int) -> Leaf:
     table, roots = _from_matrices(data) if is_mex else _from_structs(data)
     with np.errstate(over="ignore"):  # here a value on the threshold goes to the second child
         table = table._replace(threshold=np.nextafter(table.threshold, -np.inf))
+    check_memory(2 * outputs**2, f"votes for {outputs} classes", "Train it on fewer classes.")
     votes = np.eye(outputs) * (len(data) if is_mex else 1)
     return Leaf(table.as_trees(roots, inputs, votes), classifies=True)
