@@ -36,6 +36,14 @@ def test_dtc_takes_nominal_missing_and_inapplicable_values(case):
     assert_allclose(+(ODD * case["w"]), case["outputs"], rtol=1e-12)
 
 
+def test_nmc_with_an_empty_class_decides_as_in_prtools():
+    """PRTools' outputs depend on the largest distance among the objects that it classifies."""
+    case = FILE["empty_class"]
+    d = +(T * case["w"])
+    assert_array_equal(d.argmax(axis=1), case["outputs"].argmax(axis=1))
+    assert not d[:, 1].any()
+
+
 def test_dtc_aligns_named_features():
     a, w = prdataset(T, featlab=["height", "width", "mass"]), BY_RECIPE["dtc(named)"]
     assert_array_equal(+(a[:, ::-1] * w), +(T * w))

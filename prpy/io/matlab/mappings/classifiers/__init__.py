@@ -12,6 +12,7 @@ from prpy.io.matlab.mappings.classifiers import (  # noqa: F401
     random_subspace,
     subspace,
     trees,
+    unused_fields,
     voted_perceptron,
     weighted_voting,
 )

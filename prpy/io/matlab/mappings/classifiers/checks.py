@@ -1,5 +1,6 @@
 """Checks of the shapes and the indices in a stored model."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,8 @@ def finite(value: Any, what: str, *shape: int) -> np.ndarray:
     Axes of length 1 may be absent or elsewhere, as MATLAB drops final ones and has no vectors.
     """
     array = np.asarray(matrix_of(value), np.float64)
-    known = np.prod([length for length in shape if length >= 0], dtype=np.int64)
-    shape = tuple(int(array.size // max(known, 1)) if length < 0 else length for length in shape)
+    known = math.prod(length for length in shape if length >= 0)
+    shape = tuple(array.size // max(known, 1) if length < 0 else length for length in shape)
     if not array.size or [n for n in array.shape if n != 1] != [n for n in shape if n != 1]:
         raise damaged(f"{what} are {' x '.join(map(str, array.shape))}, which does not fit")
     if not np.isfinite(array).all():

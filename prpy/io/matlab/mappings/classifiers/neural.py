@@ -10,14 +10,13 @@ import numpy as np
 
 from prpy.classify.neural.network import Network
 from prpy.core.errors import PrpyError
-from prpy.io.matlab.mappings.adapters import identity
 from prpy.io.matlab.mappings.classifiers.checks import finite
 from prpy.io.matlab.mappings.registry import Leaf, leaf
-from prpy.io.matlab.mappings.routines import adapter
+from prpy.io.matlab.mappings.routines import adapter, stored_call
 from prpy.io.matlab.values import Fields, is_empty
 from prpy.transform.scaling import Scaling
 
-adapter("nodatafile")(identity)  # the first step of rbnc
+adapter("nodatafile")(lambda: stored_call("unitm", []))  # the first step of rbnc
 
 
 def _cells(value: Any) -> list[Any]:
