@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from dataclasses import dataclass, field
 from typing import IO, Literal, NamedTuple
 
@@ -14,6 +15,7 @@ _NUMBER = re.compile(
     r"\s*([+-]?(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?)[fd]?\s*|([+-]?(?:nan|inf|infinity))",
     re.ASCII | re.IGNORECASE,
 )
+_NEW_CODE = threading.Lock()  # blocks of rows are read on threads
 _KIND = re.compile(rb"(?:(numeric|real|integer)|string|date)(?:\[.*)?", re.IGNORECASE)
 
 
@@ -40,7 +42,8 @@ class Attribute:
             raise PrpyError("there is a brace where a value should be. Remove it, or quote it.")
         text = unquote(token)
         if self.kind == "text":
-            return self.codes.setdefault(text, len(self.codes) + 1)
+            with _NEW_CODE:
+                return self.codes.setdefault(text, len(self.codes) + 1)
         value = as_number(text) if self.kind == "numeric" else self.codes.get(text)
         if value is None and text != "?":
             allowed = f"declared; the header has {listed(list(self.codes))}"

@@ -12,7 +12,7 @@ import numpy as np
 
 from prpy.core.errors import PrpyError
 from prpy.core.memory import check_memory
-from prpy.core.runtime.progress import with_progress
+from prpy.core.runtime.threads import run_all
 from prpy.io.arff.header import Header, as_bytes, read_line
 from prpy.io.arff.plain_rows import read_plain_rows
 from prpy.io.arff.token_rows import read_token_rows
@@ -28,6 +28,7 @@ class Block(NamedTuple):
     text: bytes  # which starts and ends with a line end
     lineno: int  # of the line that ends at its start
     rows: slice
+    has_empty_lines: bool  # or lines of comment
 
 
 class Rows(NamedTuple):
@@ -40,11 +41,11 @@ def _read_blocks(stream: IO[str], header: Header) -> list[Block]:
     """All the text, if the table that it stands for is within the limits."""
     blocks, lineno, n_rows, size, rest = list[Block](), header.lineno - 1, 0, 0, header.rest
     while text := rest + as_bytes(stream.read(BLOCK_SIZE) + read_line(stream)):
-        text, rest = b"\n" + text + (b"" if text.endswith(b"\n") else b"\n"), b""
+        text, rest = b"".join([b"\n", text, b"" if text.endswith(b"\n") else b"\n"]), b""
         n_lines = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n"))) - 1
         start, n_rows = n_rows, n_rows + n_lines - len(_EMPTY_LINE.findall(text))
         if n_rows > start:
-            blocks.append(Block(text, lineno, slice(start, n_rows)))
+            blocks.append(Block(text, lineno, slice(start, n_rows), n_rows - start < n_lines))
             size += len(text)
         lineno += n_lines
         n_values, remedy = n_rows * len(header.attributes), "Use fewer objects or attributes."
@@ -69,18 +70,22 @@ def read_rows(stream: IO[str], header: Header, is_feature: Sequence[bool]) -> Ro
     place = np.empty(len(attributes), np.int64)  # of each attribute in its matrix
     place[parts[0]], place[parts[1]] = (np.arange(len(part)) for part in parts)
     weights, in_features = np.ones(n_rows), np.array(is_feature)
-    for text, lineno, rows in with_progress(blocks, len(blocks)):
-        plain = None
+
+    def read(block: Block) -> None:
+        text, rows, plain = block.text, block.rows, None
         if len(attributes) <= _MOST_PLAIN_ATTRIBUTES:
-            plain = read_plain_rows(_EMPTY_LINE.sub(b"", text), attributes)
+            filled = _EMPTY_LINE.sub(b"", text) if block.has_empty_lines else text
+            plain = read_plain_rows(filled, attributes)
         if plain is not None:
             for matrix, part in zip(matrices, parts, strict=True):
                 if len(part):
                     matrix[rows] = np.array([plain[column] for column in part]).T
-            continue
-        cells, weights[rows] = read_token_rows(text, lineno, attributes, is_numeric)
+            return
+        cells, weights[rows] = read_token_rows(text, block.lineno, attributes, is_numeric)
         masks = in_features[cells.columns], ~in_features[cells.columns]
         for matrix, part, mask in zip(matrices, parts, masks, strict=True):
             matrix[rows] = omitted[part]
             matrix[rows][cells.rows[mask], place[cells.columns[mask]]] = cells.values[mask]
+
+    run_all(read, blocks)
     return Rows(matrices[0], matrices[1], weights)
