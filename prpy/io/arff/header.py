@@ -16,6 +16,7 @@ _NUMBER = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _NEW_CODE = threading.Lock()  # blocks of rows are read on threads
+_KEYWORD = re.compile(rb"^\s*+@\w++(?=['\"])")  # with no space before a quoted name
 _KIND = re.compile(rb"(?:(numeric|real|integer)|string|date)(?:\[.*)?", re.IGNORECASE)
 
 
@@ -120,7 +121,7 @@ def read_header(stream: IO[str]) -> Header:
     """All up to @data."""
     relation, attributes = "", dict[str, Attribute]()
     for lineno, text in enumerate(iter(lambda: read_line(stream), ""), 1):
-        line = as_bytes(text.removeprefix("\ufeff"))
+        line = _KEYWORD.sub(rb"\g<0> ", as_bytes(text.removeprefix("\ufeff")))
         if not (tokens := tokenize(line)):
             continue
         keyword = tokens[0].lower()

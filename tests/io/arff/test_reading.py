@@ -133,8 +133,9 @@ def test_a_quoted_question_mark_is_a_category():
     assert domains(a)[0] == ["?", "%{x}", "a\tb"]
 
 
-def test_a_row_on_the_line_of_data():
-    assert prarff(io.BytesIO(b"@attribute x real\n@data 1\n2")).data.tolist() == [[1], [2]]
+def test_a_header_with_few_spaces_and_a_row_on_its_last_line():
+    a = prarff(io.BytesIO(b"@relation'r s'\n@attribute'x'real\n@attribute c{a}\n@data 1,a\n2,a"))
+    assert (a.name, a.featlab.tolist(), a.data.tolist()) == ("r s", ["x"], [[1], [2]])
 
 
 def test_encodings():
