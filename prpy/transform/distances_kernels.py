@@ -1,7 +1,7 @@
 """Pairwise distances and kernels: Euclidean, Minkowski, cosine, polynomial, RBF and others."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 
@@ -156,6 +156,18 @@ class Proximities:
     weights: np.ndarray | None
     featlab: np.ndarray
 
+    @classmethod
+    def of(
+        cls, x: np.ndarray, type: str, p: float, weights: np.ndarray | None, featlab: np.ndarray
+    ) -> Self:
+        """The proximities to the objects ``x``."""
+        if weights is not None and len(weights) != x.shape[1]:
+            raise PrpyError(
+                f"got {counted(len(weights), 'weight')} for {counted(x.shape[1], 'feature')}. "
+                "Give one to each feature."
+            )
+        return cls(_prepared(x, type, weights), type, p, weights, featlab)
+
     def apply(self, x: np.ndarray) -> np.ndarray:
         _check_matrix_size(len(x), len(self.objects))
         y, out = self.objects, np.empty((len(x), len(self.objects)))
@@ -250,12 +262,7 @@ def proxm(
     """
     if type not in "cong" and not (p > 0 and (p < np.inf or type == "m")):
         refuse("p", "a finite number above 0", p)
-    if weights is not None and len(weights) != a.shape[1]:
-        raise PrpyError(
-            f"got {counted(len(weights), 'weight')} for {counted(a.shape[1], 'feature')}. "
-            "Give one to each feature."
-        )
     if a.nlab.any() and not a.nlab.all():
         a = a[a.nlab > 0]
     names = a.labelling.labels if a.nlab.any() else NO_NAMES
-    return Proximities(_prepared(a.data, type, weights), type, p, weights, names)
+    return Proximities.of(a.data, type, p, weights, names)

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from prpy import *
-from prpy.io.matlab.mappings import mapping_from
+from prpy.io.matlab.mappings import compositions, mapping_from
 from tests.io.matlab.kernel_cases import (
     CASES,
     T,
@@ -76,3 +76,39 @@ def test_named_features_are_aligned(recipe):
 
 def test_confidences_survive_far_from_the_data():
     assert_allclose((+([5e4, -9e4, 3e4] * loaded("svc(a)"))).sum(), 1)
+
+
+@pytest.mark.parametrize("recipe", recipes("svm"))
+def test_one_model_equals_the_chains_that_prtools_stores(recipe, monkeypatch):
+    x, joined = CASES[recipe]["inputs"], loaded(recipe)
+    monkeypatch.setattr(compositions, "REWRITES", [])
+    assert_allclose(+(x * joined), +(x * loaded(recipe)), atol=1e-12)
+
+
+@pytest.mark.parametrize("recipe", [RBF, "svc(a)", "svc(a, 'e', 3)", "nusvc(two)", "lkc(a)"])
+def test_a_loaded_svm_is_one_model_like_those_trained_here(recipe):
+    assert type(+loaded(recipe)) is type(+svc(gendatb(10, rng=0)))
+
+
+def test_the_classes_share_their_support_objects():
+    w, members = loaded("svc(a, 'p', 2)"), fields_of("svc(a, 'p', 2)")["data"]
+    rows = np.concatenate([member["data"][0]["data"][4].ravel() for member in members])
+    assert w.support.tolist() == np.unique(rows - 1).tolist()
+    assert len(w.discriminants.weights) == len(w.support) < len(rows)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda member: member["data"][0]["data"][3]["data"].__setitem__(1, 3.0),  # its degree
+        lambda member: member["data"][0]["data"].__setitem__(0, np.full((1, 3), 5.0)),  # its centre
+        lambda member: member["data"][1]["data"].__setitem__(1, 2.0),  # its other output
+        lambda member: member.update(scale=0.5, out_conv=0),
+    ],
+)
+def test_a_class_with_a_chain_of_another_kind_keeps_it(change, monkeypatch):
+    fields = fields_of("svc(a, 'p', 2)")
+    change(fields["data"][1])
+    w = mapping_from(fields)
+    monkeypatch.setattr(compositions, "REWRITES", [])
+    assert_allclose(+(T * w), +(T * mapping_from(fields)))

@@ -74,3 +74,9 @@ def test_mds_from_a_random_start_or_by_another_method_gives_the_minimum(option):
 def test_mds_refuses_negative_dissimilarities():
     with pytest.raises(PrpyError, match="below 0"):
         -CASES[MDS]["inputs"] * loaded(MDS)
+
+
+def test_early_mds_has_no_limit_on_its_iterations():
+    fields = fields_of(MDS)
+    fields["data"][1]["maxiter"] = np.inf
+    assert_allclose(+(CASES[MDS]["inputs"] * mapping_from(fields)), CASES[MDS]["outputs"])

@@ -7,19 +7,21 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.mapping import Mapping, trained_on
+from prpy.core.names import NO_NAMES
 from prpy.core.routine import Step
+from prpy.core.trained import Trained
 from prpy.io.matlab.datasets import dataset_from
 from prpy.io.matlab.mappings.compositions import mapping_from
 from prpy.io.matlab.mappings.parameters import finite_matrix, finite_vector
 from prpy.io.matlab.values import Fields, is_empty, vector_of
 from prpy.svm.kernel_expansion import KernelExpansion
-from prpy.svm.kernels import KernelColumns, basis_of, is_linear
-from prpy.transform.distances_kernels import proxm
+from prpy.svm.kernels import KernelColumns, StandardKernel, is_linear, standard_parameters
+from prpy.transform.distances_kernels import Proximities, proxm
 
 
 def proximity(type: Any, p: Any = None, weights: Any = None) -> Mapping:
     """The untrained ``proxm`` with these stored arguments."""
-    p = None if is_empty(p) else float(finite_vector(p, "kernel's parameters", 1)[0])
+    p = None if is_empty(p) else vector_of(p).item()
     kernel: Mapping = proxm(None, type, p, None if is_empty(weights) else vector_of(weights))
     return kernel
 
@@ -27,6 +29,14 @@ def proximity(type: Any, p: Any = None, weights: Any = None) -> Mapping:
 def is_proximity(kernel: Mapping) -> bool:
     """Whether this is a plain ``proxm``, which compares each pair of objects on its own."""
     return isinstance(kernel, Step) and kernel.routine is proxm
+
+
+def proximities(kernel: Any, x: np.ndarray) -> Proximities:
+    """``x * kernel`` as a model. Unlike ``proxm``, PRTools takes a parameter of 0 or less."""
+    given = {"type": "d", "p": 1, "weights": None} | kernel.parameters
+    if given["type"] == "m" and given["p"] == np.inf:  # in PRTools a sum to the power 0
+        given |= {"type": "h", "p": 0}
+    return Proximities.of(x, **given, featlab=NO_NAMES)
 
 
 def kernel_from(stored: Any) -> Mapping:
@@ -70,12 +80,14 @@ def expansion(
         assert isinstance(kernel, Step)
         constant = weights.sum(axis=0) if kernel.parameters["type"] == "p" else 0
         return KernelExpansion(centre, None, x.T @ weights, intercept + constant)
+    if parameters := standard_parameters(kernel):
+        return KernelExpansion(centre, StandardKernel(x, **parameters), weights, intercept)
     if is_proximity(kernel):
-        return KernelExpansion(centre, basis_of(kernel, x), weights, intercept)
-    # PRTools trains the kernel on these objects, with their labels, each time that it is applied.
-    trained = trained_on(
-        dataset_from(objects) if isinstance(objects, Fields) else Dataset(x), kernel
-    )
+        model = proximities(kernel, x)
+        trained: Mapping = Trained(model, "proxm", "", len(centre), len(x), NO_NAMES, NO_NAMES)
+    else:  # PRTools trains it on these objects, with their labels, each time that it is applied
+        a = dataset_from(objects) if isinstance(objects, Fields) else Dataset(x)
+        trained = trained_on(a, kernel)
     return expansion_on(trained, centre, weights, intercept)
 
 

@@ -12,6 +12,7 @@ from prpy.core.parameters import number, whole_numbers
 from prpy.core.trained import Trained
 from prpy.core.values import as_values
 from prpy.io.matlab.elements import MAX_VARIABLE_SIZE
+from prpy.io.matlab.mappings.outputs import stated_size
 from prpy.io.matlab.mappings.registry import Leaf, builder
 from prpy.io.matlab.values import Fields, matrix_of, names_of, vector_of
 
@@ -55,8 +56,7 @@ def feature_names_of(objects: Any) -> np.ndarray:
 
 def stated_inputs(fields: Fields) -> int:
     """The number of features that a mapping takes, or 0 if it does not say."""
-    sizes = vector_of(fields["size_in"])
-    return round(number(0, _MAX_FEATURES)(sizes.prod() if sizes.size else 0, "its size_in"))
+    return int(number(0, _MAX_FEATURES)(stated_size(fields, "size_in"), "its size_in"))
 
 
 def trained_from(built: Leaf, routine: str, is_first: bool) -> Trained:

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.dataset import Dataset
-from prpy.core.mapping import Mapping, trained_on
+from prpy.core.mapping import Mapping
 from prpy.core.parameters import number, whole_numbers
 from prpy.core.trained import Trained
-from prpy.io.matlab.mappings import svm  # noqa: F401
+from prpy.io.matlab.mappings import one_vs_rest, svm  # noqa: F401
 from prpy.io.matlab.mappings.compositions import mapping_from
-from prpy.io.matlab.mappings.kernels import proximity
+from prpy.io.matlab.mappings.kernels import proximities, proximity
 from prpy.io.matlab.mappings.parameters import (
     feature_names_of,
     finite_matrix,
@@ -27,14 +26,14 @@ from prpy.transform.manifold.out_of_sample import Interpolation
 from prpy.transform.manifold.pseudo_newton import PseudoNewtonEmbedding
 from prpy.transform.manifold.som import Neurons
 
+_MAX_ITER = 10**6  # of mds, for which early versions store no limit
+
 
 @leaf("proxm")
 def _proxm(data: Any, inputs: int, outputs: int) -> Leaf:
     objects, *arguments = data
     x = finite_matrix(objects, "objects", columns=inputs)
-    w = trained_on(Dataset(x), proximity(*arguments))
-    assert isinstance(w, Trained)
-    return Leaf(w.model, feature_names_of(objects), inputs=x.shape[1])
+    return Leaf(proximities(proximity(*arguments), x), feature_names_of(objects), inputs=x.shape[1])
 
 
 @builder("kernelm")
@@ -53,7 +52,7 @@ def _som(data: Any, inputs: int, outputs: int) -> Leaf:
     return Leaf(Neurons(neurons, (rows, columns)))
 
 
-@leaf_of_any_width("sammonm", "tsnem", "mapsd")  # before 5.4 they state two outputs
+@leaf_of_any_width("sammonm", "tsnem", "mapsd")  # early versions state two outputs
 def _interpolation(data: Any, inputs: int) -> Leaf:
     v, objects, power = data
     x = finite_matrix(objects, "objects", columns=inputs)
@@ -80,8 +79,8 @@ def _mds(data: Any, inputs: int, outputs: int) -> Leaf:
     y = finite_matrix(points, "points", inputs, outputs)
     distinct = indices_of(rows, "distinct objects", len(y))
     shape = len(distinct), y.shape[1]
-    keys = ("q", "init", "maxiter", "etol", "itmap", "isratio")
-    options = check_options({key: given[key] for key in keys}, "its options")
+    chosen = {key: given[key] for key in ("q", "init", "etol", "itmap", "isratio")}
+    options = check_options(chosen | {"maxiter": min(given["maxiter"], _MAX_ITER)}, "its options")
     if options.itmap == "no" and not is_empty(v):
         linear = finite_matrix(v, "weights", *shape)
         return Leaf(PseudoNewtonEmbedding(y, distinct, options, None, linear))
