@@ -1,7 +1,7 @@
 """The Datafile: a dataset whose images stay in their files, and may differ in size."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from prpy.core.errors import counted, on_behalf_of
 from prpy.core.joining import vertcat
 from prpy.core.mapping import Mapping
 from prpy.core.runtime.progress import with_progress
-from prpy.core.runtime.threads import batch_slices
 from prpy.core.values import LazyConfidences, Values, concatenated
 from prpy.images.lazy_loading import ImageSource
 from prpy.images.stacks import with_images
@@ -65,8 +64,9 @@ class Datafile(Dataset):
         vars(a).update({key: value for key, value in vars(self).items() if key != "source"})
         return a
 
-    def _with(self, values: Values, rows: slice = slice(None)) -> Dataset:
-        return self._objects[rows].with_values(values, self.featlab).replace(featsize=self.featsize)
+    def _with(self, values: Values, rows: np.ndarray | slice = slice(None)) -> Dataset:
+        a = self._objects[rows].with_values(values, self.featlab)
+        return a.replace(featsize=self.featsize, featdom=self.featdom)
 
     def loaded(self) -> Dataset:
         return self._with(vars(self.source).get("values") or Values(self.source.matrix()))
@@ -84,15 +84,17 @@ class Datafile(Dataset):
     def mapped(self, w: Mapping) -> Dataset:
         """The outputs of a trained mapping, which gets a part of the objects at a time."""
         parts = []
-        blocks = batch_slices(len(self), _BLOCK_SIZE // max(self.shape[1], 1))
+        blocks = self.source.blocks(_BLOCK_SIZE // max(self.shape[1], 1))
         if len(blocks) < 2:
             return w(self.loaded())
         for rows in with_progress(blocks, len(blocks)):
             d = w(self._with(Values(self.source.matrix(rows)), rows))
             parts.append(_materialize(d.values))
-        values = concatenated(parts, 0)
+        values, order = concatenated(parts, 0), np.concatenate(blocks).argsort()
+        values = values.take(order, slice(None))
         if isinstance(parts[0], LazyConfidences):  # which break ties in their own way
-            values = _confidences(values.array, np.concatenate([one.winners() for one in parts]))
+            winners = np.concatenate([one.winners() for one in parts])
+            values = _confidences(values.array, winners[order])
         b = self._objects.with_values(values, d.featlab)
         return b.replace(featsize=d.featsize, classified=d.classified)
 
@@ -100,16 +102,17 @@ class Datafile(Dataset):
         """These datafiles below each other; they stay unread if they share their queue."""
         sources = [part.source for part in parts]
         objects = vertcat([part._objects for part in parts])
-        if all((s.reader, s.steps) == (self.source.reader, self.source.steps) for s in sources):
-            items = np.concatenate([source.items for source in sources])
-            return Datafile.holding(objects, replace(self.source, items=items))
+        if source := self.source.joined(sources):
+            return Datafile.holding(objects, source)
+        if len({part.featsize for part in parts}) == 1 and len(self.featsize) == 1:
+            return vertcat([part.loaded() for part in parts])  # type: ignore[no-any-return]
         images = [image for source in sources for image in source.images()]
         return with_any_images(objects, images, self.featlab)
 
     def replace(self, **fields: Any) -> Any:
         if fields.keys() >= _FEATURE_FIELDS:
             return self._objects.replace(**fields)
-        if fields.keys() & _FEATURE_FIELDS:
+        if fields.keys() & {*_FEATURE_FIELDS, "featdom"}:
             return self._with(fields.get("values") or self.values).replace(**fields)
         return super().replace(**fields)
 
@@ -124,6 +127,10 @@ class Datafile(Dataset):
     @property
     def featsize(self) -> tuple[int, ...]:  # type: ignore[override]
         return self.source.first.images[0].shape
+
+    @property
+    def featdom(self) -> tuple[np.ndarray | None, ...]:  # type: ignore[override]
+        return self.source.featdom
 
     @property
     def featsets(self) -> tuple[int, ...]:  # type: ignore[override]
@@ -153,7 +160,8 @@ class Datafile(Dataset):
     def _extent(self) -> str:
         waiting = len(self.source.steps)
         queue = f" and {counted(waiting, 'queued step')}" if waiting else ""
-        return f"datafile of {counted(len(self), 'image')}{queue}"
+        noun = "image" if self.source.positions is None else "object"
+        return f"datafile of {counted(len(self), noun)}{queue}"
 
     __add__, __radd__ = map(_queuing, ("__add__", "__radd__"))
     __sub__, __rsub__ = map(_queuing, ("__sub__", "__rsub__"))

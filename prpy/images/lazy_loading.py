@@ -11,9 +11,11 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, on_behalf_of
 from prpy.core.names import NO_NAMES
+from prpy.core.routine import Step
 from prpy.core.runtime.threads import batch_slices, run_all
 from prpy.core.values import Values
 from prpy.images.files import Reader, read
+from prpy.images.multi_object_files import object_at
 from prpy.images.stacks import as_rows, as_stack, size_text
 
 _BATCH_PIXELS = 2**20  # what a thread reads before it works on them
@@ -21,62 +23,116 @@ _BATCH_FILES = 512
 
 
 class Batch(NamedTuple):
-    """Consecutive objects after the last step."""
+    """Some objects after the last step."""
 
-    start: int
+    rows: list[int]
     images: list[np.ndarray]
     featlab: np.ndarray
 
 
+@dataclass(frozen=True)
+class Branches:
+    """A step that runs several queues on each object, and makes one object of their results."""
+
+    queues: tuple[tuple[Any, ...], ...]
+    combine: Callable[..., np.ndarray]
+
+
 @dataclass(frozen=True, eq=False)
 class ImageSource:
-    """Paths and their reader or, without a reader, images of several sizes."""
+    """Paths and their reader or, without a reader, images of several sizes.
+
+    With ``positions``, the reader gives all objects of a file, and these say which one is meant.
+    ``features`` has the names and domains of the features before the first step.
+    """
 
     items: np.ndarray
     reader: Reader | None
-    steps: tuple[Callable[[Dataset], Any], ...] = ()
+    steps: tuple[Any, ...] = ()
+    positions: np.ndarray | None = None
+    features: Dataset | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ImageSource, (self.items, self.reader, self.steps)
+        return ImageSource, (self.items, self.reader, self.steps, self.positions, self.features)
 
     def take(self, rows: np.ndarray | slice) -> "ImageSource":
-        return replace(self, items=self.items[rows])
+        positions = None if self.positions is None else self.positions[rows]
+        return replace(self, items=self.items[rows], positions=positions)
 
-    def then(self, step: Callable[[Dataset], Any]) -> "ImageSource":
+    def then(self, step: Any) -> "ImageSource":
         return replace(self, steps=(*self.steps, step))
+
+    def joined(self, sources: Sequence["ImageSource"]) -> "ImageSource | None":
+        """The objects of all these, if they are read and processed as this one's are."""
+        if any((one.reader, one.steps) != (self.reader, self.steps) for one in sources):
+            return None
+        if len({tuple(one._featlab.tolist()) for one in sources}) > 1:
+            return None
+        items = np.concatenate([one.items for one in sources])
+        positions = [one.positions for one in sources if one.positions is not None]
+        return replace(
+            self, items=items, positions=np.concatenate(positions) if positions else None
+        )
+
+    @property
+    def _featlab(self) -> np.ndarray:
+        return NO_NAMES if self.features is None else self.features.featlab
+
+    @property
+    def featdom(self) -> tuple[np.ndarray | None, ...]:
+        """The domains of the features, which no step keeps."""
+        domains = () if self.features is None or self.steps else self.features.featdom
+        return domains if domains and len(domains) == self.first.images[0].size else ()
 
     @cached_property
     def first(self) -> Batch:
         """The first object, which tells the size of a dataset's objects."""
         if not len(self.items):
-            return Batch(0, [np.empty(0)], NO_NAMES)
-        return self._process(0, [self._read(0)])
+            return Batch([], [np.empty(0)], NO_NAMES)
+        return next(self._batches([0]))
 
     @cached_property
     def values(self) -> Values:
         """The matrix, kept for a routine that asks a datafile for it more than once."""
         return Values(self.matrix())
 
-    def matrix(self, rows: slice = slice(None)) -> np.ndarray:
-        """A row for each of these objects. Besides that, each thread holds one batch."""
-        start, stop, _ = rows.indices(len(self.items))
+    def matrix(self, rows: np.ndarray | None = None) -> np.ndarray:
+        """A row for each of these objects, or all. Besides that, each thread holds one batch."""
+        rows = np.arange(len(self.items)) if rows is None else rows
         size = self.first.images[0].shape
-        matrix = np.empty((stop - start, self.first.images[0].size))
+        matrix = np.empty((len(rows), self.first.images[0].size))
+        places = {row: place for place, row in enumerate(rows.tolist())}
 
         def store(batch: Batch) -> None:
-            for row, image in enumerate(batch.images, batch.start):
+            for row, image in zip(batch.rows, batch.images, strict=True):
                 if image.shape != size:
                     raise self._size_error(row, image.shape)
-            first = batch.start - start
-            matrix[first : first + len(batch.images)] = as_rows(np.array(batch.images))
+            matrix[[places[row] for row in batch.rows]] = as_rows(np.array(batch.images))
 
-        self._map_batches(store, start, stop)
+        self._for_each_batch(store, list(places))
         return matrix
 
     def images(self) -> list[np.ndarray]:
         """All objects, whatever their sizes."""
-        parts = self._map_batches(lambda batch: batch.images, 0, len(self.items))
-        return [image for part in parts for image in part]
+        rows, found = list(range(len(self.items))), dict[int, np.ndarray]()
+        self._for_each_batch(lambda b: found.update(zip(b.rows, b.images, strict=True)), rows)
+        return [found[row] for row in rows]
+
+    def blocks(self, size: int) -> list[np.ndarray]:
+        """All rows, at most so many at a time, and such that no file has to be read twice."""
+        rows = np.arange(len(self.items))
+        if self.positions is None:
+            return [rows[part] for part in batch_slices(len(rows), size)]
+        blocks: list[list[int]] = []
+        room = 0
+        for group in self._by_file(rows.tolist()):
+            if len(group) <= room:
+                blocks[-1] += group
+                room -= len(group)
+            else:  # the parts of a large file follow each other, so they find it in the cache
+                blocks += [group[part] for part in batch_slices(len(group), size)]
+                room = size - len(group)
+        return list(map(np.array, blocks))
 
     def _size_error(self, row: int, other: tuple[int, ...]) -> PrpyError:
         size = self.first.images[0].shape
@@ -87,49 +143,69 @@ class ImageSource:
         )
 
     def _name(self, row: int) -> str:
+        if self.positions is not None:
+            return f"object {self.positions[row]} of {self.items[row]}"
         return self.items[row] if self.reader else f"image {row}"
 
-    def _read(self, row: int) -> np.ndarray:
-        return read(self.items[row], self.reader) if self.reader else self.items[row]
-
-    def _map_batches(self, function: Callable[[Batch], Any], start: int, stop: int) -> list[Any]:
-        if stop <= start:
-            return []
-        largest = max(self._read(start).size, self.first.images[0].size)
-        parts = batch_slices(stop - start, min(_BATCH_PIXELS // largest, _BATCH_FILES))
-        rows = range(start, stop)
-        results = run_all(lambda part: list(map(function, self._batches(rows[part]))), parts)
-        return [result for part in results for result in part]
-
-    def _batches(self, rows: range) -> Iterator[Batch]:
-        images, pixels = [], 0
+    def _by_file(self, rows: list[int]) -> list[list[int]]:
+        groups = defaultdict(list)
         for row in rows:
-            images.append(self._read(row))
-            pixels += images[-1].size
-            if pixels >= _BATCH_PIXELS or row == rows[-1]:
-                yield self._process(row + 1 - len(images), images)
+            groups[self.items[row]].append(row)
+        return list(groups.values())
+
+    def _read(self, rows: list[int]) -> Iterator[np.ndarray]:
+        """These objects, which are in one file if files hold several."""
+        if self.reader is None:
+            return (self.items[row] for row in rows)
+        if self.positions is None:
+            return (read(self.items[row], self.reader) for row in rows)
+        path = self.items[rows[0]]
+        objects = self.reader(path)
+        return (object_at(objects, position, path) for position in self.positions[rows].tolist())
+
+    def _for_each_batch(self, function: Callable[[Batch], None], rows: list[int]) -> None:
+        if self.positions is not None or not rows:
+            parts = self._by_file(rows)
+        else:
+            largest = max(next(self._read(rows[:1])).size, self.first.images[0].size)
+            size = min(_BATCH_PIXELS // largest, _BATCH_FILES)
+            parts = [rows[part] for part in batch_slices(len(rows), size)]
+        run_all(lambda part: list(map(function, self._batches(part))), parts)
+
+    def _batches(self, rows: list[int]) -> Iterator[Batch]:
+        images, pixels = [], 0
+        for done, image in enumerate(self._read(rows), 1):
+            images.append(image)
+            pixels += image.size
+            if pixels >= _BATCH_PIXELS or done == len(rows):
+                yield self._process(rows[done - len(images) : done], images)
                 images, pixels = [], 0
 
-    def _process(self, start: int, images: list[np.ndarray]) -> Batch:
+    def _process(self, rows: list[int], images: list[np.ndarray]) -> Batch:
+        featlab = self._featlab if len(self._featlab) == images[0].size else NO_NAMES
         try:
-            return Batch(start, *_run_steps(self.steps, images))
+            return Batch(rows, *_run_steps(self.steps, images, featlab))
         except Exception as error:
             if len(images) > 1:
-                for row, image in enumerate(images, start):  # to find the one at fault
-                    self._process(row, [image])
+                for row, image in zip(rows, images, strict=True):  # to find the one at fault
+                    self._process([row], [image])
             elif isinstance(error, PrpyError):
-                error.args = (f"in {self._name(start)}, {error.args[0]}",)
+                error.args = (f"in {self._name(rows[0])}, {error.args[0]}",)
             else:
-                error.add_note(f"This happened in {self._name(start)}.")
+                error.add_note(f"This happened in {self._name(rows[0])}.")
             raise
 
 
 def _run_steps(
-    steps: Sequence[Any], images: list[np.ndarray]
+    steps: Sequence[Any], images: list[np.ndarray], featlab: np.ndarray = NO_NAMES
 ) -> tuple[list[np.ndarray], np.ndarray]:
     """Each step works on all images of one size at once."""
-    images, featlab = list(images), NO_NAMES
+    images = list(images)
     for step in steps:
+        if isinstance(step, Branches):
+            branches = [_run_steps(queue, images)[0] for queue in step.queues]
+            images, featlab = list(map(step.combine, *branches)), NO_NAMES
+            continue
         groups, names_in = defaultdict(list), featlab
         for index, image in enumerate(images):
             groups[image.shape].append(index)
@@ -141,7 +217,7 @@ def _run_steps(
 
 
 def _run_step(step: Any, stack: np.ndarray, featlab: np.ndarray) -> tuple[Any, np.ndarray]:
-    run = step.routine.traits.run if hasattr(step, "routine") else None
+    run = step.routine.traits.run if isinstance(step, Step) else None
     if stack.ndim > 2 and run is not None and hasattr(run, "on_stack"):
         with on_behalf_of(step.routine.__name__):
             return run.on_stack(step, stack)

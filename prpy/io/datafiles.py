@@ -1,6 +1,7 @@
 """prdatafile: opening a folder as a Datafile."""
 
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -12,30 +13,44 @@ from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
 from prpy.images.datafile import Datafile
 from prpy.images.files import Reader, files_in, read_image
 from prpy.images.lazy_loading import ImageSource
+from prpy.io.matlab.datafiles.definitions import TYPES, Definition
+from prpy.io.matlab.datafiles.folders import find_definition, from_mat_files, from_read_command
+from prpy.io.matlab.datafiles.paths import MissingFileError, located
+from prpy.io.matlab.datafiles.readers import READ_COMMANDS, read_dataset
+from prpy.io.matlab.variables import LAYOUT_ERRORS
 
 
-def prdatafile(folder: Any, type: Any = "raw", readcmd: Reader | None = None) -> Datafile:
-    """A lazily loaded dataset of the images in a folder, which has a folder for each class.
+def prdatafile(folder: Any, type: Any = None, readcmd: Reader | str | None = None) -> Datafile:
+    """A lazily loaded dataset of the images in a folder, or any datafile of PRTools.
 
     The result is used as a dataset, but its images may differ in size. Image routines and
     arithmetic with a number queue up on it; ``prdataset`` reads the files and runs the queue,
     in batches and in parallel. So does any routine that needs the numbers.
 
-    Objects come in the order of their paths, which ``getident(a, 'file')`` gives. Images outside
-    a class's folder are unlabelled. Hidden files, and files that are no images by their
-    extension, are left out. Pixels of 8 bits are divided by 256, and those of 16 by 65536.
+    PRTools leaves a definition in the folder, in a MAT file of the folder's name. That gives the
+    type, the objects with their order and labels, and the queue. No code from it runs.
+
+    Without one, images come in the order of their paths, which ``getident(a, 'file')`` gives,
+    and their folders are their classes. Images outside a class's folder are unlabelled. Hidden
+    files, and files that are no images by their extension, are left out. Pixels of 8 bits are
+    divided by 256, and those of 16 by 65536.
 
     Parameters
     ----------
     folder : str or Path
-    type : 'raw'
-        A file to each object. The only type, so ``readcmd`` may take its place.
-    readcmd : function, optional
-        From a path to an image or a vector. With it, files of any extension count.
+    type : {'raw', 'cell', 'half-baked', 'pre-cooked', 'mature'}, optional
+        'raw' has a file to each object. 'cell' has MAT files with a cell array of objects,
+        labelled by the file's name. 'half-baked' has MAT files with a dataset, and 'pre-cooked'
+        files that ``readcmd`` reads as a dataset. 'mature' is what PRTools' ``savedatafile``
+        writes. By default it is 'raw' if there are images, and else as the MAT files suggest.
+        ``readcmd`` may take its place.
+    readcmd : function, or 'imread' or 'load', optional
+        From a path to an image or a vector; for 'pre-cooked' to a dataset, as ``prarff``. With
+        it, files of any extension count. It replaces the command in a definition.
 
     See Also
     --------
-    prdataset, im_resize, im2obj
+    prdataset, im_resize, im2obj, loadmat
 
     Examples
     --------
@@ -49,40 +64,122 @@ def prdatafile(folder: Any, type: Any = "raw", readcmd: Reader | None = None) ->
     ((2, 256), ['tall', 'wide'])
     """
     with on_behalf_of("prdatafile"):
-        reader = _reader(type, readcmd)
+        kind, readcmd = _arguments(type, readcmd)
         if not isinstance(folder, str | os.PathLike) or folder == "":
             raise UsageError(f"folder must be the path of a folder, but got {described(folder)}.")
         root = Path(os.path.abspath(Path(folder).expanduser()))
         try:
-            paths = files_in(root, images_only=reader is read_image)
+            a = _open(root, kind, readcmd)
         except OSError as error:
             raise PrpyError(
                 f"cannot list {error.filename}: {error.strerror}. Give the folder that holds a "
                 "folder for each class."
             ) from None
-        if not paths:
-            raise PrpyError(
-                f"there are no images in {root}. Put them in a folder for each class; for "
-                "another kind of file, pass a function that reads it."
-            )
-    names = ["/".join(path) for path in paths]
-    labels = [path[0] if len(path) > 1 else "" for path in paths]
-    objects = Dataset(np.empty((len(paths), 0)), labels, name=root.name).with_ident(names, "file")
+    return a  # type: ignore[return-value]
+
+
+def _arguments(kind: Any, readcmd: Any) -> tuple[str | None, Any]:
+    is_command = callable(kind) or (isinstance(kind, str) and kind in READ_COMMANDS["raw"])
+    if is_command and readcmd is None:
+        return None, kind
+    if not is_skipped(kind) and not (isinstance(kind, str) and kind in TYPES):
+        raise UsageError(
+            f"type must be one of {', '.join(map(repr, TYPES))}, but got {described(kind)}. "
+            "For another kind of file pass a function that reads it, without quotes."
+        )
+    return None if is_skipped(kind) else kind, None if is_skipped(readcmd) else readcmd
+
+
+def _reader(kind: str, readcmd: Any) -> Reader | None:
+    """The function that the user chose for the files of this type of datafile."""
+    if readcmd is None or (kind != "raw" and isinstance(readcmd, str) and readcmd == "imread"):
+        return None  # PRTools' default, whatever the type
+    if kind not in READ_COMMANDS:
+        raise UsageError(f"a {kind} datafile reads its own files. Leave out readcmd.")
+    reader = READ_COMMANDS[kind].get(readcmd) if isinstance(readcmd, str) else readcmd
+    if not callable(reader):
+        raise UsageError(f"readcmd must be a function of a path, but got {described(readcmd)}.")
+    return reader
+
+
+def _open(root: Path, kind: str | None, readcmd: Any) -> Dataset:
+    try:
+        found = find_definition(root)
+    except PrpyError as error:
+        if kind not in (None, "raw") or not files_in(root, images_only=True):
+            raise
+        _warn(f"{error.args[0]} The folder is read without this definition.")
+        found = None
+    a = found or _from_files(root, kind, readcmd)
+    if isinstance(a, Dataset):
+        return a
+    path, definition = a
+    try:
+        with np.errstate(divide="raise", invalid="raise", over="raise"):
+            return _from_definition(path, definition, readcmd)
+    except UsageError:
+        raise
+    except MissingFileError as error:
+        reason = f"{error.args[0]}. Restore it, or move the definition out of the folder."
+    except PrpyError as error:
+        reason = error.args[0]
+    except LAYOUT_ERRORS as error:
+        reason = f"its fields are not as PRTools lays them out ({error}). Copy it again."
+    raise PrpyError(f"{path} defines this datafile, but {reason}")
+
+
+def _warn(message: str) -> None:
+    warnings.warn(f"prdatafile: {message}", stacklevel=4)
+
+
+def _from_definition(path: Path, definition: Definition, readcmd: Any) -> Dataset:
+    root, reader = path.parent, _reader(definition.type, readcmd)
+    if definition.type != "raw":
+        return definition.opened(root, reader)
+    # PRTools writes a definition when it first opens a folder, and never brings it up to date.
+    reader = reader or definition.readcmd()
+    present = [name for name in _names_in(root, reader) if name != path.name]
+    try:
+        added = sorted({*present} - {*located(root, definition.files)})
+        change = f"it lacks {added[0]}" if added else ""
+    except MissingFileError as error:
+        added, change = [], error.args[0]
+    if change and present and definition.only_lists_files():
+        _warn(f"{path} is out of date: {change}. The folder is read as it is now.")
+        return _raw_datafile(root, present, reader)
+    if added:
+        _warn(
+            f"{path} gives the objects and their labels, and {change}. To read all files that "
+            "are there now, move that definition out of the folder."
+        )
+    return definition.opened(root, reader)
+
+
+def _names_in(root: Path, reader: Reader | None) -> list[str]:
+    return ["/".join(path) for path in files_in(root, images_only=reader is read_image)]
+
+
+def _from_files(root: Path, kind: str | None, readcmd: Any) -> Dataset | tuple[Path, Definition]:
+    reader = _reader(kind or "raw", readcmd)
+    if kind in (None, "raw") and (names := _names_in(root, reader or read_image)):
+        return _raw_datafile(root, names, reader or read_image)
+    names = [name for name in _names_in(root, None) if "/" not in name]
+    mat_files = [name for name in names if name.lower().endswith(".mat")]
+    if kind == "pre-cooked" and (names := names if reader else mat_files):
+        return from_read_command(root, names, reader or read_dataset)
+    if mat_files and kind != "raw":
+        return from_mat_files(root, mat_files, kind)
+    if kind not in (None, "raw"):
+        raise PrpyError(f"there are no files of a {kind} datafile in {root}. Check its name.")
+    raise PrpyError(
+        f"there are no images in {root}. Put them in a folder for each class; for another kind "
+        "of file, pass a function that reads it."
+    )
+
+
+def _raw_datafile(root: Path, names: list[str], reader: Reader) -> Datafile:
+    labels = [name.partition("/")[0] if "/" in name else "" for name in names]
+    objects = Dataset(np.empty((len(names), 0)), labels, name=root.name).with_ident(names, "file")
     prefix = os.path.join(root, "")
     files = np.array([prefix + name for name in names], object)
     return Datafile.holding(objects, ImageSource(files, reader))
-
-
-def _reader(kind: Any, readcmd: Any) -> Reader:
-    if callable(kind) and readcmd is None:
-        return kind
-    if not is_skipped(kind) and not (isinstance(kind, str) and kind == "raw"):
-        raise UsageError(
-            f"type must be 'raw', a file to each object, but got {described(kind)}. "
-            "For another kind of file pass a function that reads it, without quotes."
-        )
-    if is_skipped(readcmd) or (isinstance(readcmd, str) and readcmd == "imread"):
-        return read_image
-    if not callable(readcmd):
-        raise UsageError(f"readcmd must be a function of a path, but got {described(readcmd)}.")
-    return readcmd

@@ -141,7 +141,8 @@ def test_bad_folders_are_refused(tmp_path):
         ((tmp_path / "none",), "cannot list"),
         ((tmp_path,), "no images"),
         ((3,), "path of a folder"),
-        ((tmp_path, "cell"), "'raw'"),
+        ((tmp_path, "cell"), "no files of a cell datafile"),
+        ((tmp_path, "cooked"), "'raw', 'cell'"),
         ((tmp_path, "raw", "wavread"), "must be a function"),
     ]:
         with pytest.raises(PrpyError, match=f"^prdatafile: .*{message}"):
