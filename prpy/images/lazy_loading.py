@@ -15,7 +15,7 @@ from prpy.core.routine import Step
 from prpy.core.runtime.threads import batch_slices, run_all
 from prpy.core.values import Values
 from prpy.images.files import Reader, read
-from prpy.images.multi_object_files import object_at
+from prpy.images.multi_object_files import MultiObjectReader, object_at
 from prpy.images.stacks import as_rows, as_stack, size_text
 
 _BATCH_PIXELS = 2**20  # what a thread reads before it works on them
@@ -101,21 +101,40 @@ class ImageSource:
         rows = np.arange(len(self.items)) if rows is None else rows
         size = self.first.images[0].shape
         matrix = np.empty((len(rows), self.first.images[0].size))
-        places = {row: place for place, row in enumerate(rows.tolist())}
+        places = np.empty(len(self.items), np.intp)
+        places[rows] = np.arange(len(rows))
 
         def store(batch: Batch) -> None:
             for row, image in zip(batch.rows, batch.images, strict=True):
                 if image.shape != size:
                     raise self._size_error(row, image.shape)
-            matrix[[places[row] for row in batch.rows]] = as_rows(np.array(batch.images))
+            matrix[places[batch.rows]] = as_rows(np.array(batch.images))
 
-        self._for_each_batch(store, list(places))
+        def fill(part: list[int]) -> None:
+            if (stack := self._unprocessed(part, size)) is not None:
+                matrix[places[part]] = stack
+                return
+            for batch in self._batches(part):
+                store(batch)
+
+        run_all(fill, self._parts(rows.tolist()))
         return matrix
+
+    def _unprocessed(self, rows: list[int], size: tuple[int, ...]) -> np.ndarray | None:
+        """These objects of one file at once, if it holds a matrix and there is no queue."""
+        has_stacks = isinstance(self.reader, MultiObjectReader) and self.reader.gives_stacks
+        if self.steps or not has_stacks or self.reader is None or self.positions is None:
+            return None
+        objects, positions = self.reader(self.items[rows[0]]), self.positions[rows]
+        fits = objects.shape[1:] in (size, (*size, 1)) and positions.max() < len(objects)
+        return as_rows(objects)[positions] if fits else None
 
     def images(self) -> list[np.ndarray]:
         """All objects, whatever their sizes."""
         rows, found = list(range(len(self.items))), dict[int, np.ndarray]()
-        self._for_each_batch(lambda b: found.update(zip(b.rows, b.images, strict=True)), rows)
+        for batches in run_all(lambda part: list(self._batches(part)), self._parts(rows)):
+            for batch in batches:
+                found.update(zip(batch.rows, batch.images, strict=True))
         return [found[row] for row in rows]
 
     def blocks(self, size: int) -> list[np.ndarray]:
@@ -163,14 +182,13 @@ class ImageSource:
         objects = self.reader(path)
         return (object_at(objects, position, path) for position in self.positions[rows].tolist())
 
-    def _for_each_batch(self, function: Callable[[Batch], None], rows: list[int]) -> None:
+    def _parts(self, rows: list[int]) -> list[list[int]]:
+        """What a thread takes at a time."""
         if self.positions is not None or not rows:
-            parts = self._by_file(rows)
-        else:
-            largest = max(next(self._read(rows[:1])).size, self.first.images[0].size)
-            size = min(_BATCH_PIXELS // largest, _BATCH_FILES)
-            parts = [rows[part] for part in batch_slices(len(rows), size)]
-        run_all(lambda part: list(map(function, self._batches(part))), parts)
+            return self._by_file(rows)
+        largest = max(next(self._read(rows[:1])).size, self.first.images[0].size)
+        size = min(_BATCH_PIXELS // largest, _BATCH_FILES)
+        return [rows[part] for part in batch_slices(len(rows), size)]
 
     def _batches(self, rows: list[int]) -> Iterator[Batch]:
         images, pixels = [], 0

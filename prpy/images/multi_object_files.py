@@ -16,10 +16,11 @@ class MultiObjectReader:
     """Reads all objects of a file, and caches the last file for those who take them one by one."""
 
     read: Callable[[str], Sequence[Any] | np.ndarray]
+    gives_stacks: bool = True  # or else lists, of objects that may differ in size
     _cache: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return MultiObjectReader, (self.read,)
+        return MultiObjectReader, (self.read, self.gives_stacks)
 
     def __call__(self, path: str) -> Sequence[Any] | np.ndarray:
         try:

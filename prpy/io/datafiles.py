@@ -14,7 +14,7 @@ from prpy.images.datafile import Datafile
 from prpy.images.files import Reader, files_in, read_image
 from prpy.images.lazy_loading import ImageSource
 from prpy.io.matlab.datafiles.definitions import TYPES, Definition
-from prpy.io.matlab.datafiles.folders import find_definition, from_mat_files, from_read_command
+from prpy.io.matlab.datafiles.folders import find_definition, from_mat_files, from_read_command, is_mat_file
 from prpy.io.matlab.datafiles.paths import MissingFileError, located
 from prpy.io.matlab.datafiles.readers import READ_COMMANDS, read_dataset
 from prpy.io.matlab.variables import LAYOUT_ERRORS
@@ -164,10 +164,10 @@ def _from_files(root: Path, kind: str | None, readcmd: Any) -> Dataset | tuple[P
     if kind in (None, "raw") and (names := _names_in(root, reader or read_image)):
         return _raw_datafile(root, names, reader or read_image)
     names = [name for name in _names_in(root, None) if "/" not in name]
-    mat_files = [name for name in names if name.lower().endswith(".mat")]
+    mat_files = [name for name in names if is_mat_file(root / name)]
     if kind == "pre-cooked" and (names := names if reader else mat_files):
         return from_read_command(root, names, reader or read_dataset)
-    if mat_files and kind != "raw":
+    if kind == "mature" or (mat_files and kind != "raw"):
         return from_mat_files(root, mat_files, kind)
     if kind not in (None, "raw"):
         raise PrpyError(f"there are no files of a {kind} datafile in {root}. Check its name.")

@@ -121,10 +121,7 @@ class Definition:
             return [name for names in self._directories for name in names]
         if self.type == "mature":
             return [relative_name(one["name"]) for one in _listed(stored)]
-        names = list(map(relative_name, _texts(stored)))
-        if self.type == "pre-cooked":
-            return names
-        return [name if name.lower().endswith(".mat") else f"{name}.mat" for name in names]
+        return list(map(relative_name, _texts(stored)))
 
     @cached_property
     def index(self) -> tuple[np.ndarray, np.ndarray]:
@@ -189,13 +186,15 @@ class Definition:
     def opened(self, root: Path, readcmd: Reader | None = None) -> Dataset:
         """The datafile, with its files in this folder. ``readcmd`` replaces the stored one."""
         used, file_of = np.unique(self.index[0], return_inverse=True)
-        names = np.array(located(root, [self.files[j] for j in used]))
+        suffix = ".mat" if self.type in ("cell", "half-baked") else ""
+        names = np.array(located(root, [self.files[j] for j in used], suffix))
         prefix, positions = os.path.join(root, ""), self.index[1]
         paths, targets = np.array([prefix + name for name in names.tolist()], object), None
         if self.type == "raw":
             source = ImageSource(paths[file_of], readcmd or self.readcmd())
         elif self.type == "cell":
-            source = ImageSource(paths[file_of], MultiObjectReader(read_cells), (), positions)
+            reader = MultiObjectReader(read_cells, gives_stacks=False)
+            source = ImageSource(paths[file_of], reader, (), positions)
         else:
             files = self._files_with_targets(dict(zip(paths, used, strict=True)), readcmd)
             source = ImageSource(paths[file_of], MultiObjectReader(files), (), positions)

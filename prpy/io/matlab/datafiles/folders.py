@@ -37,25 +37,33 @@ def _as_definition(variable: Any) -> Definition | None:
 
 def find_definition(root: Path) -> Found | None:
     """The datafile in the file that is named after the folder."""
-    # MATLAB adds no extension to a name that has a dot.
-    for name in [f"{root.name}.mat"] + [root.name] * ("." in root.name):
-        with suppress(MissingFileError):
-            path = root / located(root, [name])[0]
-            if path.is_file() and (definition := _as_definition(first_variable(path))):
-                return path, definition
+    with suppress(MissingFileError):
+        path = root / located(root, [root.name], ".mat")[0]
+        if is_mat_file(path) and (definition := _as_definition(first_variable(path))):
+            return path, definition
     return None
 
 
-def _source(root: Path, names: list[str], counts: list[int], read: Any) -> ImageSource:
+def is_mat_file(path: Path) -> bool:
+    """By its extension or, since Octave's ``save`` adds none, by its header."""
+    if not path.is_file():
+        return False
+    if path.suffix.lower() == ".mat":
+        return True
+    with path.open("rb") as file:
+        return file.read(6) == b"MATLAB"
+
+
+def _source(root: Path, names: list[str], counts: list[int], reader: Reader) -> ImageSource:
     if not sum(counts):
         raise PrpyError(f"the files in {root} hold no objects. Check the name of the folder.")
     paths = np.array([os.path.join(root, name) for name in names], object)
     positions = np.concatenate([np.arange(count) for count in counts])
-    return ImageSource(paths.repeat(counts), MultiObjectReader(read), (), positions)
+    return ImageSource(paths.repeat(counts), reader, (), positions)
 
 
 def _cell_datafile(root: Path, names: list[str], counts: list[int]) -> Dataset:
-    source = _source(root, names, counts, read_cells)
+    source = _source(root, names, counts, MultiObjectReader(read_cells, gives_stacks=False))
     labels = np.repeat([Path(name).stem for name in names], counts)
     objects = Dataset(np.empty((len(labels), 0)), labels, name=root.name)
     return Datafile.holding(objects.with_ident(np.repeat(names, counts), "file"), source)
@@ -78,7 +86,7 @@ def _dataset_datafile(
                 "Move one out of the folder, or read them apart and join them with vertcat."
             )
     counts = list(map(len, parts))
-    source = replace(_source(root, names, counts, files), features=first)
+    source = replace(_source(root, names, counts, MultiObjectReader(files)), features=first)
     objects = vertcat(list(parts)).replace(name=root.name)
     return Datafile.holding(objects.with_ident(np.repeat(names, counts), "file"), source)
 

@@ -15,27 +15,27 @@ class MissingFileError(PrpyError):
 
 def relative_name(stored: str, directory: str = "") -> str:
     """A stored name as a path below the datafile's folder, with forward slashes."""
-    path = PureWindowsPath(directory, stored)  # which takes both kinds of slash
-    # Pre-cooked datafiles store full paths, of files that were in the folder itself.
-    parts = (path.name,) if path.anchor and not directory else path.parts
-    if not parts or not all(map(_stays_inside, parts)):
+    name = (f"{directory}/{stored}" if directory else stored).replace("\\", "/")
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if not parts or ".." in parts:
         raise PrpyError(
-            f"it lists the file {str(path)!r}, which is not inside its folder. Open the folder "
-            "with prdatafile, without this definition in it."
+            f"it lists the file {name!r}, which is not inside its folder. Open the folder with "
+            "prdatafile, without this definition in it."
         )
-    return "/".join(parts)
-
-
-def _stays_inside(part: str) -> bool:
-    return bool(part.strip(". ")) and "\0" not in part and not PureWindowsPath(part).anchor
+    # Pre-cooked datafiles store full paths, of files that were in the folder itself.
+    return parts[-1] if name.startswith("/") or name[1:3] == ":/" else "/".join(parts)
 
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def located(root: Path, names: Sequence[str]) -> list[str]:
-    """The names as this folder spells them: Windows and macOS ignore case and Unicode form."""
+def located(root: Path, names: Sequence[str], suffix: str = "") -> list[str]:
+    """The names as this folder spells them: Windows and macOS ignore case and Unicode form.
+
+    Each part of a name must be in the listing of its folder, so that none leads outside.
+    The suffix is tried first, since MATLAB's ``save`` adds it to most names, and Octave's to none.
+    """
 
     @cache
     def listing(folder: str) -> tuple[set[str], dict[str, list[str]]]:
@@ -58,12 +58,21 @@ def located(root: Path, names: Sequence[str]) -> list[str]:
             found = f"{found}/{matches[0]}" if found else matches[0]
         return found
 
-    return list(map(locate, names))
+    def with_suffix(name: str) -> str:
+        try:
+            return locate(name if name.lower().endswith(suffix) else name + suffix)
+        except MissingFileError as error:
+            try:
+                return locate(name)
+            except MissingFileError:
+                raise error from None
+
+    return list(map(with_suffix, names))
 
 
 def folders_beside(folder: Path, rootpath: str) -> Iterator[Path]:
     """Where the stored folder may be now, at or below ``folder``; the likeliest comes first."""
-    parts = [part for part in PureWindowsPath(rootpath).parts if _stays_inside(part)]
+    parts = PureWindowsPath(rootpath).parts
     if parts and _folded(parts[-1]) == _folded(folder.name):
         yield folder
     for start in range(len(parts)):
