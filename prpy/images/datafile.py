@@ -105,7 +105,7 @@ class Datafile(Dataset):
         if source := self.source.joined(sources):
             return Datafile.holding(objects, source)
         if len({part.featsize for part in parts}) == 1 and len(self.featsize) == 1:
-            return vertcat([part.loaded() for part in parts])  # type: ignore[no-any-return]
+            return vertcat([part.loaded() for part in parts])
         images = [image for source in sources for image in source.images()]
         return with_any_images(objects, images, self.featlab)
 

@@ -32,7 +32,7 @@ class MultiObjectReader:
                 self._cache["last"] = key, objects
         except OSError as error:
             raise PrpyError(cannot_read(path, error)) from error
-        return objects  # type: ignore[no-any-return]
+        return objects
 
 
 def object_at(objects: Sequence[Any] | np.ndarray, position: int, path: str) -> np.ndarray:

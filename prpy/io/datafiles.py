@@ -14,7 +14,12 @@ from prpy.images.datafile import Datafile
 from prpy.images.files import Reader, files_in, read_image
 from prpy.images.lazy_loading import ImageSource
 from prpy.io.matlab.datafiles.definitions import TYPES, Definition
-from prpy.io.matlab.datafiles.folders import find_definition, from_mat_files, from_read_command, is_mat_file
+from prpy.io.matlab.datafiles.folders import (
+    find_definition,
+    from_mat_files,
+    from_read_command,
+    is_mat_file,
+)
 from prpy.io.matlab.datafiles.paths import MissingFileError, located
 from prpy.io.matlab.datafiles.readers import READ_COMMANDS, read_dataset
 from prpy.io.matlab.variables import LAYOUT_ERRORS

@@ -195,7 +195,7 @@ def test_stored_names_stay_inside_the_folder(copy, tmp_path, name):
     folder = copy("cells")
     shutil.copy(folder / "flat.mat", tmp_path / "outside.mat")
     edit(folder / "cells.mat", files=cell(name.format(tmp_path), "tall.mat"))
-    with pytest.raises(PrpyError, match=r"not inside its folder|no file .*cells.outside.mat"):
+    with pytest.raises(PrpyError, match=r"not inside its folder|no file .*cells.*outside.mat"):
         prdatafile(folder)
 
 
@@ -241,7 +241,10 @@ def test_an_outdated_list_of_images_hides_none(copy):
 def test_a_definition_that_says_more_than_the_folder_is_followed(copy):
     folder = copy("raw")
     edit(
-        folder / "raw.mat", postproc=scipy.io.loadmat(FILES / "saved.mat")[EXPECTED["cells * small * sigm"][0]][0, 0]["postproc"]
+        folder / "raw.mat",
+        postproc=scipy.io.loadmat(FILES / "saved.mat")[EXPECTED["cells * small * w"][0]][0, 0][
+            "postproc"
+        ],
     )
     write(folder / "tall" / "0.png", GREY)
     with pytest.warns(UserWarning, match=r"it lacks tall/0.png.*move that definition"):
