@@ -13,7 +13,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, described
 from prpy.images.files import Reader, read_image
 from prpy.images.stacks import as_stack
-from prpy.io.arff import prarff
+from prpy.io.arff.reading import prarff
 from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.elements import MAX_VARIABLE_SIZE, too_large
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, vector_of
