@@ -1,7 +1,8 @@
-"""Working mappings from the fields that PRTools 4 and 5 store.
+"""Working mappings from the fields that PRTools 3, 4 and 5 store.
 
 A stored mapping is a tree: ``mapping_file`` names the routine that runs a node, and ``data`` holds
-its model or its parts. Each module here registers its routines in ``registry``.
+its model, its parts, or the arguments of a call. Models and compositions are registered in
+``registry``, and ``routines`` makes the calls.
 """
 
 from prpy.io.matlab.mappings import adapters, classifiers, regression, transforms  # noqa: F401

@@ -10,9 +10,9 @@ from prpy.core.errors import PrpyError, listed
 from prpy.core.mapping import Mapping
 from prpy.core.parameters import number
 from prpy.images.decorator import ImageRoutine
-from prpy.io.matlab.mappings.functions import OnHalves, function_called
-from prpy.io.matlab.mappings.percentile import PercentileRule
+from prpy.io.matlab.mappings.functions import OnMatrix, function_called
 from prpy.io.matlab.mappings.routines import ADAPTERS, adapter, call, is_known, stored_call
+from prpy.io.matlab.mappings.steps import OnHalves, PercentileRule
 
 _RENAMED = {"pca": "pcam", "roc": "prroc"}
 # The number of arguments that change the result. The others are unused, or report progress.
@@ -105,13 +105,11 @@ def _svm(name: str, kernel: Any = None, *more: Any) -> Mapping:
 ADAPTERS.update({name: partial(_svm, name) for name in ("libsvc", "nusvc", "svc")})
 
 
-def _mode_seeking(name: str, *arguments: Any) -> Mapping:
+@adapter("modeclust")
+def _modeclust(*arguments: Any) -> Mapping:
     """Its distance may be a name, which must be that of a mapping."""
     given = [stored_call(one, []) if isinstance(one, str) else one for one in arguments]
-    return call(name, *given)
-
-
-ADAPTERS["modeclust"] = partial(_mode_seeking, "modeclust")
+    return call("modeclust", *given)
 
 
 def _filter(name: str, command: Any, pars: Any = None, size: Any = None) -> Mapping:
@@ -122,7 +120,7 @@ def _filter(name: str, command: Any, pars: Any = None, size: Any = None) -> Mapp
         command, pars = stored_call(command, pars), []
         if isinstance(getattr(command, "routine", None), ImageRoutine):
             return command
-        name = "filtim"  # which gives a mapping the image, and not a row of pixels
+        command = OnMatrix(command)
     elif not isinstance(command, Mapping):
         command = function_called(command)
     return call(name, command, pars, size if np.any(size) else None)
@@ -144,4 +142,4 @@ def _dyadicm(p: Any = None, q: Any = None, size: Any = None) -> Mapping:
     """An operator by its name, or a sum with weights p and q, of the halves of the features."""
     name, weights = (p, (1, 1)) if isinstance(p, str) else ("plus", (p, q))
     first, second = (1.0 if one is None else number()(one, "its weight") for one in weights)
-    return call("mapm", OnHalves(function_called(name, elementwise=True), (first, second)))
+    return OnHalves(function_called(name, elementwise=True), (first, second))

@@ -12,11 +12,13 @@ from prpy.core.arrays import as_size
 from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide, parallel, stacked
-from prpy.core.errors import PrpyError
+from prpy.core.errors import PrpyError, described
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, are_words, match_names
+from prpy.core.routine import Step
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import Values, as_values
+from prpy.data.sampling import gendat
 from prpy.io.integers import int_if_whole
 from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.mappings.models import WeightedOutputs
@@ -29,18 +31,22 @@ from prpy.io.matlab.mappings.outputs import (
 )
 from prpy.io.matlab.mappings.registry import BUILDERS, LEAVES, REWRITES, builder
 from prpy.io.matlab.mappings.routines import lacking, stored_call
+from prpy.io.matlab.mappings.steps import TrainingSample
+from prpy.io.matlab.mappings.version3 import from_version_3, is_version_3
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine
 from prpy.transform.column_selection import Selection
 from prpy.transform.feature_maps import Elementwise, Monomials
 
+_FIELDS = {"mapping_file", "mapping_type", "data", "size_in", "size_out"}
 _COMPOSITES = ("sequential", "stacked", "parallel", "fixedcc", "dyadicm")
-_OPERATORS = {"plus": "+", "minus": "-", "times": "*", "rdivide": "/"}
+_RULES = ("average", "max", "mean", "median", "min", "perc", "prod", "vote")
+_OPERATORS = {"plus": "+", "minus": "-", "rdivide": "/"}
 
 
 def is_mapping(fields: Fields) -> bool:
     """Whether these are a mapping's fields."""
-    return fields.keys() >= {"mapping_file", "mapping_type", "data", "size_in", "size_out"}
+    return fields.keys() >= _FIELDS or is_version_3(fields)
 
 
 def _name(fields: Fields) -> str:
@@ -56,7 +62,7 @@ def _leaf(fields: Fields, is_first: bool) -> Trained:
         raise PrpyError(f"its {routine} does not state how many features it takes.")
     if isinstance(model, Selection):
         outputs = len(model.selected)
-    if not isinstance(model, Elementwise | Monomials):  # these refuse some objects
+    elif not isinstance(model, Elementwise | Monomials):  # these refuse some objects
         width = as_values(model.apply(np.zeros((1, inputs)))).shape[1]
         outputs = outputs or width
         if width != outputs if columns is None else not 0 <= columns[0] <= columns[-1] < outputs:
@@ -73,11 +79,15 @@ def _leaf(fields: Fields, is_first: bool) -> Trained:
     return w
 
 
+def _as_link(step: Mapping) -> Mapping:
+    return TrainingSample(step) if isinstance(step, Step) and step.routine is gendat else step
+
+
 @builder("sequential")
 def _sequential(fields: Fields, is_first: bool) -> Mapping:
     before, after = fields["data"]
     before, after = mapping_from(before, is_first), mapping_from(after, is_first=False)
-    chain = Sequential([before, after])
+    chain = Sequential([_as_link(before), _as_link(after)])
     if not isinstance(after, Trained) or after.cost is not None or not all(before.shape):
         return chain
     # PRTools selects, sums and pads densities in these two ways, where they would underflow.
@@ -102,6 +112,11 @@ def _stacked_or_parallel(fields: Fields, is_first: bool) -> Mapping:
 @builder("fixedcc")
 def _fixedcc(fields: Fields, is_first: bool) -> Mapping:
     members, rule, _, par = [*fields["data"], None, None][:4]
+    if rule not in _RULES:
+        raise PrpyError(
+            f"prpy does not have the combining rule {described(rule)}. Combine the classifiers in "
+            "Python, with meanc or a rule of your own (see help(combiner))."
+        )
     combine = stored_call(rule if rule == "perc" else f"{rule}c", arguments_from(par))
     return combine if is_empty(members) else mapping_from(members, is_first) * combine
 
@@ -118,6 +133,8 @@ def _dyadicm(fields: Fields, is_first: bool) -> Mapping:
         return left * stored_call("dyadicm", [right, operator])
     if operator in _OPERATORS:
         return Calculation(left, _OPERATORS[operator], right)
+    if operator == "times" and not isinstance(right, Mapping):
+        return Calculation(right, "*", left)
     if isinstance(right, Mapping):
         return stacked([left, right]) * stored_call("dyadicm", [operator])
     return left * stored_call("mapm", [operator, right])
@@ -179,11 +196,12 @@ def _is_call(fields: Fields) -> bool:
 
 def mapping_from(fields: Any, is_first: bool = True) -> Mapping:
     """The mapping in these fields; ``is_first`` if it gets the user's own features."""
+    fields = from_version_3(fields) if is_version_3(fields) else fields
+    if is_empty(fields["mapping_file"]):
+        return stored_call("unitm", [])
     for rewrite in REWRITES:
         fields = rewrite(fields)
     routine = fields["mapping_file"]
-    if is_empty(routine):
-        return stored_call("unitm", [])
     if _is_call(fields):
         w = stored_call(routine, arguments_from(fields["data"]))
     elif routine in BUILDERS or routine in LEAVES:

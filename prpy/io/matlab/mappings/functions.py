@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from prpy.core.errors import PrpyError, counted, described
+from prpy.core.mapping import Mapping
 from prpy.core.stored import stored
 from prpy.transform.matlab_functions import MATLAB_FUNCTIONS
 
@@ -61,19 +62,19 @@ class MatlabUfunc:
         return repr(self.name)
 
 
-@stored("on_halves", "operator weights", holds=lambda x: isinstance(x.operator, MatlabUfunc))
-@dataclass(frozen=True)
-class OnHalves:
-    """An operator on the first and the second half of the features, each times its weight."""
+@stored("on_matrix", "mapping")
+@dataclass(frozen=True, repr=False)
+class OnMatrix:
+    """A mapping as the command of ``filtm``, which gets an image as a matrix and not as a row."""
 
-    operator: MatlabUfunc
-    weights: tuple[float, float]
+    mapping: Mapping
 
-    def __call__(self, x: Any) -> np.ndarray:
-        if (count := np.shape(x)[1]) % 2:
-            raise PrpyError(f"{counted(count, 'feature')} cannot be split in two halves.")
-        first, second = np.hsplit(np.asarray(x), 2)
-        return self.operator(self.weights[0] * first, self.weights[1] * second)
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        result = np.asarray(self.mapping(np.atleast_2d(x)))
+        return result.ravel() if x.ndim == 1 else result
+
+    def __repr__(self) -> str:
+        return self.mapping._expression()
 
 
 def function_called(name: Any, *, elementwise: bool = False) -> Any:

@@ -18,10 +18,11 @@ from prpy.core.stored import stored
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import LogValues, Values
 from prpy.io.matlab.datasets import dataset_from
+from prpy.io.matlab.mappings.parameters import indices_of
 from prpy.io.matlab.mappings.registry import Leaf, leaf
 from prpy.io.matlab.values import is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine, coefficients
-from prpy.transform.column_selection import Selection, feature_indices
+from prpy.transform.column_selection import Selection
 from prpy.transform.density.class_densities import ClassDensities
 from prpy.transform.density.gaussian import NormalDensities
 from prpy.transform.density.gaussian_mixture import Mixture
@@ -204,9 +205,9 @@ def _onec(data: Any, inputs: int, outputs: int) -> Leaf:
 @leaf("featsel")
 def _featsel(data: Any, inputs: int, outputs: int) -> Leaf:
     chosen, invert = [*data, None][:2] if isinstance(data, list) else (data, None)
-    if vector_of(chosen).min() < 1:
-        raise PrpyError("it selects a feature before the first.")
-    selected = feature_indices(vector_of(chosen) - 1, inputs)
+    if (mask := np.asarray(chosen)).dtype == bool:
+        chosen = np.flatnonzero(mask) + 1
+    selected = indices_of(chosen, "selected features", inputs)
     if not is_empty(invert) and invert:
         selected = np.setdiff1d(np.arange(inputs), selected)
     return Leaf(Selection(selected, NO_NAMES))

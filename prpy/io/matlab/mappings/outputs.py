@@ -1,21 +1,21 @@
 """What PRTools does to the outputs of every mapping: names, a scale, a conversion and costs."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from prpy.classify.decisions.bayes_rule import costm
-from prpy.classify.decisions.calibration import Hyperplane, Sigmoids
+from prpy.classify.decisions.calibration import Hyperplane
 from prpy.classify.decisions.labels import classc
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
 from prpy.core.errors import PrpyError
-from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, are_words, names_at
-from prpy.core.stored import stored
+from prpy.core.parameters import number
 from prpy.core.trained import Applied, Trained
+from prpy.io.matlab.elements import MAX_VARIABLE_SIZE
+from prpy.io.matlab.mappings.steps import OutputScale
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine, coefficients
 from prpy.transform.normalisation import normm
@@ -26,31 +26,10 @@ _SIGMOID, _NORMALISED = 1, 2  # the bits of out_conv
 _POINTWISE = (classc, invsigm, normm, sigm)
 
 
-@stored("output_scale", "scale")
-class OutputScale(Mapping):
-    """The scale of an untrained mapping. In a two-class discriminant it precedes the sigmoid."""
-
-    def __init__(self, scale: np.ndarray) -> None:
-        self.scale = scale
-
-    def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
-        return size, labels
-
-    def _map(self, data: Any) -> Any:
-        d = any_dataset(data)
-        if len(self.scale) not in (1, d.shape[1]):
-            raise PrpyError(f"the mapping has {len(self.scale)} scales, but {d.shape[1]} outputs.")
-        if isinstance(d.values, Sigmoids) and d.shape[1] == 2:
-            return d.replace(values=Sigmoids(self.scale * d.values.discriminants))
-        return d.with_results(self.scale * d.data)
-
-    def _expression(self) -> str:
-        return f"scale({self.scale.tolist()})"
-
-
 def stated_size(fields: Fields, name: str) -> int:
     """The number of features in ``size_in`` or ``size_out``, or 0."""
-    return 0 if is_empty(fields[name]) else round(vector_of(fields[name]).prod())
+    size = 0 if is_empty(fields[name]) else vector_of(fields[name]).prod()
+    return round(number(0, MAX_VARIABLE_SIZE // 8)(size, f"its {name}"))
 
 
 def as_single_step(w: Mapping, outputs: int) -> Trained:
@@ -107,7 +86,7 @@ def _sigmoid_of(w: Mapping) -> Mapping:
 
 def _scaled(w: Mapping, scale: np.ndarray) -> Mapping:
     if not w.size_out and len(scale) == 1:
-        return (scale.item() * w).named(w.name)  # type: ignore[no-any-return]
+        return (scale.item() * w).named(w.name)
     size = w.size_out or len(scale)
     scaling = Affine(scale * np.ones(size), np.zeros(size))
     return Sequential([w, Trained(scaling, "affine", "", size, size, NO_NAMES, w.labels)])
