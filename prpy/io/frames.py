@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
@@ -11,11 +12,11 @@ import numpy as np
 from prpy.core.errors import PrpyError
 from prpy.core.file_errors import cannot_read
 from prpy.core.parameters import refuse
-from prpy.io.integers import int_if_whole
+from prpy.io.signatures import FOLDER, START_SIZE, refuse_other_kinds
 from prpy.io.spreadsheet.body import read_body
 from prpy.io.spreadsheet.cell_values import detect_decimal_mark
-from prpy.io.spreadsheet.columns import Column, OnWords
-from prpy.io.spreadsheet.csv import CsvFile, open_text
+from prpy.io.spreadsheet.columns import Cells, Column, OnWords
+from prpy.io.spreadsheet.csv import open_csv
 from prpy.io.spreadsheet.layout import (
     align_header,
     find_column,
@@ -23,6 +24,7 @@ from prpy.io.spreadsheet.layout import (
     is_identifier_name,
     normalize_name,
 )
+from prpy.io.spreadsheet.text_columns import Factor
 from prpy.io.spreadsheet.workbook import WORKBOOK_SIGNATURES, read_sheet
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 2**32
 Source = str | os.PathLike[str] | IO[bytes]
+_FULL_STOP = re.compile(r"\.(\s*\|.*)?$")  # a bar starts a comment
 
 
 @contextmanager
@@ -57,7 +60,7 @@ def open_binary(source: Source) -> Iterator[IO[bytes]]:
 class Table(NamedTuple):
     """Columns by their names, and the row numbers that a spreadsheet shows."""
 
-    columns: dict[str, np.ndarray]
+    columns: dict[str, Cells]
     rows: np.ndarray
 
 
@@ -66,7 +69,8 @@ def read_frame(source: Source, **options: Any) -> "pd.DataFrame":
     import pandas as pd
 
     columns, rows = read_columns(source, **options)
-    return pd.DataFrame(columns, pd.Index(rows), copy=False)
+    arrays = {name: np.asarray(cells) for name, cells in columns.items()}
+    return pd.DataFrame(arrays, pd.Index(rows), copy=False)
 
 
 def read_columns(
@@ -74,6 +78,7 @@ def read_columns(
     *,
     text: Sequence[str | int] = (),
     text_if_present: Sequence[str] = (),
+    ident: str | int | None = None,
     only_text: bool = False,
     on_words: OnWords | None = None,
     header: int | None = None,
@@ -85,59 +90,95 @@ def read_columns(
 ) -> Table:
     """The table in a file.
 
-    A column holds floats, or text with dates in ISO form. Empty cells are missing values. The
-    ``text`` columns, and those named like an identifier, keep their cells as they are: they are
-    numbers only if that changes nothing. So do those in ``text_if_present``, which are names in
-    lower case. With ``only_text``, just the ``text`` columns are given, as strings.
+    A column holds floats, or text with dates in ISO form. Empty cells and a bare NA are missing
+    values. The ``text`` columns, ``ident``, and those named like an identifier hold names: they
+    are numbers only if that loses nothing. So do those in ``text_if_present``, which are names in
+    lower case. With ``only_text``, just the ``text`` columns are given, as they were typed.
     Words among numbers are refused, unless ``on_words`` says that they are 'missing' or that their
     column is 'text'. The other parameters are those of ``read_table``.
     """
-    with open_binary(source) as file:
-        signature, csv_file = file.read(4), None
+    if isinstance(source, str | os.PathLike) and os.path.isdir(os.path.expanduser(source)):
+        raise PrpyError(f"{os.fspath(source)} {FOLDER}")
+    text = [*text, *([] if ident is None else [ident])]
+    with open_binary(source) as file, ExitStack() as stack:
+        refuse_other_kinds(start := file.read(START_SIZE))
         file.seek(0)
-        if signature in WORKBOOK_SIGNATURES:
-            grid, decimal = read_sheet(file, sheet, decimal)
+        if start[:4] in WORKBOOK_SIGNATURES:
+            csv_file, (grid, decimal) = None, read_sheet(file, sheet, decimal)
         else:
-            with open_text(file, encoding) as stream:
-                csv_file = CsvFile(stream, sep, max((header or 0) - 1, 0))
+            csv_file = stack.enter_context(open_csv(file, encoding, sep, max((header or 0) - 1, 0)))
             grid = csv_file.head
-    layout = find_layout(grid, header, [name for name in text if isinstance(name, str)])
-    if csv_file and csv_file.sep == " ":
-        layout = align_header(layout, grid)
-    # Where semicolons separate the cells, a point often separates thousands.
-    usual_mark = None if csv_file and csv_file.sep == ";" else "."
-    text = [*text, *(name for name in layout.header if normalize_name(name) in text_if_present)]
-    columns, rows, decimal = read_body(grid, csv_file, layout, text, decimal, usual_mark)
-    typed = dict(zip(layout.names(list(columns)), columns.values(), strict=True))
-    requested = [find_column(list(typed), wanted) for wanted in text]
+        layout = find_layout(grid, header, [name for name in text if isinstance(name, str)])
+        if csv_file and csv_file.sep == " ":
+            layout = align_header(layout, grid)
+        # Where semicolons separate the cells, a point often separates thousands.
+        usual_mark = None if csv_file and csv_file.sep == ";" else "."
+        if text_if_present:
+            text += [name for name in layout.header if normalize_name(name) in text_if_present]
+        columns, rows, decimal = read_body(grid, csv_file, layout, text, decimal, usual_mark)
+    names = layout.names(list(columns))
+    typed: dict[str, Cells] = dict(zip(names, columns.values(), strict=True))
+    if csv_file and not layout.has_header:
+        typed[names[-1]] = _without_full_stops(typed[names[-1]])
+    requested = [find_column(names, wanted) for wanted in text]
     if only_text:
-        typed = {name: cells for name, cells in typed.items() if name in requested}
+        typed = {
+            name: Column(name, typed[name], rows).as_typed() for name in names if name in requested
+        }
+        return _drop_blank_rows(typed, rows)
     # Columns that are not of objects are floats already.
-    unparsed = {name: Column(name, x, rows) for name, x in typed.items() if x.dtype == object}
-    as_names = {name for name in unparsed if name in requested or is_identifier_name(name)}
+    texts = [name for name in names if typed[name].dtype == object]
+    as_names = {name for name in texts if name in requested or is_identifier_name(name)}
+    keys = {names[0], *as_names}.difference(requested)
+    keys |= set() if ident is None else {find_column(names, ident)}
+    unparsed = {name: Column(name, typed[name], rows, may_be_key=name in keys) for name in texts}
+    voters = [one for name, one in unparsed.items() if name not in as_names]
     decimal = decimal or detect_decimal_mark(
-        [cell for name in unparsed if name not in as_names for cell in unparsed[name].distinct]
+        [cell for column in voters if not column.is_free_text for cell in column.distinct]
     )
     for name, column in unparsed.items():
         if name in as_names:
-            typed[name] = column.as_text() if only_text else column.as_names(decimal)
+            typed[name] = column.as_names(decimal or usual_mark)
         else:
             typed[name] = column.infer(decimal, usual_mark, dayfirst, on_words)
-    table = _drop_blank_rows(typed, rows)
-    for name in as_names:
-        table.columns[name] = int_if_whole(table.columns[name])
-    return table
+    return _drop_blank_rows(typed, rows)
 
 
-def _drop_blank_rows(columns: dict[str, np.ndarray], rows: np.ndarray) -> Table:
+def _without_full_stops(cells: Cells) -> Cells:
+    """In C4.5's format, which many of UCI's files have, each row ends like a sentence."""
+    if cells.dtype != object or not _FULL_STOP.search(cells[0].strip()):
+        return cells
+    factor = Factor.of(cells)
+    levels = list(map(str.strip, factor.levels))
+    if not all(map(_FULL_STOP.search, filter(None, levels))):
+        return cells
+    return np.array([_FULL_STOP.sub("", level) for level in levels], object)[factor.codes]
+
+
+def _drop_blank_rows(columns: dict[str, Cells], rows: np.ndarray) -> Table:
     """Rows that hold nothing but NA are empty too."""
     import pandas as pd
 
-    blank = np.arange(len(rows))
-    for values in sorted(columns.values(), key=lambda values: values.dtype == object):
-        if not len(blank := blank[pd.isna(values[blank])]):
+    if any(isinstance(x, np.ndarray) and x.dtype.kind in "iU" for x in columns.values()):
+        return Table(columns, rows)
+    first, *others = sorted(columns.values(), key=lambda cells: not isinstance(cells, Factor))
+    blank = np.flatnonzero(is_missing(first))
+    for cells in others:
+        if not len(blank):
             break
+        blank = blank[pd.isna(np.asarray(cells[blank]))]
     if 0 < len(blank) < len(rows):
-        rows = np.delete(rows, blank)
-        columns = {name: np.delete(values, blank) for name, values in columns.items()}
+        keep = np.ones(len(rows), bool)
+        keep[blank] = False
+        rows, columns = rows[keep], {name: cells[keep] for name, cells in columns.items()}
     return Table(columns, rows)
+
+
+def is_missing(cells: Cells) -> np.ndarray:
+    """Which cells of a column of ``read_columns`` are empty."""
+    import pandas as pd
+
+    if not isinstance(cells, Factor):
+        return pd.isna(cells)
+    are_missing = pd.isna(cells.levels)
+    return are_missing[cells.codes] if are_missing.any() else np.zeros(len(cells), bool)

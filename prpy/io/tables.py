@@ -1,5 +1,6 @@
 """read_table: a dataset from a spreadsheet."""
 
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,9 +16,11 @@ from prpy.core.labelling import Labelling
 from prpy.core.names import number_labels
 from prpy.core.parameters import CountOrZero, refuse
 from prpy.core.values import Values
-from prpy.io.frames import Source, read_columns
+from prpy.io.frames import Source, is_missing, read_columns
 from prpy.io.integers import int_if_whole
+from prpy.io.spreadsheet.columns import Cells
 from prpy.io.spreadsheet.layout import find_column, is_identifier_name
+from prpy.io.spreadsheet.text_columns import Factor
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,18 +46,21 @@ ColumnName = Annotated[str | int, _check_column]
 Word = Annotated[str, _check_text]
 
 
-def _labelling(cells: np.ndarray) -> Labelling:
+def _labelling(cells: Cells) -> Labelling:
+    factor = Factor.of(cells)
+    nlab, names = number_labels(factor.levels)
+    return Labelling(nlab.take(factor.codes), int_if_whole(names, np.floating))
+
+
+def _is_unique_key(cells: Cells) -> bool:
     import pandas as pd
 
-    codes, labels = pd.factorize(cells)
-    nlab, names = number_labels(int_if_whole(labels, np.floating))
-    return Labelling(np.append(nlab, 0)[codes], names)
-
-
-def _is_unique_key(cells: np.ndarray) -> bool:
-    import pandas as pd
-
-    return pd.Index(cells, cells.dtype).is_unique and not pd.isna(cells).any()
+    if cells.dtype.kind == "U":  # the reader gives only keys in this form
+        return True
+    if isinstance(cells, Factor) and len(cells.levels) < len(cells):
+        return False
+    index = pd.Index(np.asarray(cells), cells.dtype, copy=False)
+    return not index.hasnans and index.is_unique
 
 
 def _as_identifiers(cells: np.ndarray) -> np.ndarray:
@@ -68,21 +74,25 @@ def _as_identifiers(cells: np.ndarray) -> np.ndarray:
         return np.where(pd.isna(cells), "", cells).astype(str)
 
 
-def _is_empty(cells: np.ndarray) -> bool:
-    import pandas as pd
+def _is_empty(cells: Cells) -> bool:
+    if cells.dtype == float and not math.isnan(cells[0]):
+        return False
+    return bool(is_missing(cells[:1]).all() and is_missing(cells).all())
 
-    return bool(pd.isna(cells[0]) and pd.isna(cells).all())
+
+def _as_cells(column: Any) -> Cells:
+    return column if isinstance(column, Factor) else np.asarray(column)
 
 
 def find_identifier(
-    columns: "pd.DataFrame | dict[str, np.ndarray]", taken: Sequence[str | None]
+    columns: "pd.DataFrame | dict[str, Cells]", taken: Sequence[str | None]
 ) -> str | None:
     """A column that tells all rows apart: one named like an identifier, or a first one of text."""
     all_names = list(map(str, columns))
     candidates = list(filter(is_identifier_name, all_names))
-    candidates += [name for name in all_names[:1] if columns[name].dtype.kind == "O"]
+    candidates += [name for name in all_names[:1] if columns[name].dtype.kind in "OU"]
     for name in candidates:
-        if name not in taken and _is_unique_key(np.asarray(columns[name])):
+        if name not in taken and _is_unique_key(_as_cells(columns[name])):
             return name
     return None
 
@@ -97,7 +107,7 @@ def _feature_matrix(columns: list[np.ndarray], *, copy: bool) -> np.ndarray:
 
 
 def frame_to_dataset(
-    frame: "pd.DataFrame | dict[str, np.ndarray]",
+    frame: "pd.DataFrame | dict[str, Cells]",
     label: str | int | None = None,
     ident: str | int | None = None,
     groups: Sequence[str | int] = (),
@@ -108,7 +118,7 @@ def frame_to_dataset(
 
     Without ``copy`` it may take over the frame's numbers.
     """
-    columns = {str(name): np.asarray(column) for name, column in frame.items()}
+    columns = {str(name): _as_cells(column) for name, column in frame.items()}
     names = list(columns)
     label, ident = (None if one is None else find_column(names, one) for one in (label, ident))
     grouping = [find_column(names, one) for one in groups]
@@ -119,10 +129,10 @@ def frame_to_dataset(
             labellings["default"] = _labelling(column)
         elif name == ident or _is_empty(column):
             continue
-        elif name in grouping or column.dtype.kind == "O" or is_identifier_name(name):
+        elif name in grouping or column.dtype.kind in "OU" or is_identifier_name(name):
             labellings["default column" if name == "default" else name] = _labelling(column)
         else:
-            features[name] = column
+            features[name] = np.asarray(column)
     if not features:
         raise PrpyError(
             f"no column of numbers is left to serve as a feature, of {names[:10]}. "
@@ -132,7 +142,7 @@ def frame_to_dataset(
     a = a.with_featlab(list(features)).replace(labellings=labellings)
     if ident is None:
         return a
-    return a.replace(idents={"ident": frozen(_as_identifiers(columns[ident]))})
+    return a.replace(idents={"ident": frozen(_as_identifiers(np.asarray(columns[ident])))})
 
 
 @checked
@@ -162,8 +172,8 @@ def read_table(
     path : path or binary file
         Of at most 4 GiB and 100,000 columns; a workbook may unpack to 256 MiB.
     label : str or int, optional
-        The column with the classes: its name in any letter case, or its index from 0. Only an
-        empty cell means unlabelled, so a class may be called NA or None.
+        The column with the classes: its name in any letter case, or its index from 0. An
+        empty cell, NA, NaN or ? means unlabelled; "NA" in quotes and None are names.
     ident : str or int, optional
         The column that identifies the objects. By default it is one whose cells all differ, and
         that is named like id or cell_id or else is the first column and holds text.
@@ -188,16 +198,17 @@ def read_table(
     Examples
     --------
     >>> import io
-    >>> file = io.BytesIO(b"id;Mass;Dish;Kind\\n007;1,5;left;NA\\n008;2,25;right;ill\\n")
+    >>> file = io.BytesIO(b"id;Mass;Dish;Kind\\n007;1,5;left;None\\n008;2,25;right;ill\\n")
     >>> a = read_table(file, label="kind")
     >>> a
-    2 x 1 dataset with 2 classes {'NA': 1, 'ill': 1}
+    2 x 1 dataset with 2 classes {'None': 1, 'ill': 1}
     >>> a.ident.tolist(), a.data.tolist(), getlab(changelablist(a, "Dish")).tolist()
     (['007', '008'], [[1.5], [2.25]], ['left', 'right'])
     """
     table = read_columns(
         path,
-        text=[column for column in (label, ident, *groups) if column is not None],
+        text=[column for column in (label, *groups) if column is not None],
+        ident=ident,
         header=header,
         sheet=sheet,
         sep=sep,

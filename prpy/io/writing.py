@@ -12,7 +12,8 @@ import numpy as np
 
 from prpy.core.errors import PrpyError
 from prpy.io.atomic import atomic_write
-from prpy.io.spreadsheet.cell_values import PLAIN, SUMMARY, escape, is_number
+from prpy.io.spreadsheet.cell_values import PLAIN, SUMMARY, UNLABELLED, escape, is_number
+from prpy.io.spreadsheet.class_names import merge_numbers
 from prpy.io.spreadsheet.columns import Column
 from prpy.io.spreadsheet.layout import is_comment, is_identifier_name
 
@@ -27,8 +28,9 @@ def _round_trips(name: str, texts: list[str], *, is_first: bool) -> bool:
             return False
         if "," in text and is_number(text):  # it would count as a decimal comma
             return False
-    cells = np.array(list(map(escape, texts)), object)
-    column = Column(name, cells, np.arange(len(texts)))
+    cells = np.array([f"'{t}" if t in UNLABELLED else escape(t) for t in texts], object)
+    is_key = is_first or is_identifier_name(name)
+    column = Column(name, cells, np.arange(len(texts)), may_be_key=is_key)
     try:
         read = column.as_names(".") if is_identifier_name(name) else column.infer(".", ".", None)
     except PrpyError:
@@ -40,6 +42,8 @@ def _name_cells(column: "pd.Series[Any]") -> list[str]:
     """Without apostrophes before numbers, for a column that will be read as names."""
     cells = column.to_numpy(object, na_value="").tolist()
     escaped = {c: str(c) if PLAIN["."].fullmatch(str(c)) else escape(str(c)) for c in set(cells)}
+    if merge_numbers(names := list(escaped.values()), ".") != names:  # such as 1 and 1.0
+        escaped = {cell: escape(str(cell), values_too=True) for cell in escaped}
     return [escaped[cell] for cell in cells]
 
 
@@ -67,12 +71,13 @@ def csv_bytes(frame: "pd.DataFrame", text: Collection[str] = ()) -> bytes:
     ]
     out = io.StringIO()
     # A spreadsheet may split at semicolons or tabs; quotes keep what follows them in the cell.
-    has_separators = any(
-        isinstance(cell, str) and re.search("[;\t|]", cell)
+    # They also make a name of NA.
+    needs_quotes = any(
+        isinstance(cell, str) and (cell in UNLABELLED or re.search("[;\t|]", cell))
         for cells in (header, *columns)
         for cell in cells
     )
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC if has_separators else csv.QUOTE_MINIMAL)
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC if needs_quotes else csv.QUOTE_MINIMAL)
     writer.writerows(itertools.chain([header], zip(*columns, strict=True)))
     content = out.getvalue()
     return content.encode("ascii" if content.isascii() else "utf-8-sig")  # Excel needs the mark

@@ -11,7 +11,7 @@ from prpy.io.frames import read_frame
 
 ROWS = [
     ["id", "mass", "count", "day", "dish", "kind"],
-    ["007", 1.5, 1200, "2024-03-15", "left", "NA"],
+    ["007", 1.5, 1200, "2024-03-15", "left", "null"],
     ["008", -2.25, 35, "2024-03-02", "Zürich", "ill"],
     ["010", 1234.5, 7, "2024-04-01", "left", "None"],
     ["011", 0.125, "", "2024-04-21", "right", ""],
@@ -33,7 +33,7 @@ def check(a):
     np.testing.assert_array_equal(+a, [[1.5, 1200], [-2.25, 35], [1234.5, 7], [0.125, np.nan]])
     assert a.ident.tolist() == ["007", "008", "010", "011"]
     assert {name: one.labels.tolist() for name, one in a.labellings.items()} == {
-        "default": ["NA", "ill", "None", ""],
+        "default": ["null", "ill", "None", ""],
         "day": ["2024-03-15", "2024-03-02", "2024-04-01", "2024-04-21"],
         "dish": ["left", "Zürich", "left", "right"],
     }

@@ -79,8 +79,8 @@ def test_tables_without_a_header_or_with_numbers_for_names():
         ("0.5 2", [0.5, 2.0]),
         ("1.1 1.10", ["1.1", "1.10"]),
         ("01 1", ["01", "1"]),
-        ("1 NA", ["1", "NA"]),
-        ("1e5 nan", ["1e5", "nan"]),
+        ("1 None", ["1", "None"]),
+        ("1e5 4E10", ["1e5", "4E10"]),
     ],
 )
 def test_class_names_are_numbers_only_if_nothing_changes(cells, names):

@@ -6,6 +6,7 @@ thousands separators, a currency or a percent sign. A *code* is digits that a fl
 
 import functools
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Context, Decimal
 
@@ -13,9 +14,14 @@ import numpy as np
 
 from prpy.io.integers import MAX_EXACT_INTEGER
 
+# What R, MATLAB, Excel, pandas and Weka write for a missing value. In quotes it is a name.
+UNLABELLED = frozenset(
+    ["?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "<NA>", "<undefined>", "<missing>"]
+)
+# Among numbers there is no doubt. Among names, these may be a treatment or a genotype.
 MISSING = frozenset(
     spelling
-    for word in ("", "?", "NA", "N/A", "#N/A", "NaN", "Null", "None", "<NA>")
+    for word in ("", "Null", "None", *UNLABELLED, *(f"'{word}" for word in UNLABELLED))
     for spelling in (word, word.lower(), word.upper())
 )
 AMBIGUOUS = (
@@ -24,6 +30,7 @@ AMBIGUOUS = (
 )
 
 _LENIENT = Context(traps=[])
+_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 _CURRENCY = r"(?:[$€£¥]\s?)?"
 _GAP = r"\s'\u2019"  # between thousands, whatever the decimal mark
 
@@ -83,13 +90,6 @@ def fewest_digits(cells: Iterable[str]) -> int:
     return min(map(len, present)) if all(map(str.isdecimal, present)) else 0
 
 
-def may_be_codes(values: np.ndarray, digits: int) -> bool:
-    """Whether cells with these values could be codes, below cells with these ``fewest_digits``."""
-    # A code that is no longer than the other cells has fewer digits once its zeros are gone.
-    has_shorter = digits > 1 and np.any(values < 10 ** (digits - 1))
-    return bool(has_shorter or (digits and np.any(values >= MAX_EXACT_INTEGER)))
-
-
 def parse_number(cell: str, decimal: str) -> float | None:
     """Its value under this decimal mark, if it has one."""
     if PLAIN[decimal].fullmatch(cell):
@@ -145,6 +145,18 @@ def detect_decimal_mark(cells: list[str]) -> str | None:
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
 
 
+def normal_form(text: str) -> str:
+    """One spelling for names that look the same: Unicode's NFC, with single, plain spaces.
+
+    Text of several lines is no name, and stays as it is.
+    """
+    if "\n" in text or "\r" in text:
+        return text
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_ZERO_WIDTH))
+    return " ".join(text.split())
+
+
 def _has_outer_space(text: str) -> bool:
     bare = text.strip("'")
     return bare != bare.strip()
@@ -159,22 +171,38 @@ def _is_value(text: str) -> bool:
     return bare.startswith("# ") or any(one.fullmatch(bare) for one in (_ANY_NUMBER, DATE, SUMMARY))
 
 
+def _is_in_apostrophes(cell: str) -> bool:
+    return len(cell) > 1 and cell[0] == cell[-1] == "'"
+
+
 def escape(text: str, *, values_too: bool = False) -> str:
     """Put an apostrophe before a formula, against CSV injection, and two round outer spaces.
 
-    ``values_too`` also marks what would be read as a number, a date, a comment or a total.
+    ``values_too`` also marks what would be read as a number, a date, a comment or a total, or be
+    given its normal form.
     """
-    if _has_outer_space(text):
-        return f"'{text}'"
-    if _is_formula(text) or ((values_too or text.startswith("'")) and _is_value(text)):
+    is_marked = text.startswith("'")
+    if is_marked and text.lstrip("'") in UNLABELLED:
         return f"'{text}"
-    return text
+    needs_mark = _is_formula(text) or ((values_too or is_marked) and _is_value(text))
+    looks_quoted = (needs_mark or is_marked) and text.endswith("'")
+    if looks_quoted or _has_outer_space(text) or (values_too and normal_form(text) != text):
+        return f"'{text}'"
+    return f"'{text}" if needs_mark else text
 
 
 def unescape(cell: str) -> str:
     """The text that ``escape`` was given. Other apostrophes stay."""
     if not cell.startswith("'"):
         return cell
-    if cell.endswith("'") and _has_outer_space(cell):
+    if _is_in_apostrophes(cell):
         return cell[1:-1]
-    return cell[1:] if _is_formula(cell) or _is_value(cell) else cell
+    is_marked = _is_formula(cell) or _is_value(cell) or cell.lstrip("'") in UNLABELLED
+    return cell[1:] if is_marked else cell
+
+
+def unquote(cell: str) -> str:
+    """A cell in single quotes, as it is read in double ones. What ``escape`` wrote stays."""
+    if not _is_in_apostrophes(cell) or escape(inner := cell[1:-1], values_too=True) == cell:
+        return cell
+    return f"'{inner}" if inner in UNLABELLED else inner.replace("\\'", "'").replace("''", "'")

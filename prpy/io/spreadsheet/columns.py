@@ -1,81 +1,107 @@
 """Type inference for one column of cells: numbers, dates or text."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from datetime import datetime
 from functools import cached_property
 from itertools import compress
-from typing import Any, Literal, NoReturn
+from typing import Literal, NoReturn
 
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
-from prpy.io.spreadsheet import cell_values
-from prpy.io.spreadsheet.cell_values import DATE, MISSING
+from prpy.io.integers import int_if_whole
+from prpy.io.spreadsheet import cell_values, class_names
+from prpy.io.spreadsheet.cell_values import DATE, MISSING, normal_form, unescape, unquote
+from prpy.io.spreadsheet.text_columns import Factor, Strings, TextColumn
 
 # Gets a column's name, the rows of the words among its numbers, the first word, and its length.
 OnWords = Callable[[str, np.ndarray, str, int], Literal["missing", "text"]]
-_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,14})(?:[.,]0+)?")
+Cells = np.ndarray | TextColumn
+_SAMPLE_SIZE = 1000
 
 
 class Column:
-    """Cells of text with their row numbers. Each distinct cell is looked at once."""
+    """Cells of text with their row numbers. Each distinct cell is looked at once.
 
-    def __init__(self, name: str, cells: np.ndarray, rows: np.ndarray) -> None:
-        self._name, self._cells, self._rows = name, cells, rows
+    ``may_be_key`` says that the column identifies the rows if its cells all differ. They are then
+    kept to the letter, since they may be the names of files, or NA for Namibia.
+    """
+
+    def __init__(
+        self, name: str, cells: Cells, rows: np.ndarray, *, may_be_key: bool = False
+    ) -> None:
+        self._name, self._cells, self._rows, self._may_be_key = name, cells, rows, may_be_key
 
     @cached_property
-    def _factorized(self) -> tuple[np.ndarray, list[str]]:
-        import pandas as pd
-
-        inverse, distinct = pd.factorize(self._cells)
-        return inverse, list(map(str.strip, distinct))
+    def _factor(self) -> Factor:
+        return Factor.of(self._cells)
 
     @property
     def _inverse(self) -> np.ndarray:
         """For each cell, its index in ``distinct``."""
-        return self._factorized[0]
+        return self._factor.codes
 
-    @property
+    @cached_property
     def distinct(self) -> list[str]:
         """The different cells, stripped."""
-        return self._factorized[1]
+        cells = list(map(str.strip, self._factor.levels.tolist()))
+        is_split = isinstance(self._cells, TextColumn)  # by Arrow, which knows one kind of quote
+        return list(map(unquote, cells)) if is_split and "'" in "".join(cells) else cells
+
+    @cached_property
+    def is_free_text(self) -> bool:
+        """Whether a sample shows a long column of different cells to be no numbers or dates."""
+        if not isinstance(self._cells, Strings) or len(self._cells) < 10 * _SAMPLE_SIZE:
+            return False
+        rows = np.random.default_rng(0).integers(len(self._cells), size=_SAMPLE_SIZE)
+        cells = {unquote(self._cells[row].strip()) for row in rows.tolist()}
+        values = sum(cell_values.is_number(cell) or bool(DATE.fullmatch(cell)) for cell in cells)
+        return len(cells) > _SAMPLE_SIZE / 2 and values < len(cells) / 10
 
     def _refuse(self, index: int, problem: str) -> NoReturn:
         row, cell = self._rows[np.argmax(self._inverse == index)], described(self.distinct[index])
         raise PrpyError(f"row {row}, column {self._name!r}: {cell} {problem}")
 
-    def _map_cells(self, convert: Callable[[str], Any], dtype: type) -> np.ndarray:
-        values = [convert(cell) if cell else None for cell in self.distinct]
-        return np.array(values, dtype)[self._inverse]
+    def _with_levels(self, levels: Iterable[str]) -> Factor:
+        """With None for an empty one."""
+        texts = (unescape(level) or None for level in levels)
+        return Factor(self._inverse, np.fromiter(texts, object, len(self.distinct)))
 
-    def as_text(self) -> np.ndarray:
-        """The cells as they are, with None for an empty one."""
-        if 2 * len(set(first := self._cells[:1000])) < len(first):  # few distinct cells
-            return self._map_cells(cell_values.unescape, object)
-        cells = self._cells.tolist()
-        joined = "".join(cells)
-        if "'" not in joined and joined.split(maxsplit=1) == [joined] and all(cells):
-            return self._cells  # as identifiers usually are
-        cells = list(map(str.strip, cells))
-        if "'" in joined:
-            cells = list(map(cell_values.unescape, cells))
-        return np.fromiter(cells if all(cells) else (c or None for c in cells), object, len(cells))
+    @cached_property
+    def _is_key(self) -> bool:
+        return self._may_be_key and len(self.distinct) == len(self._rows)
 
-    def as_names(self, decimal: str | None) -> np.ndarray:
-        """As text, unless numbers say exactly the same."""
-        if any(cell.strip()[:1].isalpha() for cell in self._cells[:10]):
-            return self.as_text()  # without sorting out a million identifiers
-        values = {}
-        for cell in filter(None, self.distinct):
-            with_point = cell.replace(decimal or ".", ".")
-            if not cell_values.PLAIN["."].fullmatch(with_point):
-                return self.as_text()
-            values[cell] = float(with_point)
-            if not _WHOLE.fullmatch(with_point) and repr(values[cell]) != with_point:
-                return self.as_text()
-        if not values or len(set(values.values())) < len(values):
-            return self.as_text()
-        return self._map_cells(values.get, float)
+    @cached_property
+    def _names(self) -> list[str]:
+        """For each of ``distinct``, the name that it stands for, still escaped."""
+        return self.distinct if self._is_key else list(map(class_names.tidy, self.distinct))
+
+    def as_typed(self) -> Factor:
+        """In normal form, but with NA and 1.0 as they are."""
+        names = zip(self._names, self.distinct, strict=True)
+        return self._with_levels(name or normal_form(cell) for name, cell in names)
+
+    def as_text(self, decimal: str | None = ".") -> Cells:
+        """The names, with one spelling for each, and None for an empty cell or a bare NA."""
+        if self._may_be_key and isinstance(self._cells, Strings):
+            keys = self._cells.distinct_text()
+            if keys is not None:
+                return keys
+        if self._is_key:
+            return self._with_levels(self._names)
+        return self._with_levels(class_names.merge_numbers(self._names, decimal))
+
+    def as_names(self, decimal: str | None) -> Cells:
+        """As text, unless numbers say the same."""
+        if self.is_free_text:
+            return self.as_text(decimal)
+        if isinstance(self._cells, Strings) and (whole := self._cells.whole_numbers()) is not None:
+            return whole
+        values = class_names.as_numbers(self._names, decimal)
+        if values is None or (self._is_key and len(set(values.values())) < len(values)):
+            return self.as_text(decimal)
+        numbers = np.array([values.get(name, np.nan) for name in self._names])
+        return Factor(self._inverse, int_if_whole(numbers))
 
     def infer(
         self,
@@ -83,34 +109,39 @@ class Column:
         usual_mark: str | None,
         dayfirst: bool | None,
         on_words: OnWords | None = None,
-    ) -> np.ndarray:
+    ) -> Cells:
         """Numbers if half of the cells or most distinct ones are, else ISO dates, else text.
 
         Without a ``decimal`` mark, 1.234 and 1,234 are refused, unless they have the usual one.
         """
-        cells = self._cells.tolist()
-        # Words such as NA count as missing values only beside a number.
+        mark = decimal or usual_mark
+        if self.is_free_text:
+            return self.as_text(mark)
+        is_factor = isinstance(self._cells, Factor)
+        cells = self.distinct if is_factor else self._cells.tolist()
+        # Words such as None count as missing values only beside a number.
         if not MISSING.issuperset(cells):
-            plain = cell_values.plain_numbers(cells, decimal or usual_mark)
+            plain = cell_values.plain_numbers(cells, mark)
             if plain is not None:
-                return plain
-        counts = np.bincount(self._inverse, minlength=len(self.distinct))
+                return plain[self._inverse] if is_factor else plain
         present = np.array([cell not in MISSING for cell in self.distinct], bool)
         numbers = np.array([cell_values.is_number(cell) for cell in self.distinct], bool)
-        if not any(self.distinct):
+        if not present.any() and not any(self._names):
             return np.full(len(self._inverse), np.nan)
+        counts = np.bincount(self._inverse) if numbers.any() else np.zeros(len(numbers))
         # One word, such as n.d., may fill most of a column of measurements.
         most_distinct = 2 * numbers.sum() > present.sum()
         half_of_cells = 2 * counts[numbers].sum() >= counts[present].sum()
         if not numbers.any() or not (most_distinct or half_of_cells):
             are_dates = all(DATE.fullmatch(cell) for cell in compress(self.distinct, present))
-            return self._parse_dates(dayfirst) if present.any() and are_dates else self.as_text()
+            is_dated = present.any() and are_dates
+            return self._parse_dates(dayfirst) if is_dated else self.as_text(mark)
         if cell_values.are_codes(list(compress(self.distinct, numbers))):
-            return self.as_text()
+            return self.as_text(mark)
         if on_words and len(words := np.flatnonzero((present & ~numbers)[self._inverse])):
             first = self.distinct[self._inverse[words[0]]]
             if on_words(self._name, self._rows[words], first, len(self._rows)) == "text":
-                return self.as_text()
+                return self.as_text(mark)
             present &= numbers
         values = np.full(len(self.distinct), np.nan)
         for index in np.flatnonzero(present).tolist():
@@ -132,9 +163,7 @@ class Column:
             )
         return value
 
-    def _parse_dates(self, dayfirst: bool | None) -> np.ndarray:
-        from dateutil.parser import parse
-
+    def _parse_dates(self, dayfirst: bool | None) -> Cells:
         found = {cell: match for cell in self.distinct if (match := DATE.fullmatch(cell))}
         pairs = {c: (int(m["first"]), int(m["second"])) for c, m in found.items() if m["first"]}
         days_first = any(first > 12 for first, _ in pairs.values())
@@ -149,7 +178,7 @@ class Column:
                 )
         try:
             parsed = {
-                cell: parse(cell, dayfirst=bool(match["dotted"] or (match["first"] and dayfirst)))
+                cell: _parse_date(cell, bool(match["dotted"] or (match["first"] and dayfirst)))
                 for cell, match in found.items()
             }
         except ValueError:  # codes that only look like dates
@@ -157,4 +186,13 @@ class Column:
         texts = {cell: moment.isoformat(" ") for cell, moment in parsed.items()}
         if all(text.endswith(" 00:00:00") for text in texts.values()):
             texts = {cell: text[:10] for cell, text in texts.items()}
-        return self._map_cells(texts.get, object)
+        return self._with_levels(texts.get(cell, "") for cell in self.distinct)
+
+
+def _parse_date(cell: str, dayfirst: bool) -> datetime:
+    try:
+        return datetime.fromisoformat(cell)  # a hundred times as quick
+    except ValueError:
+        from dateutil.parser import parse
+
+        return parse(cell, dayfirst=dayfirst)

@@ -1,41 +1,36 @@
 """CSV and other delimited text.
 
 Python's csv module splits the first rows, the head, in which the separator and the header are
-sought. ``pandas.read_csv`` reads the other rows, in blocks on threads. Where its floats could hide
-something that matters, such as the zeros of 007, the column is read as text instead.
+sought. The other rows are parsed in blocks on threads. Where floats could hide something that
+matters, such as the zeros of 007, the column is read as text instead.
 """
 
-import csv
-import functools
+import codecs
 import io
 import itertools
-import re
-import warnings
+import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from statistics import median_high
 from typing import IO, Any
 
 import numpy as np
 
 from prpy.core.errors import PrpyError
-from prpy.core.runtime.blas import on_one_thread
 from prpy.core.runtime.threads import run_all
-from prpy.io.spreadsheet.cell_values import (
-    MISSING,
-    fewest_digits,
-    is_number,
-    may_be_codes,
-    plain_numbers,
-)
+from prpy.io.spreadsheet.blocks import Block, BlockParser, MisfitError, count_lines
+from prpy.io.spreadsheet.cell_values import fewest_digits, plain_numbers
+from prpy.io.spreadsheet.dialect import Dialect
 from prpy.io.spreadsheet.layout import Grid, is_comment
+from prpy.io.spreadsheet.text_columns import Factor, Strings
 
 HEAD_SIZE = 2**15  # characters
-BLOCK_SIZE = 2**22  # characters, for every 64 columns: pandas has a cost per column and call
+BLOCK_SIZE = 2**20  # bytes, for every 256 columns: Arrow has a cost per column and call
+_MAX_BLOCK = 2**24
+_TAIL_SIZE = 2**12  # the last block, which often has notes or totals, and is then slow
 _HEAD_LINES = 100
 _HEAD_ROWS = 256  # with content: more than the search for the header looks at
 _MAX_LINE = 2**26
-_SENTINEL = "\0"  # a last row, which is swallowed if a quote is left open
 
 
 @contextmanager
@@ -57,213 +52,192 @@ def open_text(file: IO[bytes], encoding: str) -> Iterator[IO[str]]:
         stream.detach()  # the caller's file stays open
 
 
+@contextmanager
+def open_csv(file: IO[bytes], encoding: str, sep: str | None, n_titles: int) -> Iterator["CsvFile"]:
+    """``n_titles`` is the number of rows that are known to stand above the header."""
+    with open_text(file, encoding) as stream:
+        if not codecs.lookup(encoding).name.startswith("utf-8"):
+            file = io.BytesIO()
+            file.writelines(part.encode() for part in iter(lambda: stream.read(2**20), ""))
+        yield CsvFile(file, sep, n_titles)
+
+
 class CsvFile:
-    """The ``head`` of a file as cells, and its other rows in ``blocks`` of whole lines.
+    """The ``head`` of a UTF-8 file as cells, and where its ``blocks`` of other rows lie."""
 
-    ``n_titles`` is the number of rows that are known to stand above the header.
-    """
+    def __init__(self, file: IO[bytes], sep: str | None, n_titles: int) -> None:
+        self._file, self._lock = file, threading.Lock()
+        self._size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        start = 3 * (file.read(3) == codecs.BOM_UTF8)
+        with self._lines_from(start, "utf-8") as more_lines:
+            lines = _first_lines(more_lines, n_titles)
+            self._dialect = Dialect(lines[n_titles:][:_HEAD_LINES], sep)
+            self.sep = self._dialect.sep
+            self.head: Grid = []
+            wanted = n_titles + _HEAD_ROWS if self._size > HEAD_SIZE else len(lines)
+            lines_used = 0
+            all_lines, again = itertools.tee(itertools.chain(lines, more_lines))
+            for row, n_lines in self._dialect.rows(all_lines):
+                self.head.append(row)
+                lines_used += n_lines
+                wanted -= any(row) and not is_comment(row)
+                if lines_used >= len(lines) or not wanted:
+                    break
+            start += sum(len(line.encode()) for line in itertools.islice(again, lines_used))
+        width = max(map(len, self.head), default=0)
+        self.blocks = self._cut(start, min(BLOCK_SIZE * (1 + width // 256), _MAX_BLOCK))
 
-    def __init__(self, stream: IO[str], sep: str | None, n_titles: int) -> None:
-        more_lines = iter(lambda: _read_line(stream), "")
-        start = _read_block(stream, HEAD_SIZE)
-        lines = io.StringIO(start.removeprefix("\ufeff"), "").readlines()
-        lines += itertools.islice(more_lines, max(n_titles + _HEAD_LINES - len(lines), 0))
-        self.sep = sep or _detect_separator(lines[n_titles:][:_HEAD_LINES])
-        self.head: Grid = []
-        wanted = n_titles + _HEAD_ROWS if len(start) > HEAD_SIZE else len(lines)
-        lines_used = 0
-        for row, n_lines in self._rows(itertools.chain(lines, more_lines)):
-            self.head.append(row)
-            lines_used += n_lines
-            wanted -= any(row) and not is_comment(row)
-            if lines_used >= len(lines) or not wanted:
-                break
-        size = BLOCK_SIZE * (1 + max(map(len, self.head), default=0) // 64)
-        first = "".join(lines[lines_used:]) + _read_block(stream, size)
-        blocks = itertools.chain([first], iter(lambda: _read_block(stream, size), ""))
-        self.blocks = [(b if b[-1] == "\n" else b + "\n").encode() for b in blocks if b]
-
-    def _rows(self, lines: Iterator[str]) -> Iterator[tuple[list[str], int]]:
-        """Each row's cells, and the number of lines that it takes."""
-        if self.sep == " ":
-            lines = (line.rstrip(" \r\n") + "\n" for line in lines)
-        lines, again = itertools.tee(itertools.chain(lines, [_SENTINEL]))
-        split = functools.partial(csv.reader, delimiter=self.sep, skipinitialspace=True)
-        reader, n_rows, n_lines = split(lines), len(self.head), 0
+    @contextmanager
+    def _lines_from(self, start: int, encoding: str) -> Iterator[Iterator[str]]:
+        self._file.seek(start)
+        stream = io.TextIOWrapper(self._file, encoding, newline="")
         try:
-            for row in reader:
-                if row == [_SENTINEL]:
-                    return
-                own = list(itertools.islice(again, reader.line_num - n_lines))
-                if len(own) > 1:  # two stray quotes would swallow the rows between them
-                    unpadded = (re.sub(f'" +(?=[{self.sep}\r\n]|$)', '"', line) for line in own)
-                    next(split(unpadded, strict=True))
-                n_rows, n_lines = n_rows + 1, reader.line_num
-                yield list(map(str.strip, row)), len(own)
-        except csv.Error:
-            pass
-        raise PrpyError(
-            f"row {n_rows + 1} opens a quote that is not closed, or has a cell of more than "
-            f'{csv.field_size_limit():,} characters. Write a quote inside quotes as "".'
-        )
+            yield iter(lambda: _read_line(stream), "")
+        finally:
+            stream.detach()
+
+    def _cut(self, start: int, size: int) -> list[tuple[int, int]]:
+        """Blocks of whole lines."""
+        cuts, tail = [start], self._size - _TAIL_SIZE
+        while cuts[-1] < self._size:
+            aim = min(cuts[-1] + size, tail if cuts[-1] < tail else self._size)
+            with self._lines_from(aim, "latin-1") as lines:  # a character for each byte
+                cuts.append(aim + len(next(lines, "")))
+        return list(itertools.pairwise(cuts))
+
+    def _cut_between_rows(self) -> list[tuple[int, int]]:
+        """Blocks that do not end inside quotes. This is slow, and raises for a stray quote."""
+        cuts = [position := self.blocks[0][0]]
+        lines, again = itertools.tee(self._later_lines())
+        for _, n_lines in self._dialect.rows(lines, len(self.head)):
+            position += sum(len(line.encode()) for line in itertools.islice(again, n_lines))
+            if cuts[-1] + BLOCK_SIZE <= position < self._size:
+                cuts.append(position)
+        return list(itertools.pairwise([*cuts, self._size]))
+
+    def _read(self, span: tuple[int, int]) -> bytes:
+        with self._lock:
+            self._file.seek(span[0])
+            block = self._file.read(span[1] - span[0])
+        if b"\0" in block:
+            raise UnicodeError
+        is_whole = block.endswith((b"\n", b"\r"))
+        return block if is_whole else block + b"\n"
+
+    def _later_lines(self) -> Iterator[str]:
+        return (line for span in self.blocks for line in io.StringIO(self._read(span).decode(), ""))
 
     def later_rows(self) -> Iterator[list[str]]:
         """The rows after the head, by the csv module: slow, but they may have any length."""
-        lines = (line for block in self.blocks for line in io.StringIO(block.decode(), ""))
-        return (row for row, _ in self._rows(lines))
+        return (row for row, _ in self._dialect.rows(self._later_lines(), len(self.head)))
 
     def columns(
         self, head: list[np.ndarray], candidates: list[int], decimal: str | None
-    ) -> list[np.ndarray] | None:
+    ) -> list[Any] | None:
         """The columns that start with the cells in ``head``, or None if a row does not fit.
 
-        Those ``candidates`` that hold plain numbers are floats, and share one matrix. All other
-        columns are text.
+        Those ``candidates`` that hold plain numbers are floats, and share one matrix. Each other
+        column is a ``TextColumn``.
         """
-        from pandas.errors import ParserError
-
-        parsed = {j: plain_numbers(head[j].tolist(), decimal) for j in candidates}
-        numeric = {j: x for j, x in parsed.items() if x is not None and not np.isnan(x).all()}
-        try:
-            columns, doubtful = self._read_columns(head, numeric, decimal)
-            if doubtful:
-                numeric = {j: x for j, x in numeric.items() if j not in doubtful}
-                columns, _ = self._read_columns(head, numeric, decimal)
-        except ParserError:
-            if len(self.blocks) == 1:
-                return None
-            self.blocks = [b"".join(self.blocks)]  # a block may have ended inside quotes
-            return self.columns(head, candidates, decimal)
-        return columns
+        numeric, digits = {}, {}
+        for j in candidates:
+            values = plain_numbers(cells := head[j].tolist(), decimal)
+            if values is not None and any(cells):
+                numeric[j], digits[j] = values, fewest_digits(cells)
+        is_recut = False
+        while True:
+            try:
+                columns, doubtful = self._read_columns(head, numeric, digits, decimal)
+            except MisfitError:
+                if is_recut:
+                    return None
+                self.blocks, is_recut = self._cut_between_rows(), True
+                continue
+            if not doubtful:
+                return columns
+            for j in doubtful:
+                del numeric[j], digits[j]
+            del columns
 
     def _read_columns(
-        self, head: list[np.ndarray], numeric: dict[int, np.ndarray], decimal: str | None
-    ) -> tuple[list[np.ndarray], set[int]]:
-        """All columns, and those of the ``numeric`` ones that must be read as text after all."""
-        starts = np.cumsum([len(head[0]), *map(_count_lines, self.blocks)])
+        self,
+        head: list[np.ndarray],
+        numeric: dict[int, np.ndarray],
+        digits: dict[int, int],
+        decimal: str | None,
+    ) -> tuple[list[Any], set[int]]:
+        """All columns, unless some of the ``numeric`` ones must be read as text after all."""
+        import pyarrow as pa
+
+        varied = {j for j, cells in enumerate(head) if j not in numeric and _mostly_differ(cells)}
+        parser = BlockParser(self._dialect, len(head), digits, varied, decimal)
+        n_lines = run_all(lambda span: count_lines(self._read(span)), self.blocks)
+        starts = np.cumsum([len(head[0]), *n_lines])
         matrix = np.empty((starts[-1], len(numeric)))
         matrix[: starts[0]] = np.transpose(list(numeric.values()))
-        texts = [j for j in range(len(head)) if j not in numeric]
-        digits = {j: fewest_digits(head[j]) for j in numeric}
-        doubtful: set[int] = set()
-        is_row = np.ones(len(matrix), bool)  # a row with line breaks in quotes leaves a gap
 
-        def read(index: int) -> list[np.ndarray]:
-            """Store a block's numbers, and return its columns of text."""
-            block, start = self.blocks[index], starts[index]
-            frame = self._read_csv(block, len(head), list(numeric), decimal)
-            numbers = frame.select_dtypes(float)
-            floats, values = numbers.columns.tolist(), numbers.to_numpy()[1:]
-            is_row[start + len(values) : starts[index + 1]] = False
-            if len(floats) == len(numeric):
-                matrix[start : start + len(values)] = values
-            codes = [j for k, j in enumerate(floats) if may_be_codes(values[:, k], digits[j])]
-            with_na = self._ending_in_na(block, len(head), floats, values)
-            doubtful.update(numeric.keys() - floats, codes, with_na)
-            return [frame[j].to_numpy()[1:] for j in texts]
+        def parse(k: int) -> Block:
+            return parser.parse(self._read(self.blocks[k]), matrix[starts[k] : starts[k + 1]])
 
-        read_all = functools.partial(run_all, read, range(len(self.blocks)))
-        with warnings.catch_warnings():  # on threads, pandas' own use of this may leave a filter
-            parts = on_one_thread(read_all) if _is_old_pandas() else read_all()
-        if not is_row.all():  # pandas lets two stray quotes swallow the rows between them
-            for _ in self.later_rows():  # which raises the error for that
-                pass
-            matrix = matrix[is_row]
-        columns = dict(zip(numeric, matrix.T, strict=True))
-        for j, *cells in zip(texts, *parts, strict=True):
-            columns[j] = np.concatenate([head[j], *cells])
-        return [columns[j] for j in range(len(head))], doubtful
+        last = parse(len(self.blocks) - 1)  # first, as totals may show that a column is text
+        if last.doubtful:
+            return [], set(last.doubtful)
+        blocks = [*run_all(parse, range(len(self.blocks) - 1)), last]
+        doubtful = {j for block in blocks for j in block.doubtful}
+        filled = [matrix[start:][: b.n_rows] for start, b in zip(starts, blocks, strict=False)]
+        if doubtful := doubtful or self._ending_in_na(parser, list(numeric), filled):
+            return [], doubtful
+        if [block.n_rows for block in blocks] != n_lines:  # for line breaks in quotes
+            matrix = np.concatenate([matrix[: starts[0]], *filled])
+        columns: dict[int, Any] = dict(zip(numeric, matrix.T, strict=True))
+        unseen = np.flatnonzero(np.isnan(matrix[: starts[0]]).all(axis=0))
+        if no_numbers := {list(numeric)[k] for k in unseen if np.isnan(matrix[:, k]).all()}:
+            return [], no_numbers  # words such as None are missing values only beside a number
+        parts = zip(parser.text_arrays(head), *(block.texts for block in blocks), strict=True)
+        for j, arrays in zip(parser.texts, parts, strict=True):
+            columns[j] = Strings(pa.chunked_array(arrays)) if j in varied else Factor.joined(arrays)
+        return [columns[j] for j in range(len(head))], set()
 
     def _ending_in_na(
-        self, block: bytes, width: int, floats: list[int], values: np.ndarray
-    ) -> list[int]:
-        """If the block ends in rows without numbers, one column in which those have a written NA.
+        self, parser: BlockParser, numeric: list[int], blocks: list[np.ndarray]
+    ) -> set[int]:
+        """If the file ends in rows without numbers, one column in which those have a written NA.
 
         Read as text, it shows that such a row is an object, and no footnote.
         """
-        if not floats or not np.isnan(values[-1]).all():
-            return []
-        cells = self._read_csv(block, width, [], None)[floats].to_numpy()[1:]
-        last = np.argwhere(cells != "")[-1:]
-        return [floats[k] for row, k in last if np.isnan(values[row]).all()]
-
-    def _read_csv(self, block: bytes, width: int, numeric: list[int], decimal: str | None) -> Any:
-        """A block as a DataFrame, below an extra row. Only ``numeric`` columns may be floats."""
-        import pandas as pd
-
-        # Since 3.1 the default rounds correctly, and the option is deprecated.
-        exact: dict[str, Any] = {"float_precision": "round_trip"} if _is_old_pandas() else {}
-        # A first row of floats keeps pandas from inferring integers, truth values or an index.
-        # Its last cell makes a column for what follows a separator at the end of a row.
-        first_row = self.sep.join(["0e0"] * (width + 1)).encode() + b"\n"
-        # pandas prepares each spelling anew for each column, so it gets only those that may occur.
-        letters = {letter for letter in set("".join(MISSING)) if ord(letter) in block}
-        frame = pd.read_csv(
-            io.BytesIO(first_row + block),
-            sep=self.sep,
-            decimal=decimal or "\1",  # without a mark, 1.234 must stay text
-            header=None,
-            dtype=dict.fromkeys(set(range(width + 1)).difference(numeric), np.dtype(object)),
-            na_values=dict.fromkeys(numeric, tuple(filter(letters.issuperset, MISSING))),
-            keep_default_na=False,
-            skipinitialspace=b" " in block,  # it slows the tokenizer down
-            skip_blank_lines=False,
-            low_memory=False,  # or it would cut off some of the rows that are too long
-            **exact,
-        )
-        if any(frame[width].to_numpy()[1:]):
-            raise pd.errors.ParserError("a row is too long")
-        return frame
+        for span, values in zip(self.blocks[::-1], blocks[::-1], strict=True):
+            if not np.isnan(values[-1]).all() or not numeric:
+                break
+            for row, numbers in zip(
+                parser.split(self._read(span))[::-1], values[::-1], strict=True
+            ):
+                if not np.isnan(numbers).all():
+                    return set()
+                if written := [j for j in numeric if row[j]]:
+                    return {written[0]}
+        return set()
 
 
-def _is_old_pandas() -> bool:
-    """Before 3.1, only round_trip rounds correctly, and it takes the GIL for each number."""
-    import pandas as pd
-
-    return np.lib.NumpyVersion(pd.__version__) < "3.1.0"
-
-
-def _count_lines(block: bytes) -> int:
-    codes = np.frombuffer(block, np.uint8)
-    feeds = codes == ord("\n")
-    lone_returns = (codes[:-1] == ord("\r")) & ~feeds[1:] if b"\r" in block else []
-    return int(np.count_nonzero(feeds) + np.count_nonzero(lone_returns))
-
-
-def _without_nul(text: str) -> str:
-    if "\0" in text:
-        raise UnicodeError
-    return text
+def _mostly_differ(cells: np.ndarray) -> bool:
+    return len(set(cells.tolist())) > 0.9 * len(cells)
 
 
 def _read_line(stream: IO[str]) -> str:
     if len(line := stream.readline(_MAX_LINE)) == _MAX_LINE:
         raise PrpyError(f"a line has over {_MAX_LINE:,} characters. Is this a table?")
-    return _without_nul(line)
+    if "\0" in line:
+        raise UnicodeError
+    return line
 
 
-def _read_block(stream: IO[str], size: int) -> str:
-    return _without_nul(stream.read(size)) + _read_line(stream)
-
-
-def _detect_separator(lines: list[str]) -> str:
-    """Of those that split the rows, the one that leaves the largest share of numbers."""
-    splits: dict[str, Grid] = {}
-    for sep in filter("".join(lines).__contains__, "\t;|, "):
-        try:
-            rows = list(csv.reader(lines, delimiter=sep, skipinitialspace=True))
-        except csv.Error:
-            continue
-        rows = [row for row in rows if any(map(str.strip, row))]
-        splits_rows = rows and median_high(map(len, rows)) > 1
-        if splits_rows and (sep != " " or (not splits and _score(rows)[0] > 0.4)):
-            splits[sep] = rows
-    if len(splits) > 1:
-        return max(splits, key=lambda sep: _score(splits[sep]))
-    return next(iter(splits), ",")
-
-
-def _score(rows: Grid) -> tuple[float, int]:
-    """The share of numbers among the cells, and the number of rows with several cells."""
-    cells = [cell.strip() for row in rows for cell in row[:200] if cell.strip()]
-    return sum(map(is_number, cells)) / max(len(cells), 1), sum(len(row) > 1 for row in rows)
+def _first_lines(lines: Iterator[str], n_titles: int) -> list[str]:
+    """Enough to find the header in. A very long line counts for ten."""
+    first = list(itertools.islice(lines, n_titles))
+    size = count = 0
+    for line in lines:
+        first.append(line)
+        size, count = size + len(line), count + min(1 + len(line) // 1000, 10)
+        if size > HEAD_SIZE and count >= _HEAD_LINES:
+            break
+    return first

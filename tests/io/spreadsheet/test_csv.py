@@ -1,4 +1,4 @@
-"""The rows that pandas reads, against the same rows in the head of a file."""
+"""The rows that are read in blocks, against the same rows in the head of a file."""
 
 import io
 import warnings
@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from prpy import *
 from prpy.io.frames import read_frame
-from prpy.io.spreadsheet import csv
+from prpy.io.spreadsheet import blocks, csv
 from tests.io.tables import CLEAN, SPELLINGS, check, frame_of, read
 
 
@@ -20,6 +20,7 @@ def cut_small(patch, head_lines):
     patch.setattr(csv, "HEAD_SIZE", 1)
     patch.setattr(csv, "_HEAD_LINES", head_lines)
     patch.setattr(csv, "BLOCK_SIZE", 30)
+    patch.setattr(csv, "_TAIL_SIZE", 10)
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
@@ -169,7 +170,7 @@ def test_encodings_are_named_and_never_guessed():
 def test_short_rows_leave_the_head_early(above, monkeypatch):
     rows = "".join(f'{n % 7},{n % 3 or "NA"},"a\n{n % 2}"\n' for n in range(5000))
     content = f"{above}x,y,kind\n{rows}".encode()
-    assert len(csv.CsvFile(io.StringIO(content.decode()), None, 0).head) < 600
+    assert len(csv.CsvFile(io.BytesIO(content), None, 0).head) < 600
     frame = read_frame(io.BytesIO(content))
     monkeypatch.setattr(csv, "HEAD_SIZE", len(content))
     pd.testing.assert_frame_equal(frame, read_frame(io.BytesIO(content)))
@@ -179,7 +180,7 @@ def test_short_rows_leave_the_head_early(above, monkeypatch):
 @given(st.text('a"\r\n', max_size=12))
 def test_lines_are_counted_as_python_splits_them(text):
     block = text.encode() + b"\n"
-    assert csv._count_lines(block) == len(block.splitlines())
+    assert blocks.count_lines(block) == len(block.splitlines())
 
 
 def test_blocks_on_threads_keep_their_order_and_the_warning_filters(monkeypatch):
