@@ -15,15 +15,15 @@ from prpy.io.matlab.mappings.registry import Leaf, leaf
 _BLOCK = 512  # weight vectors whose decision values stay in the cache
 
 
-def _signs(weights: np.ndarray, z: np.ndarray, rounding: float) -> np.ndarray:
+def _signs(weights: np.ndarray, z: np.ndarray, rounding: np.ndarray) -> np.ndarray:
     """Of ``weights @ z.T``. Where rounding decides, the terms are added from first to last.
 
     Data with few decimals has many such ties, which BLAS breaks by the processor and the batch.
     """
-    values = weights @ z.T
-    signs = np.sign(values)
-    if np.abs(values, out=values).min() <= rounding:
-        voters, objects = np.nonzero(values <= rounding)
+    signs = weights @ (z.T / rounding)
+    signs.clip(-1, 1, out=signs)  # much faster than np.sign, and leaves the ties in between
+    if np.vdot(signs, signs) < signs.size:
+        voters, objects = np.nonzero(np.abs(signs) < 1)
         for some in batch_slices(len(voters), _BLOCK):
             terms = weights[voters[some]] * z[objects[some]]
             signs[voters[some], objects[some]] = np.sign(terms.cumsum(axis=1)[:, -1])
@@ -45,11 +45,11 @@ class WeightVectors:
     def _rounding(self) -> float:
         """A bound on the error of a decision value, for features up to 1."""
         largest = np.abs(self.weights).sum(axis=1).max()
-        return float(largest * self.weights.shape[1] * np.finfo(np.float64).eps)
+        return float((largest or 1) * self.weights.shape[1] * np.finfo(np.float64).eps)
 
     def fractions(self, z: np.ndarray) -> np.ndarray:
         """The fraction of the votes that each row gets; a decision value of 0 gives half a vote."""
-        votes, rounding = np.zeros(len(z)), self._rounding * np.abs(z).max()
+        votes, rounding = np.zeros(len(z)), self._rounding * np.abs(z).max(axis=1)
         for block in batch_slices(len(self.weights), _BLOCK):
             votes += self.survival_times[block] @ _signs(self.weights[block], z, rounding)
         return (1 + votes / self.survival_times.sum()) / 2
