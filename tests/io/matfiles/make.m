@@ -1,4 +1,5 @@
-% Writes the other MAT files here that the tests read. Run it in Octave, with PRTools 5 on the path.
+% Writes recipes.mat, and the files of objects and plain values. Run it in Octave, with PRTools 5
+% on the path.
 warning('off', 'all'); pkg load statistics; prwaitbar off; prwarning(0); prtime(inf);
 rand('seed', 1); randn('seed', 1);
 classes = [ones(12, 1); 2 * ones(15, 1); 3 * ones(18, 1)];

@@ -143,6 +143,11 @@ def test_layouts_of_earlier_releases(fields, written):
     assert_allclose(outputs(A, mapping_from(fields)), outputs(A, written))
 
 
+def test_parallel_classifiers_without_sizes_take_those_of_the_joined_sets():
+    joined, u = horzcat(A[:, :1], A[:, 1:]), stored("parallel", [stored("udc", [])] * 2)
+    assert_allclose(outputs(joined, mapping_from(u)), outputs(A, parallel([udc, udc], [1, 2])))
+
+
 def test_roc_is_prroc():
     assert repr(mapping_from(stored("roc", [None, 2.0, 10.0], "fixed"))) == repr(
         prroc(clas=2, n=10)
@@ -215,6 +220,7 @@ def test_no_routine_that_a_file_can_name_comes_from_files_plots_or_settings():
         (stored("filtm", ["@(x)x.^2"], "fixed"), "Write that function in Python"),
         (stored("fixedcc", [None, "perc", "", 120.0], "combiner"), "percentile must be"),
         (stored("fixedcc", [None, "knn", ""], "combiner"), "combining rule 'knn'"),
+        (stored("udc", [], out_conv=7.0), "its out_conv must be"),
         (stored("knnc", [], "trained"), "train prpy's knnc"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -25,6 +25,7 @@ _USED = {
 # PRTools stores its defaults. These, by position, are ones that prpy lacks or chooses otherwise.
 _DEFAULTS = {
     **dict.fromkeys(["im_bdilation", "im_berosion"], (1, -2)),
+    "adaboostc": (1, 0),
     "parzenm": (1, 1),
     "rejectm": (1, "reject"),
     "sammonm": (2, 0.01),

@@ -152,8 +152,10 @@ def _wvotec(fields: Fields, is_first: bool) -> Mapping:
 
 @builder("costm")
 def _costm(fields: Fields, is_first: bool) -> Mapping:
-    classifier, cost = fields["data"][:2]
-    return with_costs(mapping_from(classifier, is_first), matrix_of(cost))
+    classifier, cost, *names = fields["data"]
+    if (w := mapping_from(classifier, is_first)).kind == "untrained":
+        return w * stored_call("costm", arguments_from([cost, *names]))
+    return with_costs(w, matrix_of(cost))
 
 
 @builder("rejectm")

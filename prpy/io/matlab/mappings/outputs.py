@@ -32,6 +32,10 @@ def stated_size(fields: Fields, name: str) -> int:
     return round(number(0, MAX_VARIABLE_SIZE // 8)(size, f"its {name}"))
 
 
+def _conversion(fields: Fields) -> int:
+    return int(number(0, 3, whole=True)(vector_of(fields.get("out_conv", 0)), "its out_conv"))
+
+
 def as_single_step(w: Mapping, outputs: int) -> Trained:
     """As a single step, whose outputs can be given names and costs."""
     if isinstance(w, Trained) and w.cost is None:
@@ -94,7 +98,7 @@ def _scaled(w: Mapping, scale: np.ndarray) -> Mapping:
 
 def _with_output_conversion(w: Mapping, fields: Fields) -> Mapping:
     """With what PRTools does to the outputs of every mapping: a scale, a sigmoid, a sum of 1."""
-    scale, conversion = vector_of(fields.get("scale", 1)), int(fields.get("out_conv", 0))
+    scale, conversion = vector_of(fields.get("scale", 1)), _conversion(fields)
     if conversion == _NORMALISED and fields["mapping_file"] in DENSITIES:
         w = Sequential([w, classc])  # first, so that nothing underflows
         if np.all(scale == 1):
@@ -116,7 +120,7 @@ def _untrained_with_outputs(u: Mapping, fields: Fields) -> Mapping:
     """With what PRTools passes on to the mapping that it trains, and with the costs."""
     if np.any((scale := vector_of(fields.get("scale", 1))) != 1):
         u = Sequential([u, OutputScale(scale)]).named(u.name)
-    if int(fields.get("out_conv", 0)) & _NORMALISED:
+    if _conversion(fields) & _NORMALISED:
         # The parts of a stack have their own out_conv, if classc has acted on them.
         done = isinstance(u, SideBySide) and all(map(_ends_in_classc, u.parts))
         u = Sequential([u, classc]) if done else u * classc
