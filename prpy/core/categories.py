@@ -5,6 +5,7 @@ from typing import TypeGuard
 
 import numpy as np
 
+from prpy.core.arrays import frozen
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, described, listed
 from prpy.core.names import are_words, match_names
@@ -36,6 +37,15 @@ def recoded(codes: np.ndarray, own: np.ndarray, wanted: np.ndarray, name: str) -
             "leave such objects out, or train on a set that has this category."
         )
     return new
+
+
+def in_common_categories(parts: Sequence[Dataset]) -> list[Dataset]:
+    """Sets with the same features, coded alike: by the first list of categories, extended."""
+    common: list[np.ndarray | None] = []
+    for domains in zip(*(a.featdom for a in parts if a.featdom), strict=True):
+        names = [name for one in domains if is_categorical(one) for name in one.tolist()]
+        common.append(frozen(np.array(list(dict.fromkeys(names)))) if names else None)
+    return [in_categories(a, common) for a in parts]
 
 
 def in_categories(a: Dataset, domains: Domains) -> Dataset:

@@ -16,6 +16,7 @@ from prpy.core.arrays import (
     is_vector,
     one_object,
 )
+from prpy.core.categories import in_common_categories
 from prpy.core.clustering import Clustering
 from prpy.core.dask_detection import is_dask, refuse_dask
 from prpy.core.dataset import Dataset, align_features
@@ -100,7 +101,7 @@ def vertcat(*sets: Any) -> Any:
         if all(a.is_lazy for a in parts):
             return parts[0].joined(parts)  # type: ignore[attr-defined]
         lead = min(annotated, default=0)
-        parts = _with_common_columns(parts, parts[lead].featlab)
+        parts = in_common_categories(_with_common_columns(parts, parts[lead].featlab))
         first = parts[lead]
         labellings = {
             name: joined([a.labellings.get(name) or Labelling.unlabelled(len(a)) for a in parts])

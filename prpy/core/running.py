@@ -176,7 +176,7 @@ def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray) -> Trained:
         vars(w)["featsize_in"] = a.featsize
     if step.role == "regressor":
         vars(w)["regresses"] = True
-    return w
+    return w._with_categories(a)
 
 
 def _with_outputs(step: Step, w: Mapping) -> Any:

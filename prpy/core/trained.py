@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from prpy.core.arrays import frozen
+from prpy.core.categories import in_categories, is_categorical
 from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import PrpyError, counted, on_behalf_of
 from prpy.core.inputs import features
@@ -61,6 +62,12 @@ class Trained(Mapping):
         vars(self).update(state)
         self.__post_init__()
 
+    def _with_categories(self, a: Dataset) -> "Trained":
+        """This new mapping, matching later categories by name to those of its training set."""
+        if any(map(is_categorical, a.featdom)):
+            vars(self)["featdom_in"] = a.featdom
+        return self
+
     def _map(self, data: Any) -> Dataset:
         with on_behalf_of(self.routine):
             if is_lazy(data):
@@ -72,6 +79,7 @@ class Trained(Mapping):
                     f"the mapping was trained on {counted(self.size_in, 'feature')}, but the "
                     f"data has {a.shape[1]}. Give it the same features, one object to a row."
                 )
+            a = in_categories(a, vars(self).get("featdom_in", ()))
             values = as_values(self.model.apply(a.data))
             if values.shape[0] != len(a):
                 raise PrpyError(

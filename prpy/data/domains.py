@@ -37,6 +37,15 @@ def _are_within(values: np.ndarray, domain: np.ndarray) -> np.ndarray:
     return np.asarray(((domain[:, :1] <= values) & (values <= domain[:, 1:])).any(axis=0))
 
 
+def with_domains_that_hold(a: Dataset, domains: tuple[np.ndarray | None, ...]) -> Dataset:
+    """With those of the domains that the values of their features are still in."""
+    kept = [
+        domain if domain is not None and np.all(_are_within(x, domain) | np.isnan(x)) else None
+        for x, domain in zip(a.data.T, domains, strict=False)
+    ]
+    return a.replace(featdom=tuple(kept) if any(one is not None for one in kept) else ())
+
+
 def _features(a: Dataset, k: Any) -> np.ndarray:
     return np.arange(a.shape[1])[as_indices(slice(None) if k is None else k, a.shape[1], "feature")]
 

@@ -88,7 +88,7 @@ def changelablist(a: AnyData, lablistname: Any = 1) -> Dataset:
     Examples
     --------
     >>> changelablist(addlabels(prdataset([5, 6], "x"), [1, 2], "dish"), "default")
-    2 x 1 dataset with 1 class {'x': 2}
+    2 x 1 dataset with 1 class {'x': 2}; group 'dish'
     """
     return a.replace(lablistname=_name_of(a, lablistname))
 

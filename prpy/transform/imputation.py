@@ -14,6 +14,7 @@ from prpy.core.parameters import accepts, number, one_of
 from prpy.core.routine import Step
 from prpy.core.stored import stored
 from prpy.core.trained import Trained
+from prpy.data.domains import with_domains_that_hold
 
 _STATISTICS = ("mean", "median", "majority")
 _REMOVALS = ("remove", "delete", "f-remove", "f-delete")
@@ -96,7 +97,7 @@ def _fit_imputation(step: Step, a: Dataset) -> Mapping:
     model = Imputation(selected, _fill_values(a.data, wanted & ~dropped, val)[selected])
     kept = a[:0, selected]
     sizes, names = (a.shape[1], len(selected)), (a.featlab, kept.featlab)
-    return Trained(model, "misval", step.name, *sizes, *names, kept.featsize)
+    return Trained(model, "misval", step.name, *sizes, *names, kept.featsize)._with_categories(a)
 
 
 @fixed(
@@ -151,5 +152,5 @@ def misval(a: Dataset, val: Annotated[Any, _check_strategy] = "remove", k: Any =
     if val in _REMOVALS:
         return a[:, ~is_missing.any(axis=0)] if val.startswith("f-") else a[~is_missing.any(axis=1)]
     if isinstance(val, str):
-        return a.with_results(_filled(a, is_missing, val))
-    return a.with_results(np.where(is_missing, val, a.data))
+        return with_domains_that_hold(a.with_results(_filled(a, is_missing, val)), a.featdom)
+    return with_domains_that_hold(a.with_results(np.where(is_missing, val, a.data)), a.featdom)
