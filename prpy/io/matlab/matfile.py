@@ -15,8 +15,8 @@ from prpy.io.atomic import atomic_write
 from prpy.io.matlab.datafiles import datafile_from, is_datafile
 from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.mappings import is_mapping, mapping_from
-from prpy.io.matlab.values import Fields
-from prpy.io.matlab.variables import LAYOUT_ERRORS, read_plain
+from prpy.io.matlab.values import LAYOUT_ERRORS, UNREADABLE, Fields
+from prpy.io.matlab.variables import read_plain
 from prpy.io.matlab.writing import write_variables
 
 FileName = str | os.PathLike[str]
@@ -42,6 +42,8 @@ class Unconverted:
 
 
 def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unconverted]) -> Any:
+    if fields.classname == UNREADABLE:
+        raise PrpyError(fields["reason"])
     if is_datafile(fields):
         return datafile_from(fields, folder)
     if is_dataset(fields):
@@ -51,8 +53,8 @@ def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unco
     if fields.classname == "mapping":
         raise PrpyError("mappings of PRTools 3 cannot be loaded. Train it again in Python.")
     raise PrpyError(
-        f"it is of the MATLAB class {fields.classname}, which is no dataset or mapping. Save its "
-        "content as matrices, cells or structs."
+        f"it is of the MATLAB class {fields.classname}, which prpy does not have. What the file "
+        "holds of it is in the fields of the record that loadmat gives in its place."
     )
 
 

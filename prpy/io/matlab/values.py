@@ -7,21 +7,28 @@ from typing import Any
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
+from prpy.core.file_errors import DEPRECATIONS
 from prpy.core.names import NO_NAMES, as_names
 from prpy.core.stored import stored
 from prpy.io.integers import double_if_exact, int_if_whole
-from prpy.io.matlab.elements import MAX_VARIABLE_SIZE, too_large
+from prpy.io.matlab.limits import MAX_VARIABLE_SIZE, LimitError, too_large
+from prpy.io.matlab.text import text_of
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
+# What reading raises when a file or an object is not laid out as it should be.
+LAYOUT_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+# The classes of two kinds of record that stand for no object. MATLAB allows no such names.
+COMPLEX_PARTS, UNREADABLE = "complex parts", "unreadable value"
 
 
-def _struct(items: dict[str, Any], classname: str) -> "Fields":
+def make_struct(items: dict[str, Any], classname: str) -> "Fields":
+    """A struct, or with a ``classname`` an object."""
     struct = Fields(items)
     struct.classname = classname
     return struct
 
 
-@stored("struct", "items classname", take=lambda x: (dict(x), x.classname), build=_struct)
+@stored("struct", "items classname", take=lambda x: (dict(x), x.classname), build=make_struct)
 class Fields(dict[str, Any]):
     """A struct, or with a ``classname`` an object."""
 
@@ -34,12 +41,45 @@ def _nested(array: np.ndarray, convert: Callable[[Any], Any]) -> list[Any]:
     return items if array.size in (0, max(array.shape)) else as_cell(items, array.shape).tolist()
 
 
-def _text(characters: np.ndarray) -> Any:
-    if not characters.size:
-        return ""
-    rows = np.ascontiguousarray(np.moveaxis(characters, 1, -1))
-    rows = rows.view(f"U{rows.shape[-1]}")[..., 0]
-    return rows.item() if rows.size == 1 else np.strings.rstrip(rows, " ")
+def unreadable(reason: str) -> Fields:
+    """What stands for a value that could not be read, with the ``reason`` as its one field."""
+    return make_struct({"reason": reason}, UNREADABLE)
+
+
+def or_unreadable(read: Callable[..., Any], *arguments: Any) -> Any:
+    """What a reader returns, or why it could not. Only a limit stops the whole file."""
+    try:
+        return read(*arguments)
+    except (LimitError, MemoryError, *DEPRECATIONS):
+        raise
+    except PrpyError as error:
+        return unreadable(error.args[0])
+    except Exception as error:  # SciPy, h5py and mat-io raise errors of many kinds
+        return unreadable(
+            f"it is damaged, or stored in a way that is not known ({error}). Try another copy of "
+            "the file."
+        )
+
+
+def complex_from(parts: np.ndarray) -> np.ndarray:
+    """The numbers in a record of the class ``COMPLEX_PARTS``."""
+    real, imaginary = parts.flat[0]["wrapped"].flat
+    numbers = real.astype(np.complex64 if real.dtype.char == "f" else np.complex128)
+    numbers.imag = imaginary
+    return numbers
+
+
+def _sparse(value: Any) -> Any:
+    from scipy.sparse import csc_matrix
+
+    matrix = csc_matrix(value)  # which kind SciPy gives depends on its version, and on the nesting
+    matrix.check_format(full_check=True)
+    return matrix
+
+
+def without_fields(value: Any) -> Fields:
+    """A record with only the class of an object."""
+    return make_struct({}, value.classname.rpartition(":")[2])
 
 
 def function_handle(stored: Any) -> Fields:
@@ -49,32 +89,45 @@ def function_handle(stored: Any) -> Fields:
     such as "mean", or the text of an anonymous function, such as "@(x)x.^2".
     """
     text = stored["function_handle"]["function"]
-    return _struct({"function": re.sub(r"^sf%\d+", "", text)}, "function_handle")
+    return make_struct({"function": re.sub(r"^sf%\d+", "", text)}, "function_handle")
 
 
-def from_scipy(value: Any) -> Any:
-    """What SciPy read, as strings, numbers, arrays, lists and ``Fields``."""
-    if not isinstance(value, np.ndarray):  # sparse
-        if hasattr(value, "check_format"):
-            value.check_format(full_check=True)
-        return value
+def from_scipy(value: Any, load_object: Callable[[Any], Any] = without_fields) -> Any:
+    """What SciPy read, as strings, numbers, arrays, lists and ``Fields``.
+
+    ``load_object`` gets the objects of MATLAB's newer classes, such as tables. Those come from a
+    variable with a class like "MCOS:table", and from other objects as mat-io gives them.
+    """
+    if type(value) is np.ndarray and value.dtype.kind in "biufc":
+        if value.size == 1:
+            return value.flat[0]
+        return value if value.dtype.isnative else value.astype(value.dtype.newbyteorder("="))
     classname = getattr(value, "classname", None) or ""
+    if ":" in classname or hasattr(value, "type_system"):
+        return load_object(value)
+    if hasattr(value, "tocsc"):
+        return _sparse(value)
+    if not isinstance(value, np.ndarray):
+        return value
+    if classname == COMPLEX_PARTS:
+        return from_scipy(complex_from(value))
     if classname == "function_handle":
         return function_handle(from_scipy(value.flat[0]["wrapped"]))
     has_no_fields = value.dtype == object and value.size and value.flat[0] is None
     if value.dtype.names or classname or has_no_fields:
 
         def fields(record: Any) -> Fields:
-            items = {name: from_scipy(record[name]) for name in value.dtype.names or ()}
-            return _struct(items, classname)
+            names = value.dtype.names or ()
+            return make_struct(
+                {key: from_scipy(record[key], load_object) for key in names}, classname
+            )
 
         return fields(value.flat[0]) if value.size == 1 else _nested(value, fields)
     if value.dtype == object:
-        return _nested(value, from_scipy)
-    if value.dtype.kind == "U":
-        return _text(value)
-    value = value.astype(value.dtype.newbyteorder("="), copy=False)
-    return value.flat[0] if value.size == 1 else value
+        return _nested(value, lambda item: from_scipy(item, load_object))
+    if not value.ndim:  # a name or a number among an object's properties
+        return value.item()
+    return text_of(value)
 
 
 def is_empty(value: Any) -> bool:
@@ -88,7 +141,10 @@ def matrix_of(value: Any) -> np.ndarray:
         value = value["data"]
     if hasattr(value, "toarray"):
         if 8 * value.shape[0] * value.shape[1] > MAX_VARIABLE_SIZE:
-            raise too_large("its sparse matrix, with the zeros filled in,", MAX_VARIABLE_SIZE)
+            remedy = "The record in its place has that matrix in its fields."
+            raise too_large(
+                "its sparse matrix, with the zeros filled in,", MAX_VARIABLE_SIZE, remedy
+            )
         value = value.toarray()
     array = np.zeros((0, 0)) if is_empty(value) and np.ndim(value) < 2 else np.atleast_2d(value)
     if array.dtype.kind not in "biuf":

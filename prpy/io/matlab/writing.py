@@ -13,17 +13,16 @@ from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.mapping import Mapping
 from prpy.io.integers import double_if_exact
 from prpy.io.matlab.datasets import fields_of
-from prpy.io.matlab.elements import (
+from prpy.io.matlab.elements import write_variable
+from prpy.io.matlab.limits import (
+    ARRAY_OVERHEAD,
     MAX_DEPTH,
     MAX_FILE_SIZE,
     MAX_VARIABLE_SIZE,
     too_deep,
     too_large,
-    write_variable,
 )
 from prpy.io.matlab.values import as_cell, check_name, pad_with_blanks
-
-_OVERHEAD = 256  # bytes: the most that an array's tags, size and name take
 
 
 @dataclass
@@ -33,7 +32,7 @@ class _Converter:
     size: int = 0
 
     def add_size(self, size: int) -> None:
-        self.size += size + _OVERHEAD
+        self.size += size + ARRAY_OVERHEAD
         if self.size > MAX_VARIABLE_SIZE:
             raise too_large("it", MAX_VARIABLE_SIZE)
 
