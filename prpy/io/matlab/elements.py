@@ -11,12 +11,12 @@ import math
 import struct
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from zlib_ng import zlib_ng
 
-from prpy.io.matlab.limits import LOAD_OTHERS, MAX_VARIABLE_SIZE, Budget, too_large
+from prpy.io.matlab.limits import LOAD_OTHERS, MAX_DEPTH, MAX_VARIABLE_SIZE, Budget, too_large
 from prpy.io.matlab.text import characters_of
 from prpy.io.matlab.values import COMPLEX_PARTS
 from prpy.io.record import DamageError
@@ -24,6 +24,8 @@ from prpy.io.record import DamageError
 HEADER_SIZE = 128
 _COMPRESSION_LEVEL = 2  # the fastest with dynamic Huffman codes; at 1, measurements grow
 _MAX_DIMENSIONS = 32
+_MANY = 256  # arrays in a variable
+_ARRAY_START = struct.Struct("52s4s")  # of a matrix, up to the type and the size of its data
 _TAGS = {order: struct.Struct(order + "II") for order in "<>="}
 _MAX_EMPTY_ELEMENTS = 2**20  # in an array that has a size but stores nothing
 # The data types of elements (miINT8 and so on), with their codes in the struct module.
@@ -32,16 +34,8 @@ MATRIX, COMPRESSED, _UTF8, _UTF16 = 14, 15, 16, 17
 _NUMBERS = dict(zip([1, 2, 3, 4, 5, 6, 7, 9, 12, 13], "bBhHiIfdqQ", strict=True))
 _CHARACTERS = {1: "B", 2: "B", 4: "H", 16: "B", 17: "H", 18: "I"}
 # The classes of arrays (mxCELL_CLASS and so on), and the data type of each numeric class.
-_CELL, _STRUCT, _OBJECT, _CHAR, _SPARSE, _DOUBLE_CLASS, _FUNCTION, _OPAQUE = (
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    16,
-    17,
-)
+_CELL, _STRUCT, _OBJECT, _CHAR, _SPARSE, _DOUBLE_CLASS = range(1, 7)
+_FUNCTION, _OPAQUE = 16, 17
 _DATA_TYPE_OF_CLASS = dict(zip(range(6, 16), [9, 7, 1, 2, 3, 4, 5, 6, 12, 13], strict=True))
 _LOGICAL, _COMPLEX = 0x200, 0x800  # array flags
 
@@ -54,6 +48,17 @@ def require(condition: object, fault: str) -> None:
         raise DamageError(fault)
 
 
+def _item_size(data_type: int) -> int:
+    return struct.calcsize("=" + _NUMBERS[data_type])
+
+
+class _Sound(NamedTuple):
+    n_bytes: bytes | None  # as the tag of its data states them, unless the data is in that tag
+    size: int
+    growth: int  # in bytes, when its numbers take the type of their class
+    text: int  # where its characters start, or 0
+
+
 @dataclass
 class Transcoder:
     """Parses one variable, and re-encodes it as a list of byte strings that SciPy can trust."""
@@ -63,7 +68,9 @@ class Transcoder:
     budget: Budget = field(default_factory=Budget)
     name: bytes = b"x"  # what the variable is called in those pieces
     offset: int = 0
-    has_logicals: bool = False
+    needs_mat_dtype: bool = False  # whether SciPy has to give any array its class
+    n_arrays: int = 0
+    sound: dict[bytes, _Sound] = field(default_factory=dict)  # by their first bytes
 
     def take(self, count: int) -> memoryview:
         require(self.offset + count <= len(self.data), "an element runs past the variable's end")
@@ -129,7 +136,7 @@ class Transcoder:
             return self.encode_array((_DOUBLE_CLASS, 0), [0, 0], self.encode(_DOUBLE), name)
         flags, shape, _ = self.array_header()
         array_class, count = flags[0] & 0xFF, math.prod(shape)
-        self.has_logicals |= bool(flags[0] & _LOGICAL)
+        self.needs_mat_dtype |= bool(flags[0] & _LOGICAL)
         if array_class in (_FUNCTION, _OPAQUE):
             classname = b"function_handle"
             if array_class == _OPAQUE:  # its type system, and its class
@@ -152,14 +159,54 @@ class Transcoder:
         return self.encode_array(flags, shape, body, name)
 
     def arrays(self, count: int, depth: int) -> list[Bytes]:
-        return [piece for _ in range(count) for piece in self.array(depth)]
+        """Among many arrays, one that starts as a sound one did is passed on as it is."""
+        self.n_arrays += count
+        if self.n_arrays < _MANY or depth > MAX_DEPTH:
+            return [piece for _ in range(count) for piece in self.array(depth)]
+        pieces: list[Bytes] = []
+        data, last = self.data, len(self.data) - _ARRAY_START.size
+        start = offset = self.offset
+        for _ in range(count):
+            key, n_bytes = _ARRAY_START.unpack_from(data, offset) if offset <= last else (b"", b"")
+            known = self.sound.get(key)
+            if known and known.n_bytes in (n_bytes, None):
+                _, size, growth, text = known
+                if not text or data[offset + text : offset + size].tobytes().isascii():
+                    offset += size
+                    if growth:
+                        self.needs_mat_dtype = True
+                        self.budget.add(growth)
+                    continue
+            self.offset = offset
+            pieces += [data[start:offset], *self.array(depth)]
+            if key:
+                self.remember(key, n_bytes, self.offset - offset)
+            start = offset = self.offset
+        self.offset = start
+        return [*pieces, self.take(offset - start)]
+
+    def remember(self, key: bytes, n_bytes: bytes, size: int) -> None:
+        """Keep the start of an array that was sound, if it is a plain matrix of numbers or text."""
+        words = struct.unpack(self.order + "13I", key)
+        if (*words[1:4], *words[6:8], *words[10:12]) != (size - 8, _UINT32, 8, _INT32, 8, _INT8, 0):
+            return
+        array_class, count = words[4] & (0xFF | _COMPLEX), words[8] * words[9]
+        short_size, data_type = divmod(words[12], 2**16)
+        stored = short_size or struct.unpack(self.order + "I", n_bytes)[0]
+        expected = None if short_size else n_bytes
+        if array_class in _DATA_TYPE_OF_CLASS:
+            growth = count * _item_size(_DATA_TYPE_OF_CLASS[array_class]) - stored
+            if growth > 0 or data_type == _DATA_TYPE_OF_CLASS[array_class]:
+                self.sound[key] = _Sound(expected, size, growth, 0)
+        elif (array_class, data_type, stored) == (_CHAR, _UTF8, count):
+            self.sound[key] = _Sound(expected, size, 0, len(key) + (0 if short_size else 4))
 
     def values(self, array_class: int, count: int) -> list[Bytes]:
         require(array_class in _DATA_TYPE_OF_CLASS, "an array is of no known class")
         values, data_type = self.numbers(), _DATA_TYPE_OF_CLASS[array_class]
         require(len(values) == count, "an array does not have the size that it states")
         # Whole numbers are stored in fewer bytes than they take.
-        self.budget.add(count * struct.calcsize("=" + _NUMBERS[data_type]) - values.nbytes)
+        self.budget.add(count * _item_size(data_type) - values.nbytes)
         return self.encode_numbers(values, data_type)
 
     def complex_array(self, array_class: int, shape: list[int], name: bytes) -> list[Bytes]:

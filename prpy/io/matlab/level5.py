@@ -98,7 +98,7 @@ class _Reader:
 
         transcoder = Transcoder(data, self.order, self.budget)
         stream = io.BufferedReader(_Pieces([self.header, *transcoder.array()]))
-        mat_dtype = transcoder.has_logicals  # tells truth values from bytes, but costs a copy
+        mat_dtype = transcoder.needs_mat_dtype  # which costs a copy
 
         def read() -> Any:
             with stream, deprecations_ignored():

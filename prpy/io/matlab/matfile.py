@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from prpy.core.arrays import is_frame
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
 from prpy.core.parameters import flag
 from prpy.core.stored import stored
@@ -15,11 +16,12 @@ from prpy.io.atomic import atomic_write
 from prpy.io.matlab.datafiles import datafile_from, is_datafile
 from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.mappings import is_mapping, mapping_from
-from prpy.io.matlab.values import LAYOUT_ERRORS, UNREADABLE, Fields
+from prpy.io.matlab.values import LAYOUT_ERRORS, UNREADABLE, Fields, as_cell
 from prpy.io.matlab.variables import read_plain
 from prpy.io.matlab.writing import write_variables
 
 FileName = str | os.PathLike[str]
+_PLAIN = (np.ndarray, np.generic, str)
 
 
 @stored("unconverted", "name reason fields")
@@ -58,11 +60,23 @@ def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unco
     )
 
 
+def _convert_table(table: Any, name: str, folder: Path, failures: list[Unconverted]) -> Any:
+    """A column of cells may hold datasets too."""
+    table = table.copy(deep=False)
+    for key in table.columns[table.dtypes == np.dtype(object)]:
+        items = _convert(table[key].tolist(), f"{name}.{key}", folder, failures)
+        table[key] = as_cell(items, (len(items),))
+    return table
+
+
 def _convert(value: Any, name: str, folder: Path, failures: list[Unconverted]) -> Any:
     if isinstance(value, list):
-        return [_convert(item, f"{name}[{n}]", folder, failures) for n, item in enumerate(value)]
+        return [
+            item if isinstance(item, _PLAIN) else _convert(item, f"{name}[{n}]", folder, failures)
+            for n, item in enumerate(value)
+        ]
     if not isinstance(value, dict):
-        return value
+        return _convert_table(value, name, folder, failures) if is_frame(value) else value
     # MATLAB makes structs of objects whose class is not on its path.
     if not isinstance(value, Fields) or not (
         value.classname or is_dataset(value) or is_mapping(value) or is_datafile(value)
@@ -95,9 +109,8 @@ def _load(path: FileName, patterns: tuple[str, ...]) -> tuple[dict[str, Any], li
     source = source if source.exists() or not os.path.isfile(path) else Path(path)
     plain = read_plain(source, patterns)
     failures: list[Unconverted] = []
-    return {
-        name: _convert(plain.pop(name), name, source.parent, failures) for name in list(plain)
-    }, failures
+    found = {name: _convert(plain.pop(name), name, source.parent, failures) for name in list(plain)}
+    return found, failures
 
 
 def _report(routine: str, failures: list[Unconverted]) -> None:
@@ -106,12 +119,16 @@ def _report(routine: str, failures: list[Unconverted]) -> None:
 
 
 def loadmat(path: FileName, *names: str) -> dict[str, Any]:
-    """The variables of a MAT file, with PRTools' datasets and trained mappings ready for use.
+    """The variables of a MAT file, with PRTools' datasets, datafiles and mappings ready for use.
 
     Datasets of PRTools 3, 4 and 5 keep their labellings, priors, costs, feature names, image
-    size, identifiers and name. Affine, normal-density, nearest-neighbour and Parzen mappings
-    give PRTools' outputs, and so do chains and combinations of them. Matrices become arrays,
-    single numbers scalars, text strings, cells lists and structs dicts.
+    size, identifiers and name. Datafiles keep their queued mappings. Every trained mapping whose
+    routine prpy has gives PRTools' outputs, and so do chains and combinations of them. Fixed
+    mappings load too, and so do untrained ones, which can then be trained.
+
+    Matrices become arrays, single numbers scalars, cells lists, and structs and maps dicts.
+    Characters and strings become a string, or an array of them. Tables and timetables become
+    DataFrames, a categorical vector pandas' Categorical, and datetimes and durations NumPy's.
 
     What cannot be converted is named in a warning, with the reason, and the rest loads. In its
     place is a record with that ``reason`` and the stored ``fields``. No code from the file runs.
@@ -119,8 +136,9 @@ def loadmat(path: FileName, *names: str) -> dict[str, Any]:
     Parameters
     ----------
     path : str or Path
-        A file of version 4 to 7, but not 7.3. Without an extension, ``.mat`` is understood.
-        It may hold 16 GiB, in variables of up to 2 GiB that are nested up to 100 levels deep.
+        A file of version 4 to 7.3. Without an extension, ``.mat`` is understood. It may hold
+        16 GiB, in variables of up to 2 GiB that are nested up to 100 levels deep. In version 7.3
+        a variable may be larger, up to 100 times the size of the file.
     names : str, optional
         The variables to load, with ``*`` for any characters. By default all.
 
@@ -144,6 +162,8 @@ def loadmat(path: FileName, *names: str) -> dict[str, Any]:
 
 def prload(file: FileName, *names: str) -> Any:
     """As ``loadmat``, but one name gives that variable itself, or an error if it is unusable.
+
+    That may be a dataset, a datafile, a trained, untrained or fixed mapping, a table or plain data.
 
     Parameters
     ----------
@@ -185,7 +205,8 @@ def savemat(path: FileName, variables: dict[str, Any], *, octave: bool = False) 
     path : str or Path
         Without an extension, ``.mat`` is added.
     variables : dict
-        By the names that they get in MATLAB. The limits are those of ``loadmat``.
+        By the names that they get in MATLAB. The file is of version 7, with the limits of
+        ``loadmat`` for that version.
     octave : bool, default False
         MATLAB and Octave store lists of names with characters beyond ASCII in different ways,
         and Octave reads such characters in MATLAB's as ``?``. True chooses Octave's way.

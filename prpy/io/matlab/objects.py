@@ -22,6 +22,7 @@ from prpy.io.matlab.values import (
     complex_from,
     from_scipy,
     make_struct,
+    nested_lists,
     or_unreadable,
     without_fields,
 )
@@ -110,6 +111,7 @@ class Objects:
         is_sound = subsystem.object_id_metadata.max(initial=0) <= cells[0, 0].size
         require(is_sound, "an object has an impossible number")
         subsystem.dynprop_metadata = np.zeros(0, np.int32)
+        subsystem.load_mcos_enumeration = lambda *_, **__: make_struct({}, "enumeration")
         return subsystem
 
     def load(self, wrapper: Any) -> Any:
@@ -131,15 +133,15 @@ class Objects:
         if isinstance(self.subsystem, Fields):
             return self.subsystem
         found = self.subsystem.load_mcos_object(numbers.reshape(-1, 1))
-        instances = found if isinstance(found, np.ndarray) else as_cell([found], (1, 1))
-        for instance in instances.flat:
-            self.count(instance.properties, 0)
-        return from_scipy(_mapped(np.asarray(instances), self.outermost), self.plain)
+        if isinstance(found, np.ndarray):
+            return nested_lists(np.asarray(found), self.outermost)
+        return self.outermost(found)
 
     def outermost(self, instance: Any) -> Any:
         """An object of a class that prpy lacks keeps its properties, unless another holds it."""
+        self.count(instance.properties, 0)
         if instance.classname in _CONVERTED or not isinstance(instance.properties, dict):
-            return instance
+            return self.plain(instance)
         if id(instance.properties) not in self.loaded:
             items = {key: from_scipy(item, self.plain) for key, item in instance.properties.items()}
             self.loaded[id(instance.properties)] = make_struct(items, instance.classname)
@@ -252,4 +254,10 @@ class Objects:
             for key, item in properties.items():
                 record[key][0, 0] = item
             properties = {"any": record}
-        return self.by_matio(instance.classname, properties).infer_objects()
+        frame = self.by_matio(instance.classname, properties).infer_objects()
+        if is_timetable and n_rows and (steps := record["rowTimes"].item()).dtype.names:
+            times = frame.index.to_numpy()  # mat-io computes them in nanoseconds, which wrap round
+            is_right = times[0].astype(steps["origin"].item().dtype) == steps["origin"].item()
+            is_right &= frame.index.is_monotonic_increasing or frame.index.is_monotonic_decreasing
+            require(is_right, "its times are outside the years 1678 to 2262")
+        return frame

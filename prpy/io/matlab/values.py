@@ -35,7 +35,7 @@ class Fields(dict[str, Any]):
     classname = ""
 
 
-def _nested(array: np.ndarray, convert: Callable[[Any], Any]) -> list[Any]:
+def nested_lists(array: np.ndarray, convert: Callable[[Any], Any]) -> list[Any]:
     """A list for a row or a column, and otherwise a list of rows."""
     items = list(map(convert, array.flat))
     return items if array.size in (0, max(array.shape)) else as_cell(items, array.shape).tolist()
@@ -74,7 +74,7 @@ def _sparse(value: Any) -> Any:
 
     matrix = csc_matrix(value)  # which kind SciPy gives depends on its version, and on the nesting
     matrix.check_format(full_check=True)
-    return matrix
+    return matrix.astype(bool) if matrix.dtype == np.uint8 else matrix  # MATLAB has no sparse bytes
 
 
 def without_fields(value: Any) -> Fields:
@@ -122,9 +122,9 @@ def from_scipy(value: Any, load_object: Callable[[Any], Any] = without_fields) -
                 {key: from_scipy(record[key], load_object) for key in names}, classname
             )
 
-        return fields(value.flat[0]) if value.size == 1 else _nested(value, fields)
+        return fields(value.flat[0]) if value.size == 1 else nested_lists(value, fields)
     if value.dtype == object:
-        return _nested(value, lambda item: from_scipy(item, load_object))
+        return nested_lists(value, lambda item: from_scipy(item, load_object))
     if not value.ndim:  # a name or a number among an object's properties
         return value.item()
     return text_of(value)

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prpy import *
-from prpy.io.matlab.elements import MAX_DEPTH, MAX_FILE_SIZE
+from prpy.io.matlab.limits import MAX_DEPTH, MAX_FILE_SIZE
 from tests.io.matlab_files import FILES, assert_same_dataset, quietly
 
 STORED = quietly(FILES / "objects_v7.mat") | loadmat(FILES / "datasets.mat")
@@ -157,14 +157,13 @@ def test_limits_on_loading(path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), r"v7\.3.*save\('-v7'"),
-        (b"\x89HDF\r\n\x1a\n" + bytes(400), r"v7\.3.*save\('-v7'"),
+        (b"\x89HDF\r\n\x1a\n" + bytes(400), r"HDF5 file, but no MAT file.*Octave.*save\('-v7'"),
         ((FILES / "octave_text.mat").read_bytes(), r"Octave's own format.*save\('-v7'"),
         (b"1,2\n3,4\n", "not a MAT file"),
         (b"", "cut off"),
         (bytes(500), "cut off or corrupt"),
     ],
-    ids=["v7.3", "hdf5", "octave", "table", "empty", "zeros"],
+    ids=["hdf5", "octave", "table", "empty", "zeros"],
 )
 def test_other_formats_are_recognised(path, content, message):
     with pytest.raises(PrpyError, match=r"^loadmat: there is no file"):
