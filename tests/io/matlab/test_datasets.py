@@ -145,10 +145,8 @@ def test_what_cannot_be_converted_is_named_and_the_rest_loads():
     with pytest.warns(UserWarning) as caught:
         s = loadmat(FILES / "objects_v7.mat")
     first, second = sorted(str(warning.message) for warning in caught)
-    assert first.startswith(
-        "loadmat: quadratic[1] was not converted: mappings that run PRTools' quadrc"
-    )
-    assert second.startswith("loadmat: untrained was not converted: ldc is not trained")
+    assert first.startswith("loadmat: quadratic[1] was not converted: it runs 'gtm'")
+    assert second.startswith("loadmat: untrained was not converted: it runs 'drbmc'")
     assert caught[0].filename == __file__
     a, w = s["quadratic"]
     assert w.fields["mapping_file"] == "sequential"
