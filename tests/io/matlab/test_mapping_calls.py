@@ -220,6 +220,7 @@ def test_no_routine_that_a_file_can_name_comes_from_files_plots_or_settings():
         (stored("filtm", ["@(x)x.^2"], "fixed"), "Write that function in Python"),
         (stored("fixedcc", [None, "perc", "", 120.0], "combiner"), "percentile must be"),
         (stored("fixedcc", [None, "knn", ""], "combiner"), "combining rule 'knn'"),
+        (stored("scatterd", [], "fixed"), "'scatterd', which a file may not name"),
         (stored("udc", [], out_conv=7.0), "its out_conv must be"),
         (stored("knnc", [], "trained"), "train prpy's knnc"),
     ],

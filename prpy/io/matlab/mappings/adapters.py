@@ -130,6 +130,11 @@ def _filter(name: str, command: Any, pars: Any = None, size: Any = None) -> Mapp
 ADAPTERS.update({name: partial(_filter, name) for name in ("filtim", "filtm")})
 
 
+@adapter("setfeatsize")
+def _setfeatsize(size: Any) -> Mapping:
+    return _filter("filtm", "double", None, size)
+
+
 @adapter("mapm")
 def _mapm(command: Any, *pars: Any) -> Mapping:
     given = pars[0] if len(pars) == 1 and isinstance(pars[0], list) else list(pars)

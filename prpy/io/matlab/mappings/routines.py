@@ -52,6 +52,8 @@ def lacking(routine: Any) -> PrpyError:
             f"what PRTools' {routine} has learned cannot be loaded. Load the training set, and "
             f"train prpy's {routine} on it."
         )
+    if isinstance(routine, str) and routine in public_names():
+        return PrpyError(f"it runs {routine!r}, which a file may not name. Call it in Python.")
     return PrpyError(
         f"it runs {described(routine)}, which is none of prpy's mappings. Build the mapping in "
         "Python, from another routine or one of your own (see help(trainable) and help(fixed))."
