@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.images.formats.photometric import YCBCR, interpreted
+from prpy.images.formats.photometric import PALETTE, YCBCR, interpreted
 from prpy.images.formats.refusals import check_size, damaged
 from prpy.images.formats.samples import ORIENTATION_TAG, upright
 from prpy.images.formats.tiff_series import image_series, only_image
@@ -36,7 +36,7 @@ def read_tiff(path: str, log: list[logging.LogRecord]) -> np.ndarray:
         check_size(page.chunks)
         _check_complete(series, tiff.filehandle.size)
         orientation = page.tags.valueof(ORIENTATION_TAG)
-        if _needs_libtiff_colours(page):
+        if _needs_libtiff_colours(page) and _is_one_main_page(series):
             pixels = _libtiff_colours(tiff, page, orientation)
         else:
             pixels = interpreted(_samples(tiff, series), series)
@@ -77,7 +77,7 @@ def _samples(tiff: Any, series: Any) -> np.ndarray:
         stored = series.asarray()
     except RuntimeError as error:
         # Some programs pad the last strip, which only libtiff's Deflate decoder allows.
-        if "INSUFFICIENT_SPACE" not in str(error) or series.size != page.size:
+        if "INSUFFICIENT_SPACE" not in str(error) or not _is_one_main_page(series):
             raise
         stored = _libtiff(tiff, page)
     axes = series.axes.index("Y"), series.axes.index("X")
@@ -85,12 +85,15 @@ def _samples(tiff: Any, series: Any) -> np.ndarray:
     return samples.reshape(*samples.shape[:2], -1)
 
 
-def _needs_libtiff_colours(page: Any) -> bool:
-    """tifffile turns YCbCr into RGB only where the JPEG decoder does that for it."""
-    import tifffile
+def _is_one_main_page(series: Any) -> bool:
+    """Whether libtiff finds the whole image by the index of its page."""
+    return series.size == series.keyframe.size and not series.keyframe.is_subifd
 
-    if page.compression in _FAX:  # older releases have no decoder
-        return page.compression not in tifffile.TIFF.DECOMPRESSORS
+
+def _needs_libtiff_colours(page: Any) -> bool:
+    """tifffile misreads some faxes, and converts YCbCr only where the JPEG decoder does it."""
+    if page.compression in _FAX:
+        return page.photometric != PALETTE
     is_converted = page.compression in _JPEG and page.planarconfig == 1
     return page.compression in _LIBTIFF_ONLY or (
         page.photometric == YCBCR and page.samplesperpixel > 1 and not is_converted
