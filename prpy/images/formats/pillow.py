@@ -20,7 +20,8 @@ from prpy.images.formats.samples import (
     without_alpha,
 )
 
-HEADER_SIZE = 25  # up to the bit depth of a PNG
+HEADER_SIZE = 2**16  # bytes; a smaller file is decoded from memory, which saves system calls
+_PNG_DEPTH = 24  # where its header has the bits per sample
 _CODESTREAM_START = b"\xff\x4f\xff\x51"  # of JPEG 2000
 _CODESTREAM_DEPTH = 42  # bytes from there to the depth of the first component
 _PLAIN_MODES = ("1", "L", "RGB", "F", "LA", "RGBA")
@@ -30,6 +31,8 @@ def read_with_pillow(file: BinaryIO, header: bytes) -> np.ndarray:
     """The upright image in an open file."""
     from PIL import Image
 
+    if len(header) < HEADER_SIZE:
+        file = io.BytesIO(header)
     try:
         image = Image.open(file)
     except Image.DecompressionBombError:
@@ -96,7 +99,7 @@ def _palette_pixels(image: Any) -> np.ndarray:
 
 def _deep_samples(image: Any, file: BinaryIO, header: bytes) -> np.ndarray | None:
     """The samples, if Pillow would cut them to fewer bits."""
-    if image.format == "PNG" and header[-1] == 16 and image.mode in ("RGB", "RGBA", "LA"):
+    if image.format == "PNG" and header[_PNG_DEPTH] == 16 and image.mode in ("RGB", "RGBA", "LA"):
         import imagecodecs
 
         file.seek(0)
