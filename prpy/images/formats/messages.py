@@ -8,7 +8,7 @@ import re
 import threading
 import warnings
 from functools import cache
-from typing import Any
+from typing import cast
 
 _IGNORE = ("ignore", None, Warning, re.compile(r"(PIL|tifffile|imagecodecs)\b"), 0)
 _thread = threading.local()
@@ -32,7 +32,7 @@ class CapturedMessages:
 
     def __enter__(self) -> list[logging.LogRecord]:
         _filter_loggers()
-        self._filters: Any = warnings.filters
+        self._filters = cast("list[object]", warnings.filters)
         self._filters.insert(0, _IGNORE)
         _thread.records = []
         return _thread.records

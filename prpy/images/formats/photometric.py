@@ -18,7 +18,7 @@ def interpreted(samples: np.ndarray, series: Any) -> np.ndarray:
     has_channels = any(
         name in "CE" and size > 1 for name, size in zip(series.axes, series.shape, strict=True)
     )
-    if page.photometric == PALETTE and page.colormap is not None and not has_channels:
+    if _is_indexed(page) and not has_channels:
         alpha = samples[..., 1] if _alpha_index(page, samples) == 1 else None
         return from_palette(samples[..., 0].view(f"u{samples.itemsize}"), _palette(page), alpha)
     samples, full = _filling_a_byte(samples, page.bitspersample)
@@ -30,6 +30,11 @@ def interpreted(samples: np.ndarray, series: Any) -> np.ndarray:
     if _ASSOCIATED_ALPHA in page.extrasamples:
         others = unpremultiplied(others, alpha, full)
     return without_alpha(_colours(others, page, full), alpha)
+
+
+def _is_indexed(page: Any) -> bool:
+    """A table with fewer colours than there are values only tells how to display them."""
+    return page.photometric == PALETTE and np.size(page.colormap) >= 3 * 2**page.bitspersample
 
 
 def _alpha_index(page: Any, samples: np.ndarray) -> int | None:

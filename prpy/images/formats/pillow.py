@@ -29,7 +29,7 @@ _PLAIN_MODES = ("1", "L", "RGB", "F", "LA", "RGBA")
 
 def read_with_pillow(file: BinaryIO, header: bytes) -> np.ndarray:
     """The upright image in an open file."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     if len(header) < HEADER_SIZE:
         file = io.BytesIO(header)
@@ -38,7 +38,7 @@ def read_with_pillow(file: BinaryIO, header: bytes) -> np.ndarray:
     except Image.DecompressionBombError:
         limit = 2 * (Image.MAX_IMAGE_PIXELS or 0)
         raise too_large(f"it has more than Pillow's limit of {limit:,} pixels") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise damaged("no known image format") from None
     _check_header(image)
     pixels = _deep_samples(image, file, header)

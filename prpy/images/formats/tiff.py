@@ -57,14 +57,14 @@ def _check_log(log: list[logging.LogRecord]) -> None:
 
 
 def _check_complete(series: Any, file_size: int) -> None:
-    """tifffile fills missing pages and strips with zeros."""
-    if series.dataoffset is not None:  # one block, of which a short read is an error
-        return
+    """tifffile and libtiff fill missing pages and strips with zeros."""
+    if series.dataoffset is not None and series.keyframe.photometric != YCBCR:
+        return  # tifffile reads this as one block, and notices a short one
     for page in series:
         if page is None:
             raise damaged("a channel is missing")
         segments = list(zip(page.dataoffsets, page.databytecounts, strict=False))
-        if page.keyframe.compression != 1 and any(sum(one) > file_size for one in segments):
+        if any(sum(one) > file_size for one in segments):
             raise damaged("its pixels go on past its end")
         if len(segments) < math.prod(page.keyframe.chunked):
             raise damaged("strips or tiles are missing")
@@ -107,8 +107,8 @@ def _libtiff_colours(tiff: Any, page: Any, orientation: Any) -> np.ndarray:
     return upright(pixels, orientation - 4 if orientation in (5, 6, 7, 8) else orientation)
 
 
-def _libtiff(tiff: Any, page: Any, **options: bool) -> np.ndarray:
+def _libtiff(tiff: Any, page: Any, *, asrgb: bool = False) -> np.ndarray:
     import imagecodecs
 
     tiff.filehandle.seek(0)
-    return imagecodecs.tiff_decode(tiff.filehandle.read(), index=page.index, **options)
+    return imagecodecs.tiff_decode(tiff.filehandle.read(), index=page.index, asrgb=asrgb)

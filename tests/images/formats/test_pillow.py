@@ -60,12 +60,12 @@ def test_broken_exif_does_not_spoil_a_photo(tmp_path, exif):
 
 @pytest.mark.parametrize("name", ["x.gif", "x.png", "x.webp", "x.mpo"])
 def test_frames_are_an_error_but_a_camera_s_previews_are_not(tmp_path, name):
-    first, *others = map(Image.fromarray, samples(3, 5, 7, 3))
+    first, *others = map(Image.fromarray, samples(2, 5, 7, 3))
     first.save(tmp_path / name, save_all=True, append_images=others)
     if name == "x.mpo":
         assert prdatafile(tmp_path).featsize == (5, 7, 3)
     else:
-        with pytest.raises(PrpyError, match=rf"{name}: it holds 3 frames.*readcmd"):
+        with pytest.raises(PrpyError, match=rf"{name}: it holds 2 frames.*readcmd"):
             prdataset(prdatafile(tmp_path))
 
 

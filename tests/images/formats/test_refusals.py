@@ -75,6 +75,7 @@ WRITERS = {
     "plain": lambda folder: tiff(folder, samples(24, 20)),
     "lzw": lambda folder: tiff(folder, samples(24, 20), compression="lzw", rowsperstrip=5),
     "jpeg in tiff": lambda folder: tiff(folder, samples(24, 20, 3), compression="jpeg"),
+    "ycbcr": lambda folder: tiff(folder, samples(24, 20, 3), photometric="ycbcr"),
     "tiles": lambda folder: tiff(folder, samples(24, 20), tile=(16, 16)),
     "tags last": lambda folder: saved(folder, "x.tif", compression="tiff_lzw"),
     "imagej": lambda folder: tiff(folder, imagej=True, **CHANNELS),

@@ -8,7 +8,7 @@ import tifffile
 from numpy.testing import assert_array_equal
 
 from prpy import *
-from tests.images.formats.helpers import pages, pixels, samples, tiff
+from tests.images.formats.helpers import pages, pixels, retagged, samples, tiff
 
 KINDS = [{"imagej": True}, {"ome": True}, {"ome": True, "compression": "lzw"}, {}]
 
@@ -108,3 +108,19 @@ def test_each_file_of_an_ome_set_is_its_own_object(tmp_path):
         )
         tifffile.imwrite(tmp_path / f"{c}.tif", x[c], description=xml, metadata=None)
     assert_array_equal(data2im(prdatafile(tmp_path)) * 256, x)
+
+
+@pytest.mark.parametrize(("channels", "photometric"), [(1, 3), (2, 2), (4, 2)])
+def test_lsm_channels_are_bands_whatever_colours_the_file_claims(tmp_path, channels, photometric):
+    x = samples(channels, 5, 7, dtype="u2")
+    info = np.zeros((), tifffile.TIFF.CZ_LSMINFO)
+    info["MagicNumber"], info["StructureSize"] = 0x400494C, info.nbytes
+    for name, size in {"X": 7, "Y": 5, "Z": 1, "Channels": channels, "Time": 1}.items():
+        info[f"Dimension{name}"] = size
+    tags = [(34412, "B", info.nbytes, info.tobytes()), (320, "H", 768, samples(768, dtype="u2"))]
+    with tifffile.TiffWriter(tmp_path / "x.lsm") as writer:
+        layout = {"planarconfig": "separate"} if channels > 1 else {}
+        writer.write(x, photometric="minisblack", extratags=tags, metadata=None, **layout)
+        writer.write(samples(4, 4, 3), subfiletype=1, metadata=None)
+    path = retagged(tmp_path / "x.lsm", PhotometricInterpretation=photometric)
+    assert_array_equal(pixels(path) * 65536, np.dstack(x).squeeze())
