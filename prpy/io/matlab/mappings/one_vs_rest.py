@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.memory import check_class_columns
 from prpy.io.matlab.mappings.compositions import is_mapping
 from prpy.io.matlab.mappings.kernels import is_proximity
 from prpy.io.matlab.mappings.parameters import feature_names_of, finite_matrix, stated_inputs
@@ -75,6 +76,7 @@ def _joined(svms: list[StoredSVM], inputs: int) -> StoredSVM:
     as_bytes = every.view(np.dtype((np.void, every.strides[0]))).ravel()
     _, distinct, rows = np.unique(as_bytes, return_index=True, return_inverse=True)
     classes = np.repeat(np.arange(len(svms)), list(map(len, blocks)))
+    check_class_columns(1, len(distinct), len(svms))
     weights = np.zeros((len(distinct), len(svms)))
     np.add.at(weights, (rows, classes), np.concatenate([svm.weights[:, 0] for svm in svms]))
     return svms[0]._replace(

@@ -124,12 +124,12 @@ def _gpr(data: Any, inputs: int) -> Leaf:
     """The kernel takes one more feature, which is 1."""
     weights = finite_matrix(data["w"], "weights")
     f = _on_trained_kernel(data["K"], inputs + 1, weights, np.zeros(weights.shape[1]))
-    f = replace(f, centre=np.zeros(inputs))
-    if f.basis is None:
+    f, basis = replace(f, centre=np.zeros(inputs)), f.basis
+    if basis is None:
         f = replace(f, weights=f.weights[:-1], intercept=f.intercept + f.weights[-1])
-    elif isinstance(f.basis, StandardKernel) and np.all(f.basis.objects[:, -1] == 1):
-        objects = np.ascontiguousarray(f.basis.objects[:, :-1])
-        f = replace(f, basis=replace(f.basis, objects=objects, coef0=f.basis.coef0 + 1))
+    elif isinstance(basis, StandardKernel) and np.all(basis.objects[:, -1] == 1):
+        objects = np.ascontiguousarray(basis.objects[:, :-1])
+        f = replace(f, basis=replace(basis, objects=objects, coef0=basis.coef0 + 1))
     else:
-        f = replace(f, basis=WithConstant(f.basis))
+        f = replace(f, basis=WithConstant(basis))
     return Leaf(PosteriorMean(f, np.arange(len(weights)), _NOT_STORED), regresses=True)

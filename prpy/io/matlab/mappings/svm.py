@@ -13,7 +13,7 @@ from prpy.core.chains import ChosenColumns, Sequential
 from prpy.core.errors import PrpyError
 from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
-from prpy.core.memory import check_class_pairs
+from prpy.core.memory import check_class_columns, check_class_pairs
 from prpy.core.parameters import whole_numbers
 from prpy.core.stored import stored
 from prpy.io.matlab.mappings.kernels import (
@@ -65,6 +65,7 @@ class StoredSVM(NamedTuple):
             return expansion(self.kernel, self.objects, centre, self.weights, self.intercept)
         weights = self.weights
         if inputs != len(weights):
+            check_class_columns(1, inputs, weights.shape[1])
             weights = np.zeros((inputs, weights.shape[1]))
             np.add.at(
                 weights, indices_of(self.support + 1, "support objects", inputs), self.weights
