@@ -33,7 +33,8 @@ def check_outputs(recipe, folder):
     case, w = CASES[recipe], loaded(recipe)
     x, expected = case["inputs"], case["outputs"]
     d = prdataset(x) * w
-    assert_allclose(+d, expected, rtol=0, atol=1e-9 * np.abs(expected).max())
+    tolerance = 1e-6 if "scg" in recipe else 1e-9  # that takes finite differences
+    assert_allclose(+d, expected, rtol=0, atol=tolerance * np.abs(expected).max())
     assert w.size_out == d.shape[1]
     if recipe not in recipes("regression") and len(names := names_of(case["names"])):
         assert d.featlab.tolist() == names.tolist()

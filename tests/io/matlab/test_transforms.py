@@ -62,10 +62,9 @@ def test_mds_gives_its_own_training_set_the_stored_points():
     assert_allclose(+((1 - np.eye(w.size_in)) * w), fields_of(MDS)["data"][0]["data"])
 
 
-@pytest.mark.parametrize("option", [{"init": "randnp"}, {"optim": "scg"}])
-def test_mds_from_a_random_start_or_by_another_method_gives_the_minimum(option):
+def test_mds_from_a_random_start_gives_the_minimum():
     fields, d = fields_of(MDS), CASES[MDS]["inputs"]
-    fields["data"][1].update(option)
+    fields["data"][1].update(init="randnp")
     w = mapping_from(fields)
     stress = [((np.sqrt(distm(y, w.y)) - d) ** 2).sum() for y in (+(d * w), CASES[MDS]["outputs"])]
     assert 0.99 * stress[1] < stress[0] <= stress[1]

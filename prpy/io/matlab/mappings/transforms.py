@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from prpy.core.mapping import Mapping
-from prpy.core.parameters import number, whole_numbers
+from prpy.core.parameters import number, one_of, whole_numbers
 from prpy.core.trained import Trained
 from prpy.io.matlab.mappings import one_vs_rest, svm  # noqa: F401
 from prpy.io.matlab.mappings.compositions import mapping_from
@@ -20,10 +20,10 @@ from prpy.io.matlab.mappings.parameters import (
 from prpy.io.matlab.mappings.registry import Leaf, builder, leaf
 from prpy.io.matlab.values import Fields, is_empty, vector_of
 from prpy.select.kernel_mapping import Representation
+from prpy.transform.manifold.batch_embedding import OPTIMISERS, BatchEmbedding
 from prpy.transform.manifold.classical_mds import ClassicalScaling
 from prpy.transform.manifold.mds import Embedding, check_options
 from prpy.transform.manifold.out_of_sample import Interpolation
-from prpy.transform.manifold.pseudo_newton import PseudoNewtonEmbedding
 from prpy.transform.manifold.som import Neurons
 
 _MAX_ITER = 10**6  # of mds, for which early versions store no limit
@@ -81,13 +81,14 @@ def _mds(data: Any, inputs: int, outputs: int) -> Leaf:
     shape = len(distinct), y.shape[1]
     chosen = {key: given[key] for key in ("q", "init", "etol", "itmap", "isratio")}
     options = check_options(chosen | {"maxiter": min(given["maxiter"], _MAX_ITER)}, "its options")
+    optim = one_of(*OPTIMISERS)(given["optim"], "its optimiser")
     if options.itmap == "no" and not is_empty(v):
         linear = finite_matrix(v, "weights", *shape)
-        return Leaf(PseudoNewtonEmbedding(y, distinct, options, None, linear))
+        return Leaf(BatchEmbedding(y, distinct, options, optim, None, linear))
     has_scaling = options.init == "cs" and not is_empty(scaling)
-    if given["optim"] == "pn" and (has_scaling or options.init == "maxv"):
+    if has_scaling or options.init == "maxv":
         start = _classical_scaling(scaling["data"], *shape) if has_scaling else None
-        return Leaf(PseudoNewtonEmbedding(y, distinct, options, start, None))
-    # Where PRTools stops is then a matter of chance. This is the minimum that it heads for.
+        return Leaf(BatchEmbedding(y, distinct, options, optim, start, None))
+    # PRTools' start is then a matter of chance, and so is where it stops. This gives a minimum.
     repeats = np.setdiff1d(np.arange(len(y)), distinct)
     return Leaf(Embedding(y, repeats, np.zeros(0), options.q, None))
