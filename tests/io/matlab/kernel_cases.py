@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from prpy import *
 from prpy.io.matlab.mappings import is_mapping, mapping_from
-from prpy.io.matlab.values import Fields, names_of
-from prpy.io.matlab.variables import LAYOUT_ERRORS, read_plain
+from prpy.io.matlab.values import LAYOUT_ERRORS, Fields, names_of
+from prpy.io.matlab.variables import read_plain
 from tests.io.matlab_files import FILES
 
 STORED = read_plain(FILES / "kernels.mat")
@@ -33,7 +33,8 @@ def check_outputs(recipe, folder):
     case, w = CASES[recipe], loaded(recipe)
     x, expected = case["inputs"], case["outputs"]
     d = prdataset(x) * w
-    tolerance = 1e-6 if "scg" in recipe else 1e-9  # that takes finite differences
+    # Through the finite differences of scg, rounding moves PRTools' own outputs by up to 1e-5.
+    tolerance = 3e-5 if "scg" in recipe else 1e-9
     assert_allclose(+d, expected, rtol=0, atol=tolerance * np.abs(expected).max())
     assert w.size_out == d.shape[1]
     if recipe not in recipes("regression") and len(names := names_of(case["names"])):
