@@ -110,7 +110,7 @@ def test_each_file_of_an_ome_set_is_its_own_object(tmp_path):
     assert_array_equal(data2im(prdatafile(tmp_path)) * 256, x)
 
 
-@pytest.mark.parametrize(("channels", "photometric"), [(1, 3), (2, 2), (4, 2)])
+@pytest.mark.parametrize(("channels", "photometric"), [(1, 3), (3, 2), (4, 2)])
 def test_lsm_channels_are_bands_whatever_colours_the_file_claims(tmp_path, channels, photometric):
     x = samples(channels, 5, 7, dtype="u2")
     info = np.zeros((), tifffile.TIFF.CZ_LSMINFO)
