@@ -3,10 +3,14 @@
 import itertools
 import sys
 from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
 import scipy.sparse
+
+from prpy.io.matlab.objects import import_matio
 
 HEADER = b"MATLAB 7.3 MAT-file, HDF5 schema 1.00 .".ljust(116) + bytes(8) + b"\0\2IM"
 CLASSES = {"float64": "double", "float32": "single", "bool": "logical"}
@@ -15,7 +19,9 @@ NUMBERS = itertools.count()
 
 def library(name):
     """h5py and mat-io are dependencies, except where they have no wheels."""
-    return pytest.importorskip(name) if sys.version_info >= (3, 15) else __import__(name)
+    if sys.version_info >= (3, 15) and not (find_spec("h5py") and find_spec(name)):
+        pytest.skip(f"{name} has no wheel for this Python")
+    return import_matio() if name == "matio" else import_module(name)
 
 
 @contextmanager

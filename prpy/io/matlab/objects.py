@@ -6,12 +6,12 @@ whose first item says which belong to whom. mat-io gets those cells once they pa
 
 import warnings
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
 from prpy.core.errors import PrpyError
+from prpy.core.file_errors import deprecations_ignored
 from prpy.io.matlab.elements import require
 from prpy.io.matlab.limits import ARRAY_OVERHEAD, Budget
 from prpy.io.matlab.text import rows_of
@@ -36,9 +36,24 @@ _COLUMN_OVERHEAD = 4096  # bytes
 def needs(package: str) -> str:
     """The end of a message about a package that is left out where it has no wheel."""
     return (
-        f"needs {package}. Install it with 'python -m pip install {package}'. If that fails, it "
+        f"needs {package}. Install it with 'python -m pip install -U {package}'. If that fails, it "
         "has no build for this Python yet: use Python 3.14 or older."
     )
+
+
+def import_matio() -> Any:
+    """mat-io, without the change to an option of pandas that importing it makes."""
+    import pandas as pd
+
+    option = "future.infer_string"
+    try:
+        with deprecations_ignored(), pd.option_context(option, pd.get_option(option)):
+            import matio
+    except (ImportError, KeyError) as error:  # the latter if pandas has dropped the option
+        raise PrpyError(
+            f"reading MATLAB's strings, tables and objects {needs('mat-io')}"
+        ) from error
+    return matio
 
 
 def _is_object(value: Any) -> bool:
@@ -100,12 +115,8 @@ class Objects:
         self.loaded: dict[int, Any] = {}
 
     def open_subsystem(self) -> Any:
-        import pandas as pd
-
-        # Importing mat-io changes this option for the whole program.
-        with pd.option_context("future.infer_string", pd.get_option("future.infer_string")):
-            from matio.subsystem import MatSubsystem
-        cells, subsystem = self.read_cells(), MatSubsystem(self.order, raw_data=True)
+        subsystem = import_matio().subsystem.MatSubsystem(self.order, raw_data=True)
+        cells = self.read_cells()
         subsystem.load_mcos_data(cells)
         # mat-io counts up to these numbers, and follows dynamic properties without end.
         is_sound = subsystem.object_id_metadata.max(initial=0) <= cells[0, 0].size
@@ -123,8 +134,6 @@ class Objects:
         numbers, record = wrapper.flat[0]["wrapped"], without_fields(wrapper)
         if numbers.dtype != np.uint32 or numbers.size < 3 or numbers.flat[0] != _OBJECT_TAG:
             return record  # Java's objects, and enumerations
-        if not (find_spec("matio") and find_spec("h5py")):
-            raise PrpyError(f"it is a MATLAB {record.classname}, which {needs('mat-io')}")
         if self.subsystem is None:
             variable = self.budget.name, self.budget.size
             self.budget.start(f"{variable[0]}, with the file's other objects,")
