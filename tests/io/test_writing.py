@@ -22,8 +22,22 @@ def test_formulas_are_written_as_text(tmp_path):
     pd.testing.assert_frame_equal(read_frame(path).reset_index(drop=True), frame)
 
 
-TEXTS = st.text("=+-@'\" \t\r\n,;|#.017aeé", min_size=1, max_size=5) | st.sampled_from(
-    ["NA", "007", "1.50", "01/02/2024", "2024-01-02", "Total", "# a", "1,5"]
+TEXTS = st.text("=+-@'\" \t\r\n,;|#.017aeé?\\\xa0", min_size=1, max_size=5) | st.sampled_from(
+    [
+        "NA",
+        "007",
+        "1.50",
+        "01/02/2024",
+        "2024-01-02",
+        "Total",
+        "# a",
+        "1,5",
+        "1.0",
+        "'NA",
+        "'?'",
+        "'a'",
+        "-a'",
+    ]
 )
 
 

@@ -96,7 +96,7 @@ class BlockParser:
             return self._parse_rows(self.split(block), out)
         if self._numeric:
             (numbers,) = table.select(self._numeric).to_batches()
-            out[:] = numbers.to_tensor(null_to_nan=True, row_major=False)
+            out[:] = numbers.to_tensor(null_to_nan=True)
         texts = [table.column(j).chunk(0) for j in self.texts]
         return Block(len(out), texts, self._codes(block, out))
 

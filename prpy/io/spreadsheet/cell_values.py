@@ -87,7 +87,7 @@ def are_codes(numbers: list[str]) -> bool:
 def fewest_digits(cells: Iterable[str]) -> int:
     """The length of the shortest cell that is not missing, if all are bare digits, and else 0."""
     present = set(cells) - MISSING
-    return min(map(len, present)) if all(map(str.isdecimal, present)) else 0
+    return min(map(len, present), default=16) if all(map(str.isdecimal, present)) else 0
 
 
 def parse_number(cell: str, decimal: str) -> float | None:

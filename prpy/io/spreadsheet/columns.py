@@ -17,7 +17,7 @@ from prpy.io.spreadsheet.text_columns import Factor, Strings, TextColumn
 # Gets a column's name, the rows of the words among its numbers, the first word, and its length.
 OnWords = Callable[[str, np.ndarray, str, int], Literal["missing", "text"]]
 Cells = np.ndarray | TextColumn
-_SAMPLE_SIZE = 1000
+_SAMPLE_SIZE = 200
 
 
 class Column:
@@ -51,10 +51,9 @@ class Column:
     @cached_property
     def is_free_text(self) -> bool:
         """Whether a sample shows a long column of different cells to be no numbers or dates."""
-        if not isinstance(self._cells, Strings) or len(self._cells) < 10 * _SAMPLE_SIZE:
+        if not isinstance(self._cells, Strings) or len(self._cells) < 50 * _SAMPLE_SIZE:
             return False
-        rows = np.random.default_rng(0).integers(len(self._cells), size=_SAMPLE_SIZE)
-        cells = {unquote(self._cells[row].strip()) for row in rows.tolist()}
+        cells = {unquote(cell.strip()) for cell in self._cells.sample(_SAMPLE_SIZE)}
         values = sum(cell_values.is_number(cell) or bool(DATE.fullmatch(cell)) for cell in cells)
         return len(cells) > _SAMPLE_SIZE / 2 and values < len(cells) / 10
 

@@ -25,7 +25,7 @@ from prpy.io.spreadsheet.layout import Grid, is_comment
 from prpy.io.spreadsheet.text_columns import Factor, Strings
 
 HEAD_SIZE = 2**15  # characters
-BLOCK_SIZE = 2**20  # bytes, for every 256 columns: Arrow has a cost per column and call
+BLOCK_SIZE = 2**21  # bytes, for every 512 columns: Arrow has a cost per column and call
 _MAX_BLOCK = 2**24
 _TAIL_SIZE = 2**12  # the last block, which often has notes or totals, and is then slow
 _HEAD_LINES = 100
@@ -86,7 +86,7 @@ class CsvFile:
                     break
             start += sum(len(line.encode()) for line in itertools.islice(again, lines_used))
         width = max(map(len, self.head), default=0)
-        self.blocks = self._cut(start, min(BLOCK_SIZE * (1 + width // 256), _MAX_BLOCK))
+        self.blocks = self._cut(start, min(BLOCK_SIZE * (1 + width // 512), _MAX_BLOCK))
 
     @contextmanager
     def _lines_from(self, start: int, encoding: str) -> Iterator[Iterator[str]]:

@@ -50,7 +50,7 @@ def _split_all(lines: list[str], sep: str) -> Grid:
         rows = [row for row in _reader(lines, sep) if any(map(str.strip, row))]
     except csv.Error:
         return []
-    if not any(cell.startswith("'") for row in rows for cell in row[:200] + row[-1:]):
+    if not any("'" in line for line in lines):
         return rows
     single = [_split_single_quoted(line, sep) for line in lines if line.strip()]
     single = [row for row in single if row]
@@ -74,6 +74,12 @@ def _is_ragged(rows: Grid) -> bool:
     return len({len(row) for row in below_titles[1:]}) > 1
 
 
+def _is_even(rows: Grid) -> bool:
+    """Whether there are numbers, and all rows from the one above the first are equally long."""
+    first = next((i for i, row in enumerate(rows) if _digits([row])), None)
+    return first is not None and len(set(map(len, rows[max(first - 1, 0) :]))) == 1
+
+
 def _are_spaced(rows: Grid, others: dict[str, Grid]) -> bool:
     """Whether spaces separate the cells, though they also occur inside cells of any table."""
     cells = [cell for row in rows for cell in row[:100]]
@@ -81,9 +87,11 @@ def _are_spaced(rows: Grid, others: dict[str, Grid]) -> bool:
     if not others:
         return share > 0.4 or (share > 0 and len(rows) > 2 and not _is_ragged(rows))
     is_aligned_by_tabs = list(others) == ["\t"] and _is_ragged(others["\t"])
-    if not is_aligned_by_tabs and any(map(_digits, others.values())):
+    has_decimal_commas = list(others) == [","] and _is_even(rows) and not _is_even(others[","])
+    has_decimal_commas &= not any(cell.endswith(",") for cell in cells)
+    if not (is_aligned_by_tabs or has_decimal_commas) and any(map(_digits, others.values())):
         return False
-    return share > 0.4 and not _is_ragged(rows)
+    return (share > 0.4 or has_decimal_commas) and not _is_ragged(rows)
 
 
 def detect_separator(lines: list[str]) -> str:
@@ -100,8 +108,8 @@ def detect_separator(lines: list[str]) -> str:
             splits[sep] = rows
 
     def score(sep: str) -> tuple[bool, int, int]:
-        rows, digits = splits[sep], _digits(splits[sep])
-        return digits > 0 and _n_even(rows) == len(rows), digits, sum(len(r) > 1 for r in rows)
+        rows = splits[sep]
+        return _is_even(rows), _digits(rows), sum(len(row) > 1 for row in rows)
 
     return max(splits, key=score) if len(splits) > 1 else next(iter(splits), ",")
 

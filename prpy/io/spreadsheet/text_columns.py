@@ -106,6 +106,10 @@ class Strings(TextColumn):
             part = self.array.take(index % len(self))
         return part.to_numpy() if 2 * len(part) < len(self) else Strings(part)
 
+    def sample(self, size: int) -> list[str]:
+        """Cells from all over the column, and the same ones each time."""
+        return [self[row] for row in np.random.default_rng(0).integers(len(self), size=size)]
+
     def _filled(self, out: np.ndarray, fill: Callable[[Any, np.ndarray], bool]) -> bool:
         """Whether ``fill`` succeeds for each chunk and its part of ``out``."""
         chunks = [chunk for chunk in self.array.chunks if len(chunk)]
