@@ -16,6 +16,7 @@ import numpy as np
 from h5py import h5a, h5d, h5l, h5o, h5r, h5s, h5t, h5z
 from scipy.io.matlab import MatlabObject
 from scipy.sparse import csc_matrix
+from zlib_ng import zlib_ng
 
 from prpy.io.matlab.elements import require
 from prpy.io.matlab.limits import (
@@ -31,11 +32,12 @@ from prpy.io.matlab.values import as_cell, from_scipy, or_unreadable
 
 MAX_COMPRESSION = 100  # for a variable of more than MAX_VARIABLE_SIZE, against the file's size
 _CHUNK_OVERHEAD = 4096  # bytes that HDF5 needs for each chunk that it reads
+_LARGE_CHUNK = MAX_VARIABLE_SIZE // 1032  # bytes that can inflate to that limit
 _SMALL = 1024  # bytes of an array that is read in the first pass
 _INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 _TYPES = {name: np.dtype(name) for name in ("double", "single", *_INTEGERS)}
 _TYPES |= {"logical": np.dtype(bool), "char": np.dtype("U1"), "canonical empty": np.dtype(float)}
-_FILTERS = {h5z.FILTER_DEFLATE, h5z.FILTER_SHUFFLE, h5z.FILTER_FLETCHER32, h5z.FILTER_LZF}
+_FILTERS = {h5z.FILTER_DEFLATE, h5z.FILTER_SHUFFLE, h5z.FILTER_FLETCHER32}
 _CLASS_NAME = h5t.py_create(np.dtype("S256"))
 _NEW_CLASS = 3  # as the value of MATLAB_object_decode
 
@@ -76,6 +78,21 @@ def _read(node: Any, shape: tuple[int, ...], dtype: np.dtype, memory_type: Any) 
     array = np.zeros(shape, dtype)
     node.read(h5s.ALL, h5s.ALL, array, memory_type)
     return (array if array.ndim > 1 else array.reshape(1, -1)).T
+
+
+def _check_large_chunks(node: Any, chunk_size: int) -> None:
+    """HDF5 inflates a chunk to its end, however far that is past the size that it states."""
+
+    def check(chunk: Any) -> None:
+        if chunk.size > _LARGE_CHUNK and not chunk.filter_mask:
+            stream, size = zlib_ng.decompressobj(), 0
+            stored = memoryview(node.read_direct_chunk(chunk.chunk_offset)[1])
+            for start in range(0, len(stored), 2**16):
+                size += len(stream.decompress(stored[start : start + 2**16]))
+                require(size <= chunk_size + 4, "a chunk is larger than it states")  # 4: a checksum
+
+    if node.get_storage_size() > _LARGE_CHUNK:
+        node.chunk_iter(check)
 
 
 def _record(fields: dict[str, list[Read]], shape: tuple[int, ...], classname: str) -> np.ndarray:
@@ -119,7 +136,7 @@ class _Reader:
         if layout == h5d.VIRTUAL or storage.get_external_count():
             raise self.foreign("has its data in another file")
         shape: tuple[int, ...] = node.shape
-        size = math.prod(shape) * itemsize
+        size, filters = math.prod(shape) * itemsize, []
         if layout == h5d.CHUNKED:
             filters = [storage.get_filter(n)[0] for n in range(storage.get_nfilters())]
             is_plain = len(filters) == len(_FILTERS.intersection(filters))
@@ -129,6 +146,8 @@ class _Reader:
             chunk_size = math.prod(chunk) * node.get_type().get_size()
             size = max(size, chunk_size, n_chunks * _CHUNK_OVERHEAD)
         self.budget.add(size)
+        if h5z.FILTER_DEFLATE in filters:
+            _check_large_chunks(node, chunk_size)
         return shape
 
     def numbers(self, node: Any, dtype: np.dtype | None) -> Read:

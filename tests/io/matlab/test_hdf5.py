@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -212,6 +213,17 @@ def test_what_is_too_large_is_refused_before_it_is_unpacked(tmp_path):
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     for name, line in zip(TOO_LARGE, lines, strict=True):
         assert f"larger than the limit of {16 if name == 'variables' else 2} GiB" in line, name
+
+
+def test_a_chunk_may_not_inflate_past_its_size(path):
+    x = np.random.default_rng(0).normal(size=(1000, 300))
+    with mat73(path) as file:
+        put(file, "sound", x, chunks=x.T.shape, compression="gzip", fletcher32=True)
+        node = unwritten(file, shape=(1, 1), compression="gzip")
+        node.id.write_direct_chunk((0, 0), zlib.compress(x.tobytes(), 0))
+    assert_same(prload(path, "sound"), x)
+    with pytest.raises(PrpyError, match="a chunk is larger than it states"):
+        prload(path, "x")
 
 
 def test_a_larger_file_may_hold_a_larger_variable(path):
