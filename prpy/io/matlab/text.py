@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+_NATIVE = "utf-32-le" if np.little_endian else "utf-32-be"
+
 
 def characters_of(units: np.ndarray, utf8: bool = False) -> np.ndarray:
     """An array of code units as one of whole characters. Rows that shrink are padded."""
@@ -28,5 +30,7 @@ def rows_of(characters: np.ndarray) -> np.ndarray:
 
 def text_of(characters: np.ndarray) -> Any:
     """A string for one row, and otherwise an array of them without the blanks that pad them."""
+    if 0 < characters.size == characters.shape[1]:  # the quick way, for cells of many words
+        return str(characters.tobytes(), _NATIVE, "replace").rstrip("\0")
     rows = rows_of(characters)
     return rows.item() if rows.size == 1 else np.strings.rstrip(rows, " ")

@@ -98,7 +98,9 @@ def from_scipy(value: Any, load_object: Callable[[Any], Any] = without_fields) -
     ``load_object`` gets the objects of MATLAB's newer classes, such as tables. Those come from a
     variable with a class like "MCOS:table", and from other objects as mat-io gives them.
     """
-    if type(value) is np.ndarray and value.dtype.kind in "biufc":
+    if type(value) is np.ndarray and (kind := value.dtype.kind) not in "OV":
+        if kind == "U":
+            return text_of(value)
         if value.size == 1:
             return value.flat[0]
         return value if value.dtype.isnative else value.astype(value.dtype.newbyteorder("="))
@@ -115,19 +117,16 @@ def from_scipy(value: Any, load_object: Callable[[Any], Any] = without_fields) -
         return function_handle(from_scipy(value.flat[0]["wrapped"]))
     has_no_fields = value.dtype == object and value.size and value.flat[0] is None
     if value.dtype.names or classname or has_no_fields:
+        names = value.dtype.names or ()
 
         def fields(record: Any) -> Fields:
-            names = value.dtype.names or ()
-            return make_struct(
-                {key: from_scipy(record[key], load_object) for key in names}, classname
-            )
+            items = {key: from_scipy(record[key], load_object) for key in names}
+            return make_struct(items, classname)
 
         return fields(value.flat[0]) if value.size == 1 else nested_lists(value, fields)
     if value.dtype == object:
         return nested_lists(value, lambda item: from_scipy(item, load_object))
-    if not value.ndim:  # a name or a number among an object's properties
-        return value.item()
-    return text_of(value)
+    return value.item()  # a name or a number among the properties of an object
 
 
 def is_empty(value: Any) -> bool:
