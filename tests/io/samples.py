@@ -10,15 +10,22 @@ import pandas as pd
 from scipy import sparse
 
 from prpy import *
+from prpy.classify.neural.voted_perceptron import VotedPerceptrons
 from prpy.core.outputs import named_outputs
 from prpy.core.trained import Applied, Trained
 from prpy.evaluate.results import ErrorTable
+from prpy.io.matlab.mappings.calls import fixed_call
+from prpy.io.matlab.mappings.classifiers.c45 import C45Tree
+from prpy.io.matlab.mappings.classifiers.quadratic import QuadraticForm
+from prpy.io.matlab.mappings.classifiers.voted_perceptron import WeightVectors
 from prpy.io.matlab.mappings.models import StoredPrecisionNormals, WeightedOutputs
+from prpy.io.matlab.mappings.steps import OutputScale, PercentileRule, TrainingSample
 from prpy.io.matlab.matfile import Unconverted
 from prpy.io.matlab.values import Fields
 from prpy.io.store.sklearn.calibration import with_original_scores
 from prpy.transform.column_selection import Selection
 from tests.contract import A
+from tests.io.matlab import kernel_cases
 
 
 def full_dataset():
@@ -86,6 +93,32 @@ def _trained(model):
     return Trained(model, "loadmat", "From MATLAB", 4, 2, A.featlab, A.lablist[:2])
 
 
+def _from_prtools():
+    """As ``computed``, for the records that only MAT files lead to."""
+    voters = WeightVectors(np.arange(10.0).reshape(2, 5) - 4.5, np.array([1.0, 3]))
+    stump = stumpc(selclass(A, [1, 2])).model
+    recipes = {
+        "LIBSVM's posteriors": "libsvc(a)",
+        "support columns": "svc(two * proxm(two, 'r', 2), 0)",
+        "first neighbours": "knnr(r)",
+        "batch embedding": "mds(apart(x, x), 2, quiet)",
+    }
+    return {
+        "c45": (A, _trained(C45Tree(stump, np.array([1, 0.25, 0.75])))),
+        "quadratic form": (A, _trained(QuadraticForm(np.eye(4), np.arange(4.0), -1.0))),
+        "perceptron weights": (A, _trained(VotedPerceptrons((voters,)))),
+        "MATLAB operator": (A, fixed_call("times", [2.0])),
+        "mapping as a filter": (A, fixed_call("filtm", ["normm"])),
+        "dyadic": (A, fixed_call("dyadicm", ["times"])),
+        "output scale": (A, OutputScale(np.array([2.0]))),
+        "training sample": (A, TrainingSample(gendat(0.5, 1)) * nmc),
+        "percentile rule": (A * stacked([ldc(A), qdc(A)]), PercentileRule(30.0)),
+    } | {
+        name: (prdataset(kernel_cases.CASES[recipe]["inputs"]), kernel_cases.loaded(recipe))
+        for name, recipe in recipes.items()
+    }
+
+
 def computed():
     """Pairs of data and a value, for the records that no contract case reaches."""
     two, outputs = selclass(A, [1, 2]), A * ldc(A)
@@ -124,7 +157,8 @@ def computed():
         "confidences": (None, A * knnc(A, 1)),
         "negated costs": (None, outputs * costm(None, 1 - np.eye(3))),
         "pair errors": (None, clustroc(clustk(A, [2, 4], rng=0), A.labels)),
-    }
+        "untrained votes": (A, stacked([ldc, nmc]) * wvotec),
+    } | _from_prtools()
 
 
 def estimators():

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.combine.weighted_voting import vote_weights
 from prpy.core.calculations import Calculation
 from prpy.core.chains import ChosenColumns, Sequential
 from prpy.core.clustering import Clustering
@@ -28,9 +29,10 @@ RENAMED_PARAMETERS: dict[str, dict[str, str]] = {}
 
 @functools.cache
 def routines() -> dict[str, Routine]:
-    """The public routines, and those behind ``from_sklearn``, by their stored names."""
+    """The public routines, and those behind ``from_sklearn`` and ``wvotec``, by stored name."""
     stored = {new: old for old, new in RENAMED_ROUTINES.items()}
-    return SKLEARN_ROUTINES | {
+    private = SKLEARN_ROUTINES | {"vote_weights": vote_weights}
+    return private | {
         stored.get(name, name): value
         for name, value in public_names().items()
         if isinstance(value, Routine)

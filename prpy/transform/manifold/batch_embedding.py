@@ -146,7 +146,7 @@ OPTIMISERS = {"pn": _pseudo_newton, "scg": _scaled_conjugate_gradients}
 
 
 @stored(
-    "batch_layout",
+    "batch_embedding",
     "y distinct options optim start linear",
     shapes="y[K,C] distinct[m]<K start(m,C) linear[m,C]",
     holds=lambda x: x.optim in OPTIMISERS,

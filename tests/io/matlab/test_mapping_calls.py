@@ -64,8 +64,6 @@ def test_a_loaded_mapping_is_the_expression_that_made_it(data, python, check, ca
         rows = rows[:: -(-len(rows) // 5)]
         signs = np.sign((rows * expected).sum(axis=0)) if check == "signs" else 1
         assert_allclose(rows * signs, expected, rtol=1e-6, atol=1e-7 * np.abs(expected).max())
-    if "vote_weights" in repr(case["w"]):
-        pytest.xfail("save does not know the step that learns the weights of wvotec")
     save(tmp_path / "w.prpy", case["w"])
     again = pickle.loads(pickle.dumps(load(tmp_path / "w.prpy")))
     assert (repr(again), again.name) == (repr(case["w"]), case["w"].name)

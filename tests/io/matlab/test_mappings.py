@@ -64,6 +64,11 @@ def test_early_normal_densities_hold_the_covariance_itself(tmp_path):
     assert_allclose((+([0, 0] * w))[0], 0.5 / (2 * np.pi * 3**0.5) * np.exp([0, -1]))
 
 
+def test_rounding_on_the_diagonal_of_a_pseudo_inverse_counts_as_zero(tmp_path):
+    w = prload(saved_normals(tmp_path, cov=[[2.0, 0], [0, -3e-24]], det=[0, 0]), "w")
+    assert_allclose((+([1, 7] * w))[0], 0.5 / (2 * np.pi) * np.exp([-1, -1]))
+
+
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [

@@ -10,9 +10,9 @@ from prpy.core.errors import PrpyError, listed
 from prpy.core.mapping import Mapping
 from prpy.core.parameters import number
 from prpy.images.decorator import ImageRoutine
-from prpy.io.matlab.mappings.functions import OnMatrix, function_called
+from prpy.io.matlab.mappings.functions import MappingFilter, function_called
 from prpy.io.matlab.mappings.routines import ADAPTERS, adapter, call, is_known, stored_call
-from prpy.io.matlab.mappings.steps import OnHalves, PercentileRule
+from prpy.io.matlab.mappings.steps import DyadicOperation, PercentileRule
 
 _RENAMED = {"pca": "pcam", "roc": "prroc"}
 # The number of arguments that change the result. The others are unused, or report progress.
@@ -121,7 +121,7 @@ def _filter(name: str, command: Any, pars: Any = None, size: Any = None) -> Mapp
         command, pars = stored_call(command, pars), []
         if isinstance(getattr(command, "routine", None), ImageRoutine):
             return command
-        command = OnMatrix(command)
+        command = MappingFilter(command)
     elif not isinstance(command, Mapping):
         command = function_called(command)
     return call(name, command, pars, size if np.any(size) else None)
@@ -148,4 +148,4 @@ def _dyadicm(p: Any = None, q: Any = None, size: Any = None) -> Mapping:
     """An operator by its name, or a sum with weights p and q, of the halves of the features."""
     name, weights = (p, (1, 1)) if isinstance(p, str) else ("plus", (p, q))
     first, second = (1.0 if one is None else number()(one, "its weight") for one in weights)
-    return OnHalves(function_called(name, elementwise=True), (first, second))
+    return DyadicOperation(function_called(name, elementwise=True), (first, second))

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from prpy.classify.decisions.reject_option import Rejection
-from prpy.combine.weighted_voting import wvotec
 from prpy.core.arrays import as_size
 from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
-from prpy.core.composites import SideBySide, parallel, stacked
+from prpy.core.composites import parallel, stacked
 from prpy.core.errors import PrpyError, described
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES, are_words, match_names
+from prpy.core.names import NO_NAMES, are_words
 from prpy.core.routine import Step
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import Values, as_values
@@ -138,16 +137,6 @@ def _dyadicm(fields: Fields, is_first: bool) -> Mapping:
     if isinstance(right, Mapping):
         return stacked([left, right]) * stored_call("dyadicm", [operator])
     return left * stored_call("mapm", [operator, right])
-
-
-@builder("wvotec")
-def _wvotec(fields: Fields, is_first: bool) -> Mapping:
-    members, weights = fields["data"]
-    voters = _stacked_or_parallel(members, is_first)
-    assert isinstance(voters, SideBySide)
-    w, own = wvotec(voters, vector_of(weights)), voters.parts[-1].labels
-    # PRTools keeps the classifiers' order of the classes, which need not be sorted.
-    return w if np.array_equal(w.labels, own) else w[:, match_names(own, w.labels) - 1]
 
 
 @builder("costm")

@@ -62,9 +62,9 @@ class MatlabUfunc:
         return repr(self.name)
 
 
-@stored("on_matrix", "mapping")
+@stored("mapping_filter", "mapping", holds=lambda x: isinstance(x.mapping, Mapping))
 @dataclass(frozen=True, repr=False)
-class OnMatrix:
+class MappingFilter:
     """A mapping as the command of ``filtm``, which gets an image as a matrix and not as a row."""
 
     mapping: Mapping

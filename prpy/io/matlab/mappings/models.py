@@ -78,14 +78,14 @@ class WeightedOutputs:
 
 def _square_root(precision: np.ndarray) -> np.ndarray:
     """A matrix square root, by an eigendecomposition."""
-    # With a diagonal of ones, features in very different units lose no accuracy.
-    scales = np.sqrt(np.abs(np.diag(precision)))
-    scales[scales == 0] = 1
-    symmetric = (precision + precision.T) / 2
-    eigenvalues, eigenvectors = np.linalg.eigh(symmetric / scales / scales[:, None])
-    if eigenvalues[0] < -_TOLERANCE * eigenvalues[-1]:
-        raise PrpyError("a covariance matrix has a negative eigenvalue. Train it again.")
-    return scales[:, None] * eigenvectors * np.sqrt(eigenvalues.clip(0))
+    # With a diagonal of ones, features in very different units lose no accuracy. That fails if
+    # the diagonal has rounding errors for zeros, as in the pseudo-inverse for a constant feature.
+    diagonal, symmetric = np.sqrt(np.abs(np.diag(precision))), (precision + precision.T) / 2
+    for scales in np.where(diagonal > 0, diagonal, 1), np.ones(len(diagonal)):
+        eigenvalues, eigenvectors = np.linalg.eigh(symmetric / scales / scales[:, None])
+        if eigenvalues[0] >= -_TOLERANCE * eigenvalues[-1]:
+            return scales[:, None] * eigenvectors * np.sqrt(eigenvalues.clip(0))
+    raise PrpyError("a covariance matrix has a negative eigenvalue. Train it again.")
 
 
 def _mixture(

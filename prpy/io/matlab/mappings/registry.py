@@ -29,7 +29,7 @@ Builder = Callable[[Fields, bool], Mapping]
 
 LEAVES: dict[str, LeafBuilder] = {}
 BUILDERS: dict[str, Builder] = {}
-# Each gives other fields with the same outputs, if they make a faster model; else the same fields.
+# Each gives the fields from which a mapping is built, changed or not.
 REWRITES: list[Callable[[Fields], Fields]] = []
 
 

@@ -43,7 +43,7 @@ class PercentileRule(Mapping):
         return f"perc({self.percentile:g})"
 
 
-@stored("output_scale", "scale")
+@stored("output_scale", "scale", shapes="scale[_]")
 class OutputScale(Mapping):
     """The scale of an untrained mapping. In a two-class discriminant it precedes the sigmoid."""
 
@@ -65,8 +65,8 @@ class OutputScale(Mapping):
         return f"scale({self.scale.tolist()})"
 
 
-@stored("on_halves", "operator weights", holds=lambda x: isinstance(x.operator, MatlabUfunc))
-class OnHalves(Mapping):
+@stored("dyadic_operation", "operator weights", holds=lambda x: isinstance(x.operator, MatlabUfunc))
+class DyadicOperation(Mapping):
     """PRTools' ``dyadicm``: an operator on the two halves of the features, each with a weight."""
 
     name = "dyadicm"
@@ -92,7 +92,7 @@ class OnHalves(Mapping):
         return f"dyadicm({self.operator!r})"
 
 
-@stored("training_sample", "sampler")
+@stored("training_sample", "sampler", holds=lambda x: isinstance(x.sampler, Mapping))
 class TrainingSample(Mapping):
     """``gendat`` in a chain: the later steps are trained on the first of its two sets."""
 

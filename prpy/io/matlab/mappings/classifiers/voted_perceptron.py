@@ -30,7 +30,7 @@ def _signs(weights: np.ndarray, z: np.ndarray, rounding: np.ndarray) -> np.ndarr
     return signs
 
 
-@stored("weight_vectors", "weights survival_times", shapes="weights[n,K+1] survival_times[n]")
+@stored("perceptron_weights", "weights survival_times", shapes="weights[n,K+1] survival_times[n]")
 @dataclass(frozen=True)
 class WeightVectors:
     """The rows of ``weights``, which vote with their ``survival_times``.
