@@ -20,6 +20,8 @@ from prpy.images.stacks import as_rows, as_stack, size_text
 
 _BATCH_PIXELS = 2**20  # what a thread reads before it works on them
 _BATCH_FILES = 512
+_LARGE_IMAGE = 2**18  # pixels, from which an image is copied in strips
+_STRIP_ROWS = 64
 
 
 class Batch(NamedTuple):
@@ -108,7 +110,13 @@ class ImageSource:
             for row, image in zip(batch.rows, batch.images, strict=True):
                 if image.shape != size:
                     raise self._size_error(row, image.shape)
-            matrix[places[batch.rows]] = as_rows(np.array(batch.images))
+            if matrix.shape[1] < _LARGE_IMAGE:
+                matrix[places[batch.rows]] = as_rows(np.array(batch.images))
+                return
+            for place, image in zip(places[batch.rows], batch.images, strict=True):
+                for top in range(0, len(image), _STRIP_ROWS):  # transposed within the cache
+                    strip = slice(top, top + _STRIP_ROWS)
+                    as_stack(matrix, size)[place, strip] = image[strip]
 
         def fill(part: list[int]) -> None:
             if (stack := self._unprocessed(part, size)) is not None:
@@ -177,10 +185,15 @@ class ImageSource:
         if self.reader is None:
             return (self.items[row] for row in rows)
         if self.positions is None:
-            return (read(self.items[row], self.reader) for row in rows)
+            return (self._read_file(row, self.reader) for row in rows)
         path = self.items[rows[0]]
         objects = self.reader(path)
         return (object_at(objects, position, path) for position in self.positions[rows].tolist())
+
+    def _read_file(self, row: int, reader: Reader) -> np.ndarray:
+        """Without a queue, the first image is at hand once it has told the size."""
+        is_at_hand = row == 0 and not self.steps and "first" in vars(self)
+        return self.first.images[0] if is_at_hand else read(self.items[row], reader)
 
     def _parts(self, rows: list[int]) -> list[list[int]]:
         """What a thread takes at a time."""

@@ -38,7 +38,8 @@ def prdatafile(folder: Any, type: Any = None, readcmd: Reader | str | None = Non
     Without one, images come in the order of their paths, which ``getident(a, 'file')`` gives,
     and their folders are their classes. Images outside a class's folder are unlabelled. Hidden
     files, and files that are no images by their extension, are left out. Pixels of 8 bits are
-    divided by 256, and those of 16 by 65536.
+    divided by 256, and those of 16 by 65536. Channels become bands; z-planes, time points and
+    frames are an error.
 
     Parameters
     ----------

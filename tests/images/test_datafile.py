@@ -116,6 +116,18 @@ def test_memory_does_not_grow_with_the_images(tmp_path):
     assert peak < 400 * 300 * 300 * 8 / 6
 
 
+@pytest.mark.parametrize("size", [(11,), (7, 5), (7, 5, 3)])
+def test_large_images_are_copied_in_strips_and_read_once(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(lazy_loading, "_LARGE_IMAGE", 1)
+    monkeypatch.setattr(lazy_loading, "_STRIP_ROWS", 3)
+    images, opened = np.random.default_rng(0).random((3, *size)), []
+    for number, image in enumerate(images):
+        np.save(tmp_path / f"{number}.npy", image)
+    a = prdataset(prdatafile(tmp_path, lambda path: opened.append(path) or np.load(path)))
+    assert_array_equal(+a, [image.ravel("F") for image in images])
+    assert len(opened) == 3
+
+
 def test_faults_name_their_files(tmp_path):
     for name, pixels in {"1.png": GREY, "2.png": GREY, "3.png": COLOUR, "4.png": GREY.T}.items():
         write(tmp_path / "x" / name, pixels)

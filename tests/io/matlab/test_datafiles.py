@@ -16,9 +16,11 @@ from threadpoolctl import threadpool_limits
 from prpy import *
 from prpy.images import datafile
 from prpy.io.matlab.datafiles import readers
+from prpy.io.matlab.datafiles.folders import is_mat_file
 from prpy.io.matlab.datafiles.paths import located, relative_name
 from prpy.io.matlab.values import as_cell
 from tests.images.helpers import GREY, write
+from tests.io.mat73_files import save73
 
 FILES = Path(__file__).parents[1] / "matfiles" / "datafiles"
 EXPECTED = {row[0]: (name, *row[1:]) for name, row in loadmat(FILES / "expected.mat").items()}
@@ -160,6 +162,15 @@ def test_a_renamed_folder_keeps_its_definition(copy, name):
     a, b = prdatafile(copy(name, "Copy (2)")), prdatafile(FILES / name)
     assert repr(a) == repr(b)
     assert_array_equal(data2im(a, [3]), data2im(b, [3]))
+
+
+@pytest.mark.parametrize("name", FOLDERS)
+def test_the_files_may_be_of_version_7_3(copy, name):
+    folder = copy(name)
+    for path in list(filter(is_mat_file, folder.rglob("*"))):
+        stored = scipy.io.loadmat(path, appendmat=False, mat_dtype=True, chars_as_strings=False)
+        save73(path, {key: value for key, value in stored.items() if key[0] != "_"})
+    assert_as_in_prtools(opened(folder), f"{name} * small" if FOLDERS[name] else name)
 
 
 def test_a_definition_from_windows_and_prtools_4(copy):
