@@ -22,7 +22,7 @@ from prpy.io.matlab.datafiles.folders import (
 )
 from prpy.io.matlab.datafiles.paths import MissingFileError, located
 from prpy.io.matlab.datafiles.readers import READ_COMMANDS, read_dataset
-from prpy.io.matlab.variables import LAYOUT_ERRORS
+from prpy.io.matlab.values import LAYOUT_ERRORS
 
 
 def prdatafile(folder: Any, type: Any = None, readcmd: Reader | str | None = None) -> Datafile:

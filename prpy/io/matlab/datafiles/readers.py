@@ -16,8 +16,8 @@ from prpy.images.stacks import as_stack
 from prpy.io.arff.reading import prarff
 from prpy.io.matlab.datasets import dataset_from, is_dataset
 from prpy.io.matlab.elements import MAX_VARIABLE_SIZE, too_large
-from prpy.io.matlab.values import Fields, is_empty, matrix_of, vector_of
-from prpy.io.matlab.variables import LAYOUT_ERRORS, read_plain
+from prpy.io.matlab.values import LAYOUT_ERRORS, Fields, is_empty, matrix_of, vector_of
+from prpy.io.matlab.variables import read_plain
 
 _PRECISIONS = {"double": "<f8", "uint8": "<u1", "uint16": "<u2", "uint32": "<u4"}
 
