@@ -99,10 +99,11 @@ def find_identifier(
 
 def _feature_matrix(columns: list[np.ndarray], *, copy: bool) -> np.ndarray:
     shape, base = (len(columns[0]), len(columns)), columns[0].base
-    if not copy and isinstance(base, np.ndarray) and base.shape == shape and base.dtype == float:
-        layouts = [[(c.ctypes.data, c.strides) for c in part] for part in (base.T, columns)]
-        if layouts[0] == layouts[1]:  # a long file was read straight into its matrix
-            return base
+    is_shared = isinstance(base, np.ndarray) and all(column.base is base for column in columns)
+    if not copy and is_shared and base.shape[1:] == shape[1:] and base.dtype == float:
+        matrix = base[: shape[0]]  # a long file was read straight into it
+        if matrix[:, 0].__array_interface__ == columns[0].__array_interface__:
+            return matrix
     return np.stack(columns, axis=1, out=np.empty(shape))
 
 

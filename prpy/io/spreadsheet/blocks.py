@@ -15,6 +15,9 @@ from prpy.io.spreadsheet.cell_values import MISSING, UNLABELLED, plain_numbers
 from prpy.io.spreadsheet.dialect import Dialect, escape_quoted_words
 from prpy.io.spreadsheet.layout import Grid
 
+# For each byte of a validity bitmap. Adding -0.0 changes no number, nor its sign.
+_NAN_UNLESS_BIT = np.where(np.arange(256)[:, None] >> np.arange(8) & 1, -0.0, np.nan)
+
 
 class MisfitError(Exception):
     """A row is too long, or a quote is open at the end of the block."""
@@ -44,6 +47,25 @@ def _contains(block: bytes, word: bytes) -> bool:
         if not (found := found & (codes[k : k + n_starts] == letter)).any():
             return False
     return True
+
+
+def _characters(cells: Any) -> bytes:
+    """Of all the different strings in an Arrow array."""
+    return getattr(cells, "dictionary", cells).buffers()[2].to_pybytes()
+
+
+def _copy_numbers(table: Any, out: np.ndarray) -> None:
+    """With NaN for a null. Arrow's own conversion takes a branch for each."""
+    import pyarrow as pa
+
+    (batch,) = table.to_batches()
+    try:
+        out[:] = batch.to_tensor()
+    except pa.ArrowTypeError:  # there are nulls
+        validity, values = pa.concat_arrays(batch.columns).buffers()
+        nans = _NAN_UNLESS_BIT.take(np.frombuffer(validity, np.uint8), axis=0).ravel()[: out.size]
+        nans += np.frombuffer(values, float, out.size)
+        out[:] = nans.reshape(out.T.shape).T
 
 
 def _squeeze_spaces(block: bytes) -> bytes:
@@ -95,8 +117,7 @@ class BlockParser:
         if table is None:
             return self._parse_rows(self.split(block), out)
         if self._numeric:
-            (numbers,) = table.select(self._numeric).to_batches()
-            out[:] = numbers.to_tensor(null_to_nan=True)
+            _copy_numbers(table.select(self._numeric), out)
         texts = [table.column(j).chunk(0) for j in self.texts]
         return Block(len(out), texts, self._codes(block, out))
 
@@ -137,8 +158,6 @@ class BlockParser:
             if has_quotes and len(squeezed) < len(block):
                 return None
             block = squeezed
-        elif has_quotes and b" " in block and _contains(block, b' "'):
-            return None  # Arrow takes a quote after a space for a character
         if block.startswith(b"\xef\xbb\xbf"):  # which Arrow would drop
             return None
         quote = '"' if has_quotes else False
@@ -153,25 +172,15 @@ class BlockParser:
             return table
         if table.column(self.texts[-1])[-1].as_py().endswith(("\r", "\n")):  # a quote is open
             return None
-        if not is_escaped and any(_contains(block, f'"{w}"'.encode()) for w in self._words(table)):
+        text = b"".join(_characters(table.column(j).chunk(0)) for j in self.texts)
+        if b'"' in text and b' "' in text:  # Arrow takes a quote after a space for a character
+            return None
+        words = (word.encode() for word in UNLABELLED)
+        found = (word for word in words if all(letter in text for letter in word) and word in text)
+        if not is_escaped and any(_contains(block, b'"%b"' % word) for word in found):
             escaped = escape_quoted_words(block.decode(), sep).encode()
             return self._read_csv(escaped, n_lines, is_escaped=True)
         return table
-
-    def _words(self, table: Any) -> set[str]:
-        """The words like NA in the columns of text."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        words, found = pa.array(UNLABELLED), set()
-        for j in self.texts:
-            cells = table.column(j).chunk(0)
-            if j not in self._varied:
-                cells = cells.dictionary
-            elif not any(letter in cells.buffers()[2].to_pybytes() for letter in b"?Nn<"):
-                continue
-            found.update(cells.filter(pc.is_in(cells, words)).unique().to_pylist())
-        return found
 
     def _codes(self, block: bytes, values: np.ndarray) -> list[int]:
         """The columns of bare digits whose floats may hide a code, such as 007."""
