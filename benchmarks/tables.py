@@ -1,47 +1,79 @@
-"""read_table against pandas.read_csv, on 1,000,000 rows of 50 columns."""
+"""read_table against pandas.read_csv and pyarrow.csv.read_csv, on files of 40 to 200 MB."""
 
+import csv
 import tempfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 from timing import header, print_setup, race, row
 
 from prpy import read_table
 
-ROWS, COLUMNS, DISTINCT = 1_000_000, 50, 20_000
+DISTINCT_CELLS = 500_000
+rng = np.random.default_rng(0)
 
 
-def write(path: Path, values: np.ndarray, *, identifiers: bool = False, **style: str) -> None:
+def table(width: int, *, whole: bool = False) -> pd.DataFrame:
+    shape = (DISTINCT_CELLS // width, width - 1)
+    values = rng.integers(256, size=shape) if whole else rng.normal(size=shape).round(5)
+    frame = pd.DataFrame(values).add_prefix("x")
+    return frame.assign(kind=rng.choice(["control", "treated", "other"], len(frame)))
+
+
+def cases() -> Iterator[tuple[str, pd.DataFrame, int, str, dict[str, Any]]]:
+    """The title, some rows, the number of rows, the form of an identifier, and the style."""
+    yield "decimals, 4,000,000 x 5", table(5), 4_000_000, "", {}
+    yield "decimals, 500,000 x 50", table(50), 500_000, "", {}
+    yield "decimals, 2,000 x 10,000", table(10_000), 2_000, "", {}
+    yield "whole numbers, 500,000 x 50", table(50, whole=True), 500_000, "", {}
+    yield "decimal commas, 500,000 x 50", table(50), 500_000, "", {"sep": ";", "decimal": ","}
+    gaps = table(20)
+    gaps = gaps.mask(rng.random(gaps.shape) < 0.3)
+    yield "30% NA, 1,000,000 x 20", gaps, 1_000_000, "", {"na_rep": "NA"}
+    yield "an identifier, 500,000 x 50", table(49), 500_000, "cell{:07},", {}
+    yield "an identifier, 1,000,000 x 6", table(5), 1_000_000, "cell{:07},", {}
+    text = table(5)
+    text = text.assign(dish=rng.choice(["left dish", "right dish"], len(text)), sex="f")
+    yield (
+        "as R writes it, 1,000,000 x 8",
+        text,
+        1_000_000,
+        '"{}",',
+        {"quoting": csv.QUOTE_NONNUMERIC},
+    )
+
+
+def write(path: Path, frame: pd.DataFrame, size: int, ident: str, style: dict[str, Any]) -> None:
     """The rows repeat, which saves time in writing and none in reading."""
-    frame = pd.DataFrame(values[:, int(identifiers) :]).add_prefix("x")
-    frame["kind"] = np.random.default_rng(1).choice(["control", "treated", "other"], len(frame))
     names, *lines = frame.to_csv(index=False, **style).splitlines(keepends=True)
     with path.open("w", newline="") as file:
-        file.write("id," * identifiers + names)
-        for number in range(ROWS):
-            file.write(f"cell{number:07}," * identifiers + lines[number % DISTINCT])
+        file.write(('"",' if '"' in ident else "id," if ident else "") + names)
+        file.writelines(ident.format(n + 1) + lines[n % len(lines)] for n in range(size))
 
 
 def main() -> None:
     print_setup()
-    rng = np.random.default_rng(0)
-    x = rng.normal(size=(DISTINCT, COLUMNS - 1)).round(5)
-    cases = [
-        ("decimals", x, False, {}),
-        ("decimals and an identifier", x, True, {}),
-        ("semicolons and decimal commas", x, False, {"sep": ";", "decimal": ","}),
-        ("whole numbers", rng.integers(256, size=x.shape), False, {}),
-    ]
-    header("1,000,000 x 50 CSV", "read_table", "pandas.read_csv", "time, relative to pandas")
+    header("CSV", "read_table", "pandas", "pyarrow", "relative to pandas", "relative to pyarrow")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for title, values, identifiers, style in cases:
-            write(path, values, identifiers=identifiers, **style)
-            runners = partial(read_table, path, "kind"), partial(pd.read_csv, path, **style)
-            ours, theirs = race(*runners, rounds=7)
-            row(title, ours, theirs, f"{ours / theirs:.2f}")
+        for title, frame, size, ident, style in cases():
+            write(path, frame, size, ident, style)
+            sep, decimal = style.get("sep", ","), style.get("decimal", ".")
+            arrow = partial(
+                pyarrow.csv.read_csv,
+                path,
+                pyarrow.csv.ReadOptions(block_size=2**24 if frame.shape[1] > 1000 else 2**20),
+                pyarrow.csv.ParseOptions(delimiter=sep),
+                pyarrow.csv.ConvertOptions(decimal_point=decimal),
+            )
+            pandas = partial(pd.read_csv, path, sep=sep, decimal=decimal)
+            ours, *peers = race(partial(read_table, path, "kind"), pandas, arrow, rounds=5)
+            row(title, ours, *peers, *(f"{ours / peer:.2f}" for peer in peers))
 
 
 if __name__ == "__main__":

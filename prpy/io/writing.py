@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 def _round_trips(name: str, texts: list[str], *, is_first: bool) -> bool:
     """Whether the reader leaves this column as it is, whatever the other columns hold."""
     for text in set(texts):
-        if is_first and (SUMMARY.fullmatch(text) or is_comment([text])):
+        if SUMMARY.fullmatch(text) and (is_first or texts.count(text) == 1):
+            return False
+        if is_first and is_comment([text]):
             return False
         if "," in text and is_number(text):  # it would count as a decimal comma
             return False
