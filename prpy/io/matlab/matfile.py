@@ -52,8 +52,6 @@ def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unco
         return dataset_from(fields, lambda user: _convert(user, f"{name}.user", folder, failures))
     if is_mapping(fields):
         return mapping_from(fields)
-    if fields.classname == "mapping":
-        raise PrpyError("mappings of PRTools 3 cannot be loaded. Train it again in Python.")
     raise PrpyError(
         f"it is of the MATLAB class {fields.classname}, which prpy does not have. What the file "
         "holds of it is in the fields of the record that loadmat gives in its place."
