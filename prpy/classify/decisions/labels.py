@@ -40,7 +40,7 @@ def classc(a: Dataset | Mapping, w: TrainedMappings | None = None) -> Any:
     """Scale a classifier's outputs so that they sum to 1: densities become posteriors.
 
     It follows a classifier, trained or not, or its outputs. After stacked or parallel
-    classifiers it acts on each of them, and then on the whole.
+    classifiers it acts on each that has several outputs, and then on the whole.
 
     Parameters
     ----------
@@ -62,7 +62,7 @@ def classc(a: Dataset | Mapping, w: TrainedMappings | None = None) -> Any:
     if w is not None:
         return Sequential([a, classc(None, w)])
     if isinstance(a, SideBySide):
-        a = a.with_parts([part * classc for part in a.parts])
+        a = a.with_parts([part if part.size_out == 1 else part * classc for part in a.parts])
     return Sequential([a, classc])
 
 

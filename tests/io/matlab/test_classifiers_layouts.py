@@ -10,8 +10,8 @@ from scipy.io.matlab import MatlabObject
 from scipy.special import expit
 
 from prpy import *
-from prpy.io.matlab.mappings.classifiers.trees import _randomforestc
-from prpy.io.matlab.values import as_cell
+from prpy.io.matlab.mappings import mapping_from
+from prpy.io.matlab.values import Fields, as_cell
 
 X = np.random.default_rng(0).integers(-4, 5, (60, 2)) / 2
 NOTHING = np.zeros((1, 0))
@@ -99,9 +99,10 @@ def vote(tree, x):
 def test_a_forest_from_the_mex_file_counts_its_votes(seed, count):
     rng = np.random.default_rng(seed)
     trees = [random_tree(rng, 5) for _ in range(count)]
-    model = _randomforestc([np.array(mex_columns(tree), float).T for tree in trees], 2, 3).model
+    matrices = [np.array(mex_columns(tree), float).T for tree in trees]
+    w = mapping_from(Fields(mapping("randomforestc", matrices, 2, 3)))
     votes = [np.bincount([vote(tree, x) for tree in trees], minlength=4)[1:] for x in X]
-    assert_array_equal(model.apply(X), votes)
+    assert_array_equal(+(X * w), votes)
 
 
 def c45(**changes):

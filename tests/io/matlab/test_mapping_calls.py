@@ -212,7 +212,7 @@ def test_no_routine_that_a_file_can_name_comes_from_files_plots_or_settings():
         (stored("knnc", [3.0, 4.0]), "prpy's knnc does not take .*2 parameters"),
         (stored("mclassc", [None, "single"]), "classf is missing"),
         (stored("featsel", [0.0], "fixed"), "j must be whole numbers of at least 1"),
-        (stored("featsel", 4.0, "fixed", size_in=3.0), "go up to 4, of 3"),
+        (stored("featsel", 4.0, "fixed", size_in=3.0), "a feature that is not among its 3"),
         (stored("featsel", 1.0, "fixed", size_in=1e10), "its size_in must be"),
         (stored("svc", [None, 1.0, Fields(mean_centering=0.0)]), "option 'mean_centering'"),
         (stored("filtm", ["@(x)x.^2"], "fixed"), "Write that function in Python"),

@@ -52,6 +52,19 @@ def test_named_features_are_aligned():
     assert_allclose(+(a[:, ::-1] * w), +(T * w))
 
 
+CLASSIFIERS = [
+    recipe
+    for recipe, w in BY_RECIPE.items()
+    if 1 < w.size_out == len(set(w.labels.tolist())) and not recipe.startswith(("[", "parallel"))
+]
+
+
+@pytest.mark.parametrize("recipe", CLASSIFIERS)
+def test_classc_on_a_loaded_classifier_is_classc_on_its_outputs(recipe):
+    w = BY_RECIPE[recipe]
+    assert_allclose(+(T * (w * classc)), +(prdataset(T) * w * classc), atol=1e-12)
+
+
 def saved_normals(folder, **changes):
     data = {"mean": [[0.0, 0], [2, 1]], "cov": [[2.0, 1], [1, 2]], "prior": [0.5, 0.5]} | changes
     w = {"mapping_file": "normal_map", "mapping_type": "trained", "size_in": 2, "size_out": 2}

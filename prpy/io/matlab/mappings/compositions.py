@@ -1,41 +1,34 @@
 """From the fields of a stored mapping to a working one, and the mappings that hold others."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from prpy.classify.decisions.reject_option import Rejection
-from prpy.core.arrays import as_size
 from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
 from prpy.core.composites import parallel, stacked
 from prpy.core.errors import PrpyError, described
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES, are_words
 from prpy.core.routine import Step
 from prpy.core.trained import Applied, Trained
-from prpy.core.values import Values, as_values
+from prpy.core.values import Values
 from prpy.data.sampling import gendat
 from prpy.io.integers import int_if_whole
 from prpy.io.matlab.datasets import dataset_from, is_dataset
+from prpy.io.matlab.mappings.leaves import LEAVES
+from prpy.io.matlab.mappings.limits import check_stated_sizes
 from prpy.io.matlab.mappings.models import WeightedOutputs
-from prpy.io.matlab.mappings.outputs import (
-    DENSITIES,
-    as_single_step,
-    stated_size,
-    with_costs,
-    with_outputs,
-)
-from prpy.io.matlab.mappings.registry import BUILDERS, LEAVES, REWRITES, builder
+from prpy.io.matlab.mappings.outputs import as_single_step, with_costs, with_outputs
+from prpy.io.matlab.mappings.parameters import name_of, stated_size
+from prpy.io.matlab.mappings.registry import BUILDERS, REWRITES, builder
 from prpy.io.matlab.mappings.routines import lacking, stored_call
 from prpy.io.matlab.mappings.steps import TrainingSample
 from prpy.io.matlab.mappings.version3 import from_version_3, is_version_3
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
 from prpy.transform.affine import Affine
 from prpy.transform.column_selection import Selection
-from prpy.transform.feature_maps import Elementwise, Monomials
 
 _FIELDS = {"mapping_file", "mapping_type", "data", "size_in", "size_out"}
 _COMPOSITES = ("sequential", "stacked", "parallel", "fixedcc", "dyadicm")
@@ -48,36 +41,6 @@ def is_mapping(fields: Fields) -> bool:
     return fields.keys() >= _FIELDS or is_version_3(fields)
 
 
-def _name(fields: Fields) -> str:
-    return "" if is_empty(fields.get("name")) else str(fields["name"]).strip()
-
-
-def _leaf(fields: Fields, is_first: bool) -> Trained:
-    routine = fields["mapping_file"]
-    inputs, outputs = stated_size(fields, "size_in"), stated_size(fields, "size_out")
-    built = LEAVES[routine](fields["data"], inputs, outputs)
-    model, names, columns, classifies = built[:4]
-    if not (inputs := built.inputs or inputs):
-        raise PrpyError(f"its {routine} does not state how many features it takes.")
-    if isinstance(model, Selection):
-        outputs = len(model.selected)
-    elif not isinstance(model, Elementwise | Monomials):  # these refuse some objects
-        width = as_values(model.apply(np.zeros((1, inputs)))).shape[1]
-        outputs = outputs or width
-        if width != outputs if columns is None else not 0 <= columns[0] <= columns[-1] < outputs:
-            raise PrpyError(f"its {routine} does not give the {outputs} outputs that it states.")
-    # Numbers are PRTools' default names, and say nothing about the order of the features.
-    names = names if is_first and are_words(names) and len(names) == inputs else NO_NAMES
-    columns = None if columns is None or len(columns) == outputs else columns
-    w = Trained(model, routine, _name(fields), inputs, outputs, names, NO_NAMES, columns=columns)
-    w.classifies = outputs > 1 and (classifies or routine in (*DENSITIES, "knn_map", "onec"))
-    if built.regresses:
-        vars(w)["regresses"] = True
-    with suppress(PrpyError):
-        w.featsize = as_size(vector_of(fields["size_out"]), outputs, "output")
-    return w
-
-
 def _as_link(step: Mapping) -> Mapping:
     return TrainingSample(step) if isinstance(step, Step) and step.routine is gendat else step
 
@@ -85,7 +48,7 @@ def _as_link(step: Mapping) -> Mapping:
 @builder("sequential")
 def _sequential(fields: Fields, is_first: bool) -> Mapping:
     before, after = fields["data"]
-    before, after = mapping_from(before, is_first), mapping_from(after, is_first=False)
+    before, after = node_from(before, is_first), node_from(after, is_first=False)
     chain = Sequential([_as_link(before), _as_link(after)])
     if not isinstance(after, Trained) or after.cost is not None or not all(before.shape):
         return chain
@@ -101,7 +64,7 @@ def _sequential(fields: Fields, is_first: bool) -> Mapping:
 
 @builder("stacked", "parallel")
 def _stacked_or_parallel(fields: Fields, is_first: bool) -> Mapping:
-    parts = [mapping_from(part, is_first) for part in fields["data"] if isinstance(part, Fields)]
+    parts = [node_from(part, is_first) for part in fields["data"] if isinstance(part, Fields)]
     if fields["mapping_file"] == "stacked":
         return stacked(parts)
     sizes = fields["data"][-1]
@@ -117,7 +80,7 @@ def _fixedcc(fields: Fields, is_first: bool) -> Mapping:
             "Python, with meanc or a rule of your own (see help(combiner))."
         )
     combine = stored_call(rule if rule == "perc" else f"{rule}c", arguments_from(par))
-    return combine if is_empty(members) else mapping_from(members, is_first) * combine
+    return combine if is_empty(members) else node_from(members, is_first) * combine
 
 
 @builder("dyadicm")
@@ -127,7 +90,7 @@ def _dyadicm(fields: Fields, is_first: bool) -> Mapping:
     data = data[0] if isinstance(data[0], list) else data
     if not isinstance(data[0], Fields):
         return stored_call("dyadicm", arguments_from(data))
-    left, (right, operator, *more) = mapping_from(data[0], is_first), arguments_from(data[1:])
+    left, (right, operator, *more) = node_from(data[0], is_first), arguments_from(data[1:])
     if more:  # PRTools 4 has stacked the two
         return left * stored_call("dyadicm", [right, operator])
     if operator in _OPERATORS:
@@ -142,7 +105,7 @@ def _dyadicm(fields: Fields, is_first: bool) -> Mapping:
 @builder("costm")
 def _costm(fields: Fields, is_first: bool) -> Mapping:
     classifier, cost, *names = fields["data"]
-    if (w := mapping_from(classifier, is_first)).kind == "untrained":
+    if (w := node_from(classifier, is_first)).kind == "untrained":
         return w * stored_call("costm", arguments_from([cost, *names]))
     return with_costs(w, matrix_of(cost))
 
@@ -155,7 +118,7 @@ def _rejectm(fields: Fields, is_first: bool) -> Mapping:
 def _argument(value: Any) -> Any:
     if isinstance(value, Fields):
         if is_mapping(value):
-            return mapping_from(value, is_first=False)
+            return node_from(value, is_first=False)
         if is_dataset(value):
             return dataset_from(value)
         if value.classname == "function_handle":
@@ -185,8 +148,8 @@ def _is_call(fields: Fields) -> bool:
     return not (kind == "fixed" and routine in LEAVES and stated_size(fields, "size_in"))
 
 
-def mapping_from(fields: Any, is_first: bool = True) -> Mapping:
-    """The mapping in these fields; ``is_first`` if it gets the user's own features."""
+def node_from(fields: Any, is_first: bool) -> Mapping:
+    """The mapping at a node of the tree; ``is_first`` if it gets the user's own features."""
     fields = from_version_3(fields) if is_version_3(fields) else fields
     if is_empty(fields["mapping_file"]):
         return stored_call("unitm", [])
@@ -195,9 +158,15 @@ def mapping_from(fields: Any, is_first: bool = True) -> Mapping:
     routine = fields["mapping_file"]
     if _is_call(fields):
         w = stored_call(routine, arguments_from(fields["data"]))
-    elif routine in BUILDERS or routine in LEAVES:
-        w = BUILDERS.get(routine, _leaf)(fields, is_first)
+    elif routine in BUILDERS:
+        w = BUILDERS[routine](fields, is_first)
     else:
         raise lacking(routine)
     w = with_outputs(w, fields)
-    return w.named(name) if (name := _name(fields)) and name != w.name else w
+    return w.named(name) if (name := name_of(fields)) and name != w.name else w
+
+
+def mapping_from(fields: Fields) -> Mapping:
+    """The mapping in these fields."""
+    check_stated_sizes(fields)
+    return node_from(fields, is_first=True)

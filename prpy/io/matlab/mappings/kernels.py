@@ -4,6 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.calculations import Calculation
+from prpy.core.chains import ChosenColumns, Sequential
+from prpy.core.composites import SideBySide
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.mapping import Mapping, trained_on
@@ -11,12 +14,17 @@ from prpy.core.names import NO_NAMES
 from prpy.core.routine import Step
 from prpy.core.trained import Trained
 from prpy.io.matlab.datasets import dataset_from
-from prpy.io.matlab.mappings.compositions import mapping_from
-from prpy.io.matlab.mappings.parameters import finite_matrix, finite_vector
+from prpy.io.matlab.mappings.compositions import node_from
+from prpy.io.matlab.mappings.parameters import finite, unusable
 from prpy.io.matlab.values import Fields, is_empty, vector_of
 from prpy.svm.kernel_expansion import KernelExpansion
 from prpy.svm.kernels import KernelColumns, StandardKernel, is_linear, standard_parameters
+from prpy.transform.affine import Affine
+from prpy.transform.column_selection import Selection
 from prpy.transform.distances_kernels import Proximities, proxm
+from prpy.transform.scaling import Scaling
+
+_QUICK = "featsel fisherm kernelm klm klms mapm normm pcam proxm scalem sigm".split()  # noqa: SIM905
 
 
 def proximity(type: Any, p: Any = None, weights: Any = None) -> Mapping:
@@ -42,8 +50,8 @@ def proximities(kernel: Any, x: np.ndarray) -> Proximities:
 def kernel_from(stored: Any) -> Mapping:
     """The untrained mapping for a stored kernel, which is that or the name of a function."""
     if isinstance(stored, Fields) and not stored.get("function"):
-        if (kernel := mapping_from(stored, is_first=False)).kind != "untrained":
-            raise PrpyError(f"its kernel {kernel!r} is no untrained mapping. Train it again.")
+        if (kernel := node_from(stored, is_first=False)).kind != "untrained":
+            raise unusable(f"its kernel {kernel!r} is no untrained mapping")
         return kernel
     name, *arguments = stored if isinstance(stored, list) else [stored]
     if isinstance(name, str) and name == "distm" and not arguments:
@@ -56,15 +64,32 @@ def kernel_from(stored: Any) -> Mapping:
 
 def centre_from(stored: Any, inputs: int) -> np.ndarray:
     """The point that is taken from each object before the kernel; it is empty for the origin."""
-    return np.zeros(inputs) if is_empty(stored) else finite_vector(stored, "means", inputs)
+    return np.zeros(inputs) if is_empty(stored) else finite(stored, "means", inputs)
 
 
-def coefficients_from(
-    stored: Any, count: int, columns: int | None = 1
-) -> tuple[np.ndarray, np.ndarray]:
+def coefficients_from(stored: Any, count: int, columns: int = 1) -> tuple[np.ndarray, np.ndarray]:
     """The weights of ``count`` objects, and the intercepts that follow them."""
-    v = finite_matrix(stored, "weights", count + 1, columns)
+    v = finite(stored, "weights", count + 1, columns)
     return v[:-1], v[-1]
+
+
+def _check_quick(kernel: Mapping) -> None:
+    """Refuse a kernel with a part whose arguments could make loading take any time."""
+    if isinstance(kernel, Sequential | SideBySide | Calculation):
+        parts = +kernel
+    elif isinstance(kernel, Step) and kernel.routine.__name__ in _QUICK:
+        parts = [one for one in kernel.parameters.values() if isinstance(one, Mapping)]
+    elif isinstance(kernel, ChosenColumns) or (
+        isinstance(kernel, Trained) and isinstance(kernel.model, Affine | Scaling | Selection)
+    ):
+        parts = []
+    else:
+        raise PrpyError(
+            f"its kernel has the step {kernel!r}, which is not run while a file loads. Load the "
+            "training set, and train with that kernel in Python."
+        )
+    for part in parts:
+        _check_quick(part)
 
 
 def expansion(
@@ -75,7 +100,7 @@ def expansion(
     intercept: np.ndarray,
 ) -> KernelExpansion:
     """``(x - centre) * (objects * kernel) @ weights + intercept``, for stored ``objects``."""
-    x = finite_matrix(objects, "support objects", len(weights), len(centre))
+    x = finite(objects, "support objects", len(weights), len(centre))
     if is_linear(kernel):
         assert isinstance(kernel, Step)
         constant = weights.sum(axis=0) if kernel.parameters["type"] == "p" else 0
@@ -87,6 +112,7 @@ def expansion(
         trained: Mapping = Trained(model, "proxm", "", len(centre), len(x), NO_NAMES, NO_NAMES)
     else:  # PRTools trains it on these objects, with their labels, each time that it is applied
         a = dataset_from(objects) if isinstance(objects, Fields) else Dataset(x)
+        _check_quick(kernel)
         trained = trained_on(a, kernel)
     return expansion_on(trained, centre, weights, intercept)
 
@@ -96,8 +122,8 @@ def expansion_on(
 ) -> KernelExpansion:
     """The same for a kernel that is trained."""
     if trained.shape != (len(centre), len(weights)):
-        raise PrpyError(
+        raise unusable(
             f"its kernel {trained!r} does not compare {counted(len(centre), 'feature')} with "
-            f"{counted(len(weights), 'object')}. Train it again."
+            f"{counted(len(weights), 'object')}"
         )
     return KernelExpansion(centre, KernelColumns(trained, slice(None)), weights, intercept)

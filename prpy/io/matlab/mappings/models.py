@@ -8,20 +8,19 @@ from typing import Any
 import numpy as np
 
 from prpy.classify.decisions.labels import classc
+from prpy.classify.dummy import ConstantOutputs
 from prpy.classify.knn import NeighbourVotes, knnc
 from prpy.core.dataset import Dataset
-from prpy.core.errors import PrpyError
 from prpy.core.inputs import features, labelled_part
 from prpy.core.names import NO_NAMES
-from prpy.core.parameters import number
 from prpy.core.stored import stored
 from prpy.core.trained import Applied, Trained
 from prpy.core.values import LogValues, Values
 from prpy.io.matlab.datasets import dataset_from
-from prpy.io.matlab.mappings.parameters import indices_of
-from prpy.io.matlab.mappings.registry import Leaf, leaf
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
+from prpy.io.matlab.mappings.parameters import ANY, finite, indices, unusable, whole
 from prpy.io.matlab.values import is_empty, matrix_of, names_of, vector_of
-from prpy.transform.affine import Affine, coefficients
+from prpy.transform.affine import Affine
 from prpy.transform.column_selection import Selection
 from prpy.transform.density.class_densities import ClassDensities
 from prpy.transform.density.gaussian import NormalDensities
@@ -85,7 +84,7 @@ def _square_root(precision: np.ndarray) -> np.ndarray:
         eigenvalues, eigenvectors = np.linalg.eigh(symmetric / scales / scales[:, None])
         if eigenvalues[0] >= -_TOLERANCE * eigenvalues[-1]:
             return scales[:, None] * eigenvectors * np.sqrt(eigenvalues.clip(0))
-    raise PrpyError("a covariance matrix has a negative eigenvalue. Train it again.")
+    raise unusable("a covariance matrix has a negative eigenvalue")
 
 
 def _mixture(
@@ -93,7 +92,7 @@ def _mixture(
 ) -> Mixture:
     """``precision`` has diagonals or full matrices, as ``NormalDensities.cov`` has."""
     if not all(np.isfinite(part).all() for part in (mean, precision, log_det)):
-        raise PrpyError("its densities have parameters that are not finite. Train it again.")
+        raise unusable("its densities have parameters that are not finite")
     if precision.ndim == 2:
         roots, cov = np.sqrt(precision), 1 / precision
         implied_log_det = -np.log(precision).sum(axis=1)
@@ -128,21 +127,21 @@ def _normal_map(data: Any, inputs: int, outputs: int) -> Leaf:
     if "nlab" not in data:
         model = _mixture(mean, precision, log_det, prior)
         densities = NormalDensities(**vars(model)) if type(model) is Mixture else model
-        return Leaf(densities, columns=used)
-    classes = vector_of(data["nlab"]).astype(np.int64)[used] - 1
+        return Leaf(densities, columns=used, classifies=True)
+    classes = indices(vector_of(data["nlab"])[used], "a class")
     columns, mixtures = np.unique(classes), []
     for members in (classes == column for column in columns):
         precisions = precision[members] if len(precision) > 1 else precision
         weights = prior[members] / prior[members].sum()
         mixtures.append(_mixture(mean[members], precisions, log_det[members], weights))
     class_priors = np.bincount(classes, prior)[columns]
-    return Leaf(ClassDensities(tuple(mixtures), class_priors), columns=columns)
+    return Leaf(ClassDensities(tuple(mixtures), class_priors), columns=columns, classifies=True)
 
 
 def _training_set(data: Any, inputs: int) -> Dataset:
     a = features(dataset_from(data[0]))
     if a.shape[1] != inputs:
-        raise PrpyError(f"it takes {inputs} features, but its training set has {a.shape[1]}.")
+        raise unusable(f"it takes {inputs} features, but its training set has {a.shape[1]}")
     return a
 
 
@@ -154,18 +153,18 @@ def _only_classes(a: Dataset, columns: np.ndarray) -> Dataset:
 @leaf("knn_map")
 def _knn_map(data: Any, inputs: int, outputs: int) -> Leaf:
     a = _training_set(data, inputs)
-    k = number(1, len(a), whole=True)(data[1], "its k")
+    k = whole(data[1], "k", 1, len(a))
     if k == 1 or a.labtype == "soft":
         columns = np.flatnonzero(a.labelling.sizes)
-        return Leaf(knnc(_only_classes(a, columns), k).model, a.featlab, columns)
+        return Leaf(knnc(_only_classes(a, columns), k).model, a.featlab, columns, classifies=True)
     objects = a.data[a.nlab.argsort(kind="stable")]
     sizes = np.bincount(a.nlab, minlength=len(a.lablist) + 1)
     if not sizes[0]:
-        return Leaf(NeighbourVotes(objects, sizes[1:], k), a.featlab)
+        return Leaf(NeighbourVotes(objects, sizes[1:], k), a.featlab, classifies=True)
     # Objects without a label count among the neighbours, and their votes are lost.
     model = NeighbourVotes(objects, sizes, k)
     w = Trained(model, "knn_map", "", inputs, len(sizes), NO_NAMES, NO_NAMES)
-    return Leaf(Applied(w[:, 1:] * classc), a.featlab)
+    return Leaf(Applied(w[:, 1:] * classc), a.featlab, classifies=True)
 
 
 @leaf("parzen_map")
@@ -176,19 +175,19 @@ def _parzen_map(data: Any, inputs: int, outputs: int) -> Leaf:
     columns = np.flatnonzero((a.labelling.sizes > 0) & (widths > 0).all(axis=1))
     widths = widths[columns]
     model = parzen_densities(_only_classes(a, columns), widths if np.ptp(widths) else widths[0, 0])
-    return Leaf(replace(model, prior=prior[columns]), a.featlab, columns)
+    return Leaf(replace(model, prior=prior[columns]), a.featlab, columns, classifies=True)
 
 
 @leaf("knnm")
 def _knnm(data: Any, inputs: int, outputs: int) -> Leaf:
     a = _training_set(data, inputs)
-    return Leaf(knnm(+a, int(data[1])).model, a.featlab)
+    return Leaf(knnm(+a, whole(data[1], "k", 1)).model, a.featlab)
 
 
 @leaf("affine")
 def _affine(data: Any, inputs: int, outputs: int) -> Leaf:
-    rot = coefficients(matrix_of(data["rot"]), "its rotation")
-    offset = coefficients(matrix_of(data["offset"]), "its offset").ravel()
+    rot = finite(data["rot"], "weights", ANY, ANY)
+    offset = finite(data["offset"], "offsets", ANY)
     if len(rot) == 1 and inputs > 1:
         rot = rot.reshape(inputs)
     elif rot.shape[1] == 1 and outputs == 2:  # a discriminant between two classes
@@ -198,8 +197,8 @@ def _affine(data: Any, inputs: int, outputs: int) -> Leaf:
 
 @leaf("onec")
 def _onec(data: Any, inputs: int, outputs: int) -> Leaf:
-    chosen = number(1, outputs, whole=True)(np.ravel(data)[0], "its class")
-    return Leaf(Affine(np.zeros((inputs, outputs)), np.eye(outputs)[chosen - 1]))
+    chosen = whole(np.ravel(data)[0], "class", 1, outputs)
+    return Leaf(ConstantOutputs(np.eye(1, outputs, chosen - 1)[0]), classifies=True)
 
 
 @leaf("featsel")
@@ -207,10 +206,12 @@ def _featsel(data: Any, inputs: int, outputs: int) -> Leaf:
     chosen, invert = [*data, None][:2] if isinstance(data, list) else (data, None)
     if (mask := np.asarray(chosen)).dtype == bool:
         chosen = np.flatnonzero(mask) + 1
-    selected = indices_of(chosen, "selected features", inputs)
+    selected = indices(chosen, "a feature", inputs)
     if not is_empty(invert) and invert:
-        selected = np.setdiff1d(np.arange(inputs), selected)
-    return Leaf(Selection(selected, NO_NAMES))
+        selected = np.delete(np.arange(inputs), selected)
+    if not len(selected):
+        raise unusable("it selects no features")
+    return Leaf(Selection(selected, NO_NAMES), outputs=len(selected))
 
 
 @leaf("cmapm")
@@ -219,10 +220,10 @@ def _cmapm(data: Any, inputs: int, outputs: int) -> Leaf:
     if kind == "featsel":
         return _featsel(parameters[0], inputs, outputs)
     if kind == "polynomial":
-        return Leaf(Monomials(matrix_of(parameters[0]).reshape(outputs, inputs)))
+        return Leaf(Monomials(finite(parameters[0], "powers", outputs, inputs)), outputs=outputs)
     if kind == "normalize":
         shift, factors, *clip = parameters
         return Leaf(Scaling(vector_of(shift), 1 / vector_of(factors), any(clip)))
     if kind not in ("exp", "nexp", "log"):
-        raise PrpyError(f"cmapm has no type {kind!r}.")
-    return Leaf(Elementwise(kind))
+        raise unusable(f"cmapm has no type {kind!r}")
+    return Leaf(Elementwise(kind), outputs=inputs)

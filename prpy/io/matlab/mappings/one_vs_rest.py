@@ -11,12 +11,19 @@ import numpy as np
 from prpy.core.memory import check_class_columns
 from prpy.io.matlab.mappings.compositions import is_mapping
 from prpy.io.matlab.mappings.kernels import is_proximity
-from prpy.io.matlab.mappings.parameters import feature_names_of, finite_matrix, stated_inputs
-from prpy.io.matlab.mappings.registry import REWRITES, Leaf
+from prpy.io.matlab.mappings.leaves import Leaf
+from prpy.io.matlab.mappings.parameters import (
+    NORMALISED,
+    SIGMOID,
+    conversion_of,
+    feature_names_of,
+    finite,
+    scale_of,
+    stated_size,
+)
+from prpy.io.matlab.mappings.registry import REWRITES
 from prpy.io.matlab.mappings.svm import StoredSVM, has_own_sigmoid, stored_svm
 from prpy.io.matlab.values import Fields, is_empty, names_of, vector_of
-
-_SIGMOID, _NORMALISED = 1, 2  # the bits of out_conv
 
 
 def _runs(fields: Any, *routines: str) -> bool:
@@ -25,24 +32,16 @@ def _runs(fields: Any, *routines: str) -> bool:
     return fields["mapping_type"] in ("trained", "fixed") and fields["mapping_file"] in routines
 
 
-def _conversion(fields: Fields) -> int:
-    return int(fields.get("out_conv", 0))
-
-
-def _scale(fields: Fields) -> np.ndarray:
-    return vector_of(fields.get("scale", 1))
-
-
 def _is_calibrated_svm(fields: Any) -> bool:
     if not _runs(fields, "svc", "lkc") or fields["mapping_type"] != "trained":
         return False
-    is_squashed = bool(_conversion(fields) & _SIGMOID) and len(_scale(fields)) == 1
+    is_squashed = bool(conversion_of(fields) & SIGMOID) and len(scale_of(fields)) == 1
     return is_squashed and not has_own_sigmoid(fields)
 
 
 def _keeps_confidences(fields: Fields) -> bool:
     """Whether one confidence passes unchanged: it is normalised together with its complement."""
-    is_unscaled = bool(np.all(_scale(fields) == 1)) and not _conversion(fields) & _SIGMOID
+    is_unscaled = bool(np.all(scale_of(fields) == 1)) and not conversion_of(fields) & SIGMOID
     return is_unscaled and is_empty(fields.get("cost"))
 
 
@@ -55,7 +54,7 @@ def _svm_of_class(member: Any) -> Fields | None:
         return None
     arguments = selection["data"] if isinstance(selection["data"], list) else [selection["data"]]
     given = [np.ravel(one).tolist() for one in arguments if not is_empty(one)]
-    is_plain = _conversion(svm) == _SIGMOID and is_empty(svm.get("cost"))
+    is_plain = conversion_of(svm) == SIGMOID and is_empty(svm.get("cost"))
     is_plain = is_plain and _keeps_confidences(member) and _keeps_confidences(selection)
     return svm if is_plain and given in ([["featsel"], [1]], [[1]]) else None
 
@@ -71,7 +70,7 @@ def _have_one_kernel(one: StoredSVM, other: StoredSVM) -> bool:
 
 def _joined(svms: list[StoredSVM], inputs: int) -> StoredSVM:
     """With a column for the first output of each, and each support object once."""
-    blocks = [finite_matrix(s.objects, "support objects", len(s.weights), inputs) for s in svms]
+    blocks = [finite(s.objects, "support objects", len(s.weights), inputs) for s in svms]
     every = np.vstack(blocks)
     as_bytes = every.view(np.dtype((np.void, every.strides[0]))).ravel()
     _, distinct, rows = np.unique(as_bytes, return_index=True, return_inverse=True)
@@ -94,20 +93,20 @@ def _one_vs_rest(fields: Fields, inputs: int, *, normalised: bool) -> Leaf | Non
     svms = list(map(stored_svm, members))
     if not all(_have_one_kernel(svms[0], svm) for svm in svms):
         return None
-    scales = np.concatenate(list(map(_scale, members)))
+    scales = np.concatenate(list(map(scale_of, members)))
     built = _joined(svms, inputs).with_sigmoid(scales, inputs, normalised=normalised)
     return built._replace(labels_in=feature_names_of(svms[0].objects))
 
 
 def as_one_svm(fields: Fields) -> Fields:
     """Fields with the same outputs, whose ``data`` is a finished model if they are an SVM's."""
-    if _is_calibrated_svm(fields) and (inputs := stated_inputs(fields)):
-        built = stored_svm(fields).with_sigmoid(_scale(fields), inputs)
-        return Fields(fields, data=built, scale=1, out_conv=_conversion(fields) & ~_SIGMOID)
-    if _runs(fields, "stacked") and (inputs := stated_inputs(fields)):
-        normalised = _conversion(fields) == _NORMALISED and bool(np.all(_scale(fields) == 1))
+    if _is_calibrated_svm(fields) and (inputs := stated_size(fields, "size_in")):
+        built = stored_svm(fields).with_sigmoid(scale_of(fields), inputs)
+        return Fields(fields, data=built, scale=1, out_conv=conversion_of(fields) & ~SIGMOID)
+    if _runs(fields, "stacked") and (inputs := stated_size(fields, "size_in")):
+        normalised = conversion_of(fields) == NORMALISED and bool(np.all(scale_of(fields) == 1))
         if joined := _one_vs_rest(fields, inputs, normalised=normalised):
-            conversion = 0 if normalised else _conversion(fields)
+            conversion = 0 if normalised else conversion_of(fields)
             return Fields(fields, mapping_file="svc", data=joined, out_conv=conversion)
     return fields
 

@@ -9,31 +9,26 @@ from prpy.classify.decisions.calibration import Hyperplane
 from prpy.classify.decisions.labels import classc
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
-from prpy.core.errors import PrpyError
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, are_words, names_at
-from prpy.core.parameters import number
 from prpy.core.trained import Applied, Trained
-from prpy.io.matlab.elements import MAX_VARIABLE_SIZE
+from prpy.io.matlab.mappings.parameters import (
+    NORMALISED,
+    SIGMOID,
+    conversion_of,
+    finite,
+    scale_of,
+    stated_size,
+    unusable,
+)
 from prpy.io.matlab.mappings.steps import OutputScale
-from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
-from prpy.transform.affine import Affine, coefficients
+from prpy.io.matlab.values import Fields, matrix_of, names_of
+from prpy.transform.affine import Affine
 from prpy.transform.normalisation import normm
 from prpy.transform.sigmoid import invsigm, sigm
 
-DENSITIES = ("normal_map", "parzen_map")
-_SIGMOID, _NORMALISED = 1, 2  # the bits of out_conv
+_DENSITIES = ("normal_map", "parzen_map")
 _POINTWISE = (classc, invsigm, normm, sigm)
-
-
-def stated_size(fields: Fields, name: str) -> int:
-    """The number of features in ``size_in`` or ``size_out``, or 0."""
-    size = 0 if is_empty(fields[name]) else vector_of(fields[name]).prod()
-    return round(number(0, MAX_VARIABLE_SIZE // 8)(size, f"its {name}"))
-
-
-def _conversion(fields: Fields) -> int:
-    return int(number(0, 3, whole=True)(vector_of(fields.get("out_conv", 0)), "its out_conv"))
 
 
 def as_single_step(w: Mapping, outputs: int) -> Trained:
@@ -62,11 +57,11 @@ def with_costs(w: Mapping, cost: np.ndarray, labels: np.ndarray = NO_NAMES) -> M
         return costm(w, cost)
     classes, decisions = cost.shape
     if classes != w.size_out or decisions < classes:
-        raise PrpyError(f"its costs are {classes} x {decisions}, for {w.size_out} outputs.")
+        raise unusable(f"its costs are {classes} x {decisions}, for {w.size_out} outputs")
     numbers = np.arange(1, decisions + 1)  # further decisions reject, and have no name
     if len(labels) != decisions:
         labels = names_at(w.labels, numbers * (numbers <= classes)) if len(w.labels) else NO_NAMES
-    cost = coefficients(cost, "its costs")
+    cost = finite(cost, "costs", classes, decisions)
     step = as_single_step(w, classes)
     return replace(step, cost=cost, size_out=decisions, labels=labels, featsize=())
 
@@ -98,17 +93,17 @@ def _scaled(w: Mapping, scale: np.ndarray) -> Mapping:
 
 def _with_output_conversion(w: Mapping, fields: Fields) -> Mapping:
     """With what PRTools does to the outputs of every mapping: a scale, a sigmoid, a sum of 1."""
-    scale, conversion = vector_of(fields.get("scale", 1)), _conversion(fields)
-    if conversion == _NORMALISED and fields["mapping_file"] in DENSITIES:
+    scale, conversion = scale_of(fields), conversion_of(fields)
+    if conversion == NORMALISED and fields["mapping_file"] in _DENSITIES:
         w = Sequential([w, classc])  # first, so that nothing underflows
         if np.all(scale == 1):
             return w
     # A scale of 1 makes plain numbers of costs, which PRTools normalises as it does any others.
-    if np.any(scale != 1) or (conversion == _NORMALISED and _gives_costs(w)):
+    if np.any(scale != 1) or (conversion == NORMALISED and _gives_costs(w)):
         w = _scaled(w, scale)
-    if conversion & _SIGMOID:
+    if conversion & SIGMOID:
         w = _sigmoid_of(w)
-    if not conversion & _NORMALISED:
+    if not conversion & NORMALISED:
         return w
     if w.size_out != 1 or not w.size_in:
         return Sequential([w, classc])
@@ -118,9 +113,9 @@ def _with_output_conversion(w: Mapping, fields: Fields) -> Mapping:
 
 def _untrained_with_outputs(u: Mapping, fields: Fields) -> Mapping:
     """With what PRTools passes on to the mapping that it trains, and with the costs."""
-    if np.any((scale := vector_of(fields.get("scale", 1))) != 1):
+    if np.any((scale := scale_of(fields)) != 1):
         u = Sequential([u, OutputScale(scale)]).named(u.name)
-    if _conversion(fields) & _NORMALISED:
+    if conversion_of(fields) & NORMALISED:
         # The parts of a stack have their own out_conv, if classc has acted on them.
         done = isinstance(u, SideBySide) and all(map(_ends_in_classc, u.parts))
         u = Sequential([u, classc]) if done else u * classc

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.memory import check_memory
 from prpy.core.names import NO_NAMES
-from prpy.core.parameters import number, positive
-from prpy.io.matlab.mappings.compositions import mapping_from
+from prpy.core.parameters import positive
+from prpy.core.trained import Model
+from prpy.io.matlab.mappings.compositions import node_from
 from prpy.io.matlab.mappings.kernels import (
     centre_from,
     coefficients_from,
@@ -15,14 +17,16 @@ from prpy.io.matlab.mappings.kernels import (
     expansion_on,
     proximity,
 )
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
 from prpy.io.matlab.mappings.parameters import (
+    ANY,
+    conversion_of,
     feature_names_of,
-    finite_matrix,
-    finite_vector,
-    leaf_of_any_width,
+    finite,
+    scale_of,
+    whole,
 )
-from prpy.io.matlab.mappings.registry import Leaf
-from prpy.io.matlab.values import Fields, matrix_of, vector_of
+from prpy.io.matlab.values import Fields, matrix_of
 from prpy.regress.gaussian_process import PosteriorMean, WithConstant
 from prpy.regress.kernel_least_squares import KernelFit
 from prpy.regress.kernel_smoother import NadarayaWatson
@@ -36,93 +40,96 @@ from prpy.transform.affine import Affine
 _NOT_STORED = np.nan  # a penalty or a noise level, which PRTools forgets after training
 
 
-@leaf_of_any_width("ridger", "lassor")
-def _ridger(data: Any, inputs: int) -> Leaf:
-    beta = finite_matrix(data, "coefficients", inputs + 1)
-    return Leaf(LinearFit(beta[1:], beta[0], _NOT_STORED), regresses=True)
+def _regression(model: Model, n_targets: int, labels_in: np.ndarray = NO_NAMES) -> Leaf:
+    return Leaf(model, labels_in, regresses=True, outputs=n_targets)
 
 
-@leaf_of_any_width("linearr")
-def _linearr(data: Any, inputs: int) -> Leaf:
-    n = int(number(0, whole=True)(data["n"], "its order"))
-    if n == 1:
-        return _ridger(data["beta"], inputs)
-    beta = finite_matrix(data["beta"], "coefficients", n * inputs + 1)
-    return Leaf(PolynomialFit(np.zeros(inputs), beta[1:], beta[0], _NOT_STORED, n), regresses=True)
+@leaf("ridger", "lassor")
+def _ridger(data: Any, inputs: int, outputs: int) -> Leaf:
+    beta = finite(data, "coefficients", inputs + 1, ANY)
+    return _regression(LinearFit(beta[1:], beta[0], _NOT_STORED), beta.shape[1])
+
+
+@leaf("linearr")
+def _linearr(data: Any, inputs: int, outputs: int) -> Leaf:
+    if (n := whole(data["n"], "order", 0)) == 1:
+        return _ridger(data["beta"], inputs, outputs)
+    beta = finite(data["beta"], "coefficients", n * inputs + 1, ANY)
+    model = PolynomialFit(np.zeros(inputs), beta[1:], beta[0], _NOT_STORED, n)
+    return _regression(model, beta.shape[1])
 
 
 def _training_set(data: Fields, inputs: int) -> tuple[np.ndarray, np.ndarray]:
-    x = finite_matrix(data["x"], "objects", columns=inputs)
-    return x, finite_matrix(data["y"], "targets", len(x))
+    x = finite(data["x"], "objects", ANY, inputs)
+    return x, finite(data["y"], "targets", len(x), ANY)
 
 
-@leaf_of_any_width("knnr")
-def _knnr(data: Any, inputs: int) -> Leaf:
+@leaf("knnr")
+def _knnr(data: Any, inputs: int, outputs: int) -> Leaf:
     x, y = _training_set(data, inputs)
-    k = int(number(1, len(x), whole=True)(data["k"], "its k"))
     first_target = np.ascontiguousarray(y[:, :1])  # PRTools gives no other
-    return Leaf(FirstNeighbourMeans(x, first_target, k), regresses=True)
+    return _regression(FirstNeighbourMeans(x, first_target, whole(data["k"], "k", 1, len(x))), 1)
 
 
-@leaf_of_any_width("ksmoothr")
-def _ksmoothr(data: Any, inputs: int) -> Leaf:
-    h = positive(abs(data["h"]), "its width")
-    return Leaf(NadarayaWatson(*_training_set(data, inputs), h), regresses=True)
+@leaf("ksmoothr")
+def _ksmoothr(data: Any, inputs: int, outputs: int) -> Leaf:
+    x, y = _training_set(data, inputs)
+    return _regression(NadarayaWatson(x, y, positive(abs(data["h"]), "its width")), y.shape[1])
 
 
 def _projection(data: Fields, inputs: int) -> np.ndarray:
     """The weights of the latent variables in use. ``plsr`` neither centres nor scales."""
-    weights = finite_matrix(data["R"], "weights", inputs)
-    n = int(number(1, weights.shape[1], whole=True)(data["n"], "its number of latent variables"))
-    return weights[:, :n]
+    weights = finite(data["R"], "weights", inputs, ANY)
+    return weights[:, : whole(data["n"], "number of latent variables", 1, weights.shape[1])]
 
 
-@leaf_of_any_width("plsr")
-def _plsr(data: Any, inputs: int) -> Leaf:
+@leaf("plsr")
+def _plsr(data: Any, inputs: int, outputs: int) -> Leaf:
     weights = _projection(data, inputs)
-    loadings = finite_matrix(data["C"], "loadings", columns=matrix_of(data["R"]).shape[1])
-    n = weights.shape[1]
-    model = PLSFit(weights @ loadings[:, :n].T, np.zeros(len(loadings)), n, NO_NAMES)
-    return Leaf(model, regresses=True)
+    loadings = finite(data["C"], "loadings", ANY, matrix_of(data["R"]).shape[1])
+    n, n_targets = weights.shape[1], len(loadings)
+    check_memory(inputs * n_targets, "its coefficients", "Train it on fewer targets.")
+    model = PLSFit(weights @ loadings[:, :n].T, np.zeros(n_targets), n, NO_NAMES)
+    return _regression(model, n_targets)
 
 
-@leaf_of_any_width("plsm")
-def _plsm(data: Any, inputs: int) -> Leaf:
+@leaf("plsm")
+def _plsm(data: Any, inputs: int, outputs: int) -> Leaf:
     weights = np.ascontiguousarray(_projection(data, inputs))
-    return Leaf(Affine(weights, np.zeros(weights.shape[1])))
+    return Leaf(Affine(weights, np.zeros(weights.shape[1])), outputs=weights.shape[1])
 
 
-@leaf_of_any_width("pinvr", "nu_svr")
-def _pinvr(data: Any, inputs: int) -> Leaf:
+@leaf("pinvr", "nu_svr")
+def _pinvr(data: Any, inputs: int, outputs: int) -> Leaf:
     centre, objects, v, type, p = data
     coefficients = coefficients_from(v, len(matrix_of(objects)))
     function = expansion(proximity(type, p), objects, centre_from(centre, inputs), *coefficients)
-    return Leaf(KernelFit(function, np.arange(0)), feature_names_of(objects), regresses=True)
+    return _regression(KernelFit(function, np.arange(0)), 1, feature_names_of(objects))
 
 
 def _on_trained_kernel(
     kernel: Fields, inputs: int, weights: np.ndarray, intercept: np.ndarray
 ) -> KernelExpansion:
     origin = np.zeros(inputs)
-    is_plain = np.all(vector_of(kernel["scale"]) == 1) and not kernel["out_conv"]
+    is_plain = np.all(scale_of(kernel) == 1) and not conversion_of(kernel)
     if kernel["mapping_file"] == "proxm" and kernel["mapping_type"] == "trained" and is_plain:
         objects, *arguments = kernel["data"]
         return expansion(proximity(*arguments), objects, origin, weights, intercept)
-    return expansion_on(mapping_from(kernel, is_first=False), origin, weights, intercept)
+    return expansion_on(node_from(kernel, is_first=False), origin, weights, intercept)
 
 
-@leaf_of_any_width("svmr")
-def _svmr(data: Any, inputs: int) -> Leaf:
-    weights = finite_matrix(data["w"], "weights", columns=1)
-    intercept = finite_vector(data["b"], "intercepts", 1)
+@leaf("svmr")
+def _svmr(data: Any, inputs: int, outputs: int) -> Leaf:
+    weights = finite(data["w"], "weights", ANY, 1)
+    intercept = finite(data["b"], "intercepts", 1)
     function = _on_trained_kernel(data["wk"], inputs, weights, intercept)
-    return Leaf(KernelFit(function, np.arange(0)), regresses=True)
+    return _regression(KernelFit(function, np.arange(0)), 1)
 
 
-@leaf_of_any_width("gpr")
-def _gpr(data: Any, inputs: int) -> Leaf:
+@leaf("gpr")
+def _gpr(data: Any, inputs: int, outputs: int) -> Leaf:
     """The kernel takes one more feature, which is 1."""
-    weights = finite_matrix(data["w"], "weights")
+    weights = finite(data["w"], "weights", ANY, ANY)
     f = _on_trained_kernel(data["K"], inputs + 1, weights, np.zeros(weights.shape[1]))
     f, basis = replace(f, centre=np.zeros(inputs)), f.basis
     if basis is None:
@@ -132,4 +139,4 @@ def _gpr(data: Any, inputs: int) -> Leaf:
         f = replace(f, basis=replace(basis, objects=objects, coef0=basis.coef0 + 1))
     else:
         f = replace(f, basis=WithConstant(basis))
-    return Leaf(PosteriorMean(f, np.arange(len(weights)), _NOT_STORED), regresses=True)
+    return _regression(PosteriorMean(f, np.arange(len(weights)), _NOT_STORED), weights.shape[1])

@@ -10,7 +10,6 @@ import numpy as np
 from prpy.classify.svm.libsvc import IterativeOneVsOneSVM, pair_weights
 from prpy.classify.svm.svc import OneVsRestSVM
 from prpy.core.chains import ChosenColumns, Sequential
-from prpy.core.errors import PrpyError
 from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
 from prpy.core.memory import check_class_columns, check_class_pairs
@@ -23,15 +22,16 @@ from prpy.io.matlab.mappings.kernels import (
     kernel_from,
     proximity,
 )
+from prpy.io.matlab.mappings.leaves import Leaf, trained_from
 from prpy.io.matlab.mappings.parameters import (
+    ANY,
     feature_names_of,
-    finite_matrix,
-    finite_vector,
-    indices_of,
-    stated_inputs,
-    trained_from,
+    finite,
+    indices,
+    stated_size,
+    unusable,
 )
-from prpy.io.matlab.mappings.registry import Leaf, builder
+from prpy.io.matlab.mappings.registry import builder
 from prpy.io.matlab.values import Fields, matrix_of, names_of, vector_of
 from prpy.regress.kernel_least_squares import KernelFit
 from prpy.svm.kernel_expansion import KernelExpansion
@@ -67,21 +67,20 @@ class StoredSVM(NamedTuple):
         if inputs != len(weights):
             check_class_columns(1, inputs, weights.shape[1])
             weights = np.zeros((inputs, weights.shape[1]))
-            np.add.at(
-                weights, indices_of(self.support + 1, "support objects", inputs), self.weights
-            )
+            np.add.at(weights, indices(self.support + 1, "an object", inputs), self.weights)
         return KernelExpansion(centre, None, weights, self.intercept)
 
-    def leaf(self, model: Any, inputs: int) -> Leaf:
-        return Leaf(model, feature_names_of(self.objects), classifies=True, inputs=inputs)
+    def as_leaf(self, model: Any, inputs: int, n_classes: int) -> Leaf:
+        names = feature_names_of(self.objects)
+        return Leaf(model, names, classifies=True, inputs=inputs, outputs=n_classes)
 
     def with_sigmoid(self, scale: np.ndarray, inputs: int, *, normalised: bool = False) -> Leaf:
         """As prpy's own, with the confidences ``sigmoid(scale * decision value)``."""
         kernel = 0 if self.kernel is None else self.kernel
-        scale = finite_matrix(scale * np.ones(len(self.intercept)), "scales")[0]
+        scale = finite(scale * np.ones(len(self.intercept)), "scales", ANY)
         function = self.discriminants(inputs)
         model = OneVsRestSVM(function, scale, kernel, self.support, np.nan, np.nan, normalised)
-        return self.leaf(model, inputs)
+        return self.as_leaf(model, inputs, max(len(scale), 2))
 
 
 def _kernel_or_none(kernel: Any) -> Mapping | None:
@@ -104,9 +103,9 @@ def stored_svm(fields: Fields) -> StoredSVM:
         support, count, kernel = np.arange(0), len(matrix_of(objects)), proximity(*arguments)
     else:
         centre, objects, v, kernel, rows = fields["data"]
-        support, kernel = indices_of(rows, "support objects"), _kernel_or_none(kernel)
+        support, kernel = indices(rows, "an object"), _kernel_or_none(kernel)
         count = len(support)
-    columns = None if fields["mapping_file"] == "lkc" else 1
+    columns = ANY if fields["mapping_file"] == "lkc" else 1
     return StoredSVM(kernel, objects, support, centre, *coefficients_from(v, count, columns))
 
 
@@ -114,10 +113,10 @@ def _mapping(
     svm: StoredSVM, build: Callable[[int], Leaf], fields: Fields, is_first: bool
 ) -> Mapping:
     """``build`` gets the number of features, which PRTools 5 leaves open for a kernel matrix."""
-    routine, inputs = fields["mapping_file"], stated_inputs(fields)
+    inputs = stated_size(fields, "size_in")
     if inputs or svm.kernel is not None:
-        return trained_from(build(inputs or matrix_of(svm.objects).shape[1]), routine, is_first)
-    w = trained_from(build(len(svm.support)), routine, is_first=False)
+        return trained_from(build(inputs or matrix_of(svm.objects).shape[1]), fields, is_first)
+    w = trained_from(build(len(svm.support)), fields, is_first=False)
     if len(labels := names_of(fields.get("labels"))) == w.size_out:
         w = replace(w, labels=labels)
     return Sequential([SupportColumns(svm.support), w])
@@ -126,7 +125,7 @@ def _mapping(
 @builder("svc", "svc_nu", "lkc")
 def _svc(fields: Fields, is_first: bool) -> Mapping:
     if isinstance(fields["data"], Leaf):  # from one_vs_rest
-        return trained_from(fields["data"], fields["mapping_file"], is_first)
+        return trained_from(fields["data"], fields, is_first)
     svm = stored_svm(fields)
 
     def build(inputs: int) -> Leaf:
@@ -135,7 +134,7 @@ def _svc(fields: Fields, is_first: bool) -> Mapping:
         f = svm.discriminants(inputs)
         if len(f.intercept) == 1:  # the second class gets the opposite
             f = replace(f, weights=f.weights * [1, -1], intercept=f.intercept * [1, -1])
-        return svm.leaf(KernelFit(f, svm.support), inputs)
+        return svm.as_leaf(KernelFit(f, svm.support), inputs, len(f.intercept))
 
     return _mapping(svm, build, fields, is_first)
 
@@ -143,18 +142,16 @@ def _svc(fields: Fields, is_first: bool) -> Mapping:
 @builder("libsvc", "nulibsvc")
 def _libsvc(fields: Fields, is_first: bool) -> Mapping:
     model, objects, kernel, rows, options = fields["data"][:5]
-    support = indices_of(rows, "support objects")
+    support = indices(rows, "an object")
     n_support = whole_numbers(0)(vector_of(model["nSV"]), "its numbers of support objects")
     if (n_classes := len(n_support)) < 2 or n_support.sum(dtype=float) != len(support):
-        raise PrpyError(
-            f"its {len(support)} support objects do not fit its classes. Train it again."
-        )
+        raise unusable(f"its {len(support)} support objects do not fit its classes")
     check_class_pairs(len(support) / 2, n_classes)
-    dual_coef = finite_matrix(model["sv_coef"], "weights", len(support), n_classes - 1)
+    dual_coef = finite(model["sv_coef"], "weights", len(support), n_classes - 1)
     weights = pair_weights(dual_coef.T, n_support)
     # LIBSVM subtracts rho, and its sigmoid is 1 / (1 + exp(A * value + B)).
     intercept, *platt = (
-        -finite_vector(model[name], f"values of {name}", weights.shape[1])
+        -finite(model[name], f"values of {name}", weights.shape[1])
         for name in ("rho", "ProbA", "ProbB")
     )
     svm = StoredSVM(_kernel_or_none(kernel), objects, support, None, weights, intercept)
@@ -163,6 +160,6 @@ def _libsvc(fields: Fields, is_first: bool) -> Mapping:
     def build(inputs: int) -> Leaf:
         function, c = svm.discriminants(inputs), float(cost[1]) if cost else np.nan
         model = IterativeOneVsOneSVM(function, np.array(platt), n_classes, support, c)
-        return svm.leaf(model, inputs)
+        return svm.as_leaf(model, inputs, n_classes)
 
     return _mapping(svm, build, fields, is_first)

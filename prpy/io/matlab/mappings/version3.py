@@ -13,13 +13,13 @@ import numpy as np
 
 from prpy.core.errors import PrpyError
 from prpy.core.parameters import whole_numbers
+from prpy.io.matlab.mappings.parameters import NORMALISED, SIGMOID, unusable
 from prpy.io.matlab.mappings.routines import lacking
 from prpy.io.matlab.values import Fields, is_empty, matrix_of, names_of, vector_of
 
 _FIELDS = {"d", "l", "c", "k", "v", "p", "m", "s"}
 _RENAMED = {"classd": "labeld", "invsig": "invsigm", "majorc": "votec"}
 _FEATURE_MAPS = ("exp", "featsel", "log", "nexp", "normalize", "polynomial")
-_NORMALISED, _SIGMOID_NORMALISED = 2, 3  # values of out_conv
 _PRODUCT_SHIFT = 1e-100  # which prodc adds before it takes logarithms
 
 
@@ -81,7 +81,7 @@ def _normal_densities(old: Fields, inputs: int, outputs: int) -> Fields:
     cov, prior = matrix_of(cov), vector_of(prior)
     log_det = np.linalg.slogdet(2 * np.pi * np.moveaxis(np.atleast_3d(cov), 2, 0))[1]
     if not np.isfinite(log_det).all():
-        raise PrpyError("a covariance matrix is singular. Train it again.")
+        raise unusable("a covariance matrix is singular")
     peak = np.max(prior * np.exp(-log_det / 2))
     return _node("normal_map", Fields(mean=mean, cov=cov, prior=prior / peak), inputs, outputs)
 
@@ -96,7 +96,7 @@ def _neighbours(old: Fields, inputs: int, outputs: int) -> Fields:
 
 def _parzen(old: Fields, inputs: int, outputs: int) -> Fields:
     data = [old["d"], vector_of(old["p"])[:, None]]
-    return _node("parzen_map", data, inputs, outputs, out_conv=_NORMALISED)
+    return _node("parzen_map", data, inputs, outputs, out_conv=NORMALISED)
 
 
 _Translation = Callable[[Fields, int, int], Fields]
@@ -147,7 +147,7 @@ def from_version_3(old: Fields, one_column: bool = False) -> Fields:
     finish = {
         "labels": old["l"],
         "scale": old["v"],
-        "out_conv": _SIGMOID_NORMALISED * int(old["s"]),
+        "out_conv": (SIGMOID | NORMALISED) * int(old["s"]),
     }
     if routine in ("sequential", "stacked", "parallel"):
         new = _composition(old, one_column)
@@ -166,7 +166,7 @@ def from_version_3(old: Fields, one_column: bool = False) -> Fields:
     else:
         new = _CONFIDENCES[routine](old, inputs, outputs)
         if old["s"] and np.all(vector_of(old["v"]) == 1):  # the sigmoid would undo the log odds
-            finish["out_conv"] = _NORMALISED
+            finish["out_conv"] = NORMALISED
         else:
             new = _chain(new, _node("invsigm", []))
     return Fields(new | finish)

@@ -8,9 +8,9 @@ import numpy as np
 
 from prpy.classify.trees.decision_tree import Trees
 from prpy.core.stored import stored
-from prpy.io.matlab.mappings.classifiers.checks import damaged, finite, indices
 from prpy.io.matlab.mappings.classifiers.trees import NodeTable
-from prpy.io.matlab.mappings.registry import Leaf, leaf
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
+from prpy.io.matlab.mappings.parameters import ANY, finite, indices, unusable
 from prpy.io.matlab.values import names_of, vector_of
 from prpy.linalg.row_blocks import by_rows
 
@@ -68,7 +68,7 @@ def _intervals(values: np.ndarray, branches: list[int]) -> Iterator[tuple[float,
     No values part inf from the rest, one is a threshold, and more are those of a nominal feature.
     """
     if len(branches) not in ((2, 3) if len(values) == 1 else (len(values) or 2,)):
-        raise damaged("the branches of a split do not fit its values")
+        raise unusable("the branches of a split do not fit its values")
     if len(values) < 2:
         ends = [*values, _LARGEST, np.inf]
         yield from zip(ends, [*branches, _NO_BRANCH], strict=False)
@@ -81,7 +81,7 @@ def _intervals(values: np.ndarray, branches: list[int]) -> Iterator[tuple[float,
 
 def _as_binary(tree: Any, sizes: np.ndarray) -> tuple[NodeTable, np.ndarray]:
     """Each split as a search among its intervals; without a branch, the node's outputs count."""
-    features = finite(tree["fidx"], "its tree's features", len(sizes))
+    features = finite(tree["fidx"], "tree's features", len(sizes))
     rows: list[tuple[float, ...]] = []
     # What is yet to be added: the node, some of its intervals or None for all, and a fraction.
     queue: list[tuple[int, list[tuple[float, int]] | None, float]] = [(0, None, 1.0)]
@@ -92,14 +92,14 @@ def _as_binary(tree: Any, sizes: np.ndarray) -> tuple[NodeTable, np.ndarray]:
                 rows.append((0, 0, 0, 0, 0, node + 1, 0))
                 continue
             if branch in seen:
-                raise damaged("a tree has a cycle, or a node with two parents")
+                raise unusable("a tree has a cycle, or a node with two parents")
             seen.add(branch)
             node, intervals, fraction = branch, None, sizes[branch] / sizes[node]
         if not features[node]:
             rows.append((0, 0, 0, 0, 0, node + 1, fraction))
             continue
         if intervals is None:
-            branches = indices(vector_of(tree["nidx"][node]), len(sizes), "a node").tolist()
+            branches = indices(tree["nidx"][node], "a node", len(sizes)).tolist()
             intervals = list(_intervals(vector_of(tree["fval"][node]), branches))
         half, first = len(intervals) // 2, len(queue) + 1
         rows.append((1, features[node], intervals[half - 1][0], first, first + 1, 0, fraction))
@@ -112,8 +112,8 @@ def _as_binary(tree: Any, sizes: np.ndarray) -> tuple[NodeTable, np.ndarray]:
 @leaf("dtc")
 def _dtc(data: Any, inputs: int, outputs: int) -> Leaf:
     tree = data[0] if isinstance(data, list) else data  # PRTools 4 keeps it in a cell
-    sizes = finite(tree["nsmp"], "its tree's node sizes", -1)
-    posteriors = finite(tree["post"], "its tree's outputs", len(sizes), outputs)
+    sizes = finite(tree["nsmp"], "tree's node sizes", ANY)
+    posteriors = finite(tree["post"], "tree's outputs", len(sizes), outputs)
     table, fractions = _as_binary(tree, sizes)  # breadth first, so no node moves
     model = C45Tree(table.as_trees(np.ones(1), inputs, posteriors), fractions)
     return Leaf(model, names_of(tree.get("featlab")), classifies=True)

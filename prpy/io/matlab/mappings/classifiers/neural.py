@@ -10,8 +10,8 @@ import numpy as np
 
 from prpy.classify.neural.network import Network
 from prpy.core.errors import PrpyError
-from prpy.io.matlab.mappings.classifiers.checks import finite
-from prpy.io.matlab.mappings.registry import Leaf, leaf
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
+from prpy.io.matlab.mappings.parameters import ANY, finite
 from prpy.io.matlab.mappings.routines import adapter, stored_call
 from prpy.io.matlab.values import Fields, is_empty
 from prpy.transform.scaling import Scaling
@@ -52,8 +52,8 @@ def _neurc(data: Any, inputs: int, outputs: int) -> Leaf:
         )
     layers, width = [], inputs
     for weights, biases in zip(_cells([net["IW"], net["LW"]]), net["b"], strict=True):
-        biases = finite(biases, "a layer's biases", -1)
-        weights = finite(weights, "a layer's weights", len(biases), width)
+        biases = finite(biases, "biases", ANY)
+        weights = finite(weights, "weights", len(biases), width)
         layers.append(np.vstack([weights.T, biases]))
         width = len(biases)
     unscaled = Scaling(np.zeros(1), np.ones(1))  # PRTools scales in a step before

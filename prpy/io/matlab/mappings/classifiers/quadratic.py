@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from prpy.core.stored import stored
-from prpy.io.matlab.mappings.classifiers.checks import finite
-from prpy.io.matlab.mappings.registry import Leaf, leaf
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
+from prpy.io.matlab.mappings.parameters import finite
 from prpy.linalg.row_blocks import by_rows
 
 
@@ -32,8 +32,8 @@ class QuadraticForm:
 def _quadrc(data: Any, inputs: int, outputs: int) -> Leaf:
     constant, linear, quadratic = data
     model = QuadraticForm(
-        finite(quadratic, "its quadratic coefficients", inputs, inputs),
-        finite(linear, "its linear coefficients", inputs),
-        float(finite(constant, "its constant terms")),
+        finite(quadratic, "quadratic coefficients", inputs, inputs),
+        finite(linear, "linear coefficients", inputs),
+        float(finite(constant, "constant terms")),
     )
     return Leaf(model, classifies=True)

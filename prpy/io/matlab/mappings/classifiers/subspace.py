@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from prpy.classify.subspace import Subspaces
-from prpy.io.matlab.mappings.classifiers.checks import damaged, finite
-from prpy.io.matlab.mappings.registry import Leaf, leaf
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
+from prpy.io.matlab.mappings.parameters import finite, unusable
 from prpy.io.matlab.values import is_empty
 
 _TOLERANCE = 1e-12  # on the diagonal of a projection matrix
@@ -20,7 +20,7 @@ def _axes(projection: np.ndarray) -> np.ndarray:
     factor, pivots, rank, _ = dpstrf(projection, _TOLERANCE, lower=True)
     axes = np.tril(factor[:, :rank])[pivots.argsort()]
     if not np.allclose(axes @ axes.T, projection, rtol=0, atol=1e-6):
-        raise damaged("a class has no projection on a subspace")
+        raise unusable("a class has no projection on a subspace")
     return axes
 
 
@@ -30,9 +30,9 @@ def _subsc(data: Any, inputs: int, outputs: int) -> Leaf:
     columns = np.flatnonzero([not is_empty(one["u"]) for one in classes])
     means, axes, residuals = [], [], []
     for one in (classes[column] for column in columns):
-        means.append(finite(one["u"], "a class's means", inputs))
-        axes.append(_axes(finite(one["w"]["data"]["rot"], "a class's axes", inputs, inputs)))
-        residuals.append(max(float(finite(one["s"], "a class's residuals")), _MIN_RESIDUAL))
+        means.append(finite(one["u"], "means", inputs))
+        axes.append(_axes(finite(one["w"]["data"]["rot"], "axes", inputs, inputs)))
+        residuals.append(max(float(finite(one["s"], "residuals")), _MIN_RESIDUAL))
     n = max(one.shape[1] for one in axes)
     model = Subspaces(np.array(means), tuple(axes), np.array(residuals), n)
     return Leaf(model, columns=columns, classifies=True)

@@ -9,8 +9,8 @@ import numpy as np
 from prpy.classify.neural.voted_perceptron import VotedPerceptrons
 from prpy.core.runtime.threads import batch_slices
 from prpy.core.stored import stored
-from prpy.io.matlab.mappings.classifiers.checks import damaged, finite
-from prpy.io.matlab.mappings.registry import Leaf, leaf
+from prpy.io.matlab.mappings.leaves import Leaf, leaf
+from prpy.io.matlab.mappings.parameters import ANY, finite, unusable
 
 _BLOCK = 512  # weight vectors whose decision values stay in the cache
 
@@ -59,9 +59,9 @@ class WeightVectors:
 def _vpc(data: Any, inputs: int, outputs: int) -> Leaf:
     perceptrons = []
     for weights, times in zip(data["v"], data["c"], strict=True):
-        times = finite(times, "its survival times", -1)
-        weights = finite(weights, "its weights", inputs + 1, len(times))
+        times = finite(times, "survival times", ANY)
+        weights = finite(weights, "weights", inputs + 1, len(times))
         if times.min() < 0 or not times.any():
-            raise damaged("its perceptrons have no votes, or negative ones")
+            raise unusable("its perceptrons have no votes, or negative ones")
         perceptrons.append(WeightVectors(weights.T[times > 0], times[times > 0]))
     return Leaf(VotedPerceptrons(tuple(perceptrons)), classifies=True)

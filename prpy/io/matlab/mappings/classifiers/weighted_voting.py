@@ -8,7 +8,7 @@ from prpy.core.composites import SideBySide
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, match_names
 from prpy.core.trained import Trained
-from prpy.io.matlab.mappings.classifiers.checks import damaged, finite
+from prpy.io.matlab.mappings.parameters import finite, unusable
 from prpy.io.matlab.mappings.registry import BUILDERS, builder
 from prpy.io.matlab.values import Fields
 from prpy.transform.affine import Affine
@@ -22,8 +22,8 @@ def _wvotec(fields: Fields, is_first: bool) -> Mapping:
     # PRTools takes the members one by one, and skips what their stack does to its outputs.
     voters = BUILDERS[members["mapping_file"]](members, is_first)
     if not isinstance(voters, SideBySide):
-        raise damaged("it has no classifiers side by side")
-    weights = finite(weights, "its weights", len(voters.parts))
+        raise unusable("it has no classifiers side by side")
+    weights = finite(weights, "weights", len(voters.parts))
     w, own = wvotec(voters, weights), voters.parts[-1].labels
     # PRTools keeps the classifiers' order of the classes, which need not be sorted.
     w = w if np.array_equal(w.labels, own) else w[:, match_names(own, w.labels) - 1]
