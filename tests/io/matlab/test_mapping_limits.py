@@ -8,7 +8,8 @@ import scipy.io
 from scipy import sparse
 
 from prpy import *
-from prpy.io.matlab.values import as_cell
+from prpy.io.matlab.mappings import mapping_from
+from prpy.io.matlab.values import Fields, as_cell
 
 WIDE = 2.0**24
 
@@ -67,3 +68,11 @@ def test_what_would_be_costly_is_refused_first(loaded, w, reason):
 def test_memory_does_not_grow_with_the_square_of_a_stated_size(loaded, routine, data):
     w = loaded(node(routine, data, 30_000.0, 30_000.0))
     assert np.flatnonzero(+(np.zeros((1, 30_000)) * w)).tolist() == [2]
+
+
+def test_a_tree_that_shares_its_nodes_counts_as_its_expansion():
+    w = Fields(node("onec", 1.0, 2.0, 2.0))
+    for _ in range(40):
+        w = Fields(node("stacked", [w, w], None, None))
+    with pytest.raises(PrpyError, match="more than 131,072 parts"):
+        mapping_from(w)

@@ -76,7 +76,7 @@ def coefficients_from(stored: Any, count: int, columns: int = 1) -> tuple[np.nda
 def _check_quick(kernel: Mapping) -> None:
     """Refuse a kernel with a part whose arguments could make loading take any time."""
     if isinstance(kernel, Sequential | SideBySide | Calculation):
-        parts = +kernel
+        parts = list(+kernel)
     elif isinstance(kernel, Step) and kernel.routine.__name__ in _QUICK:
         parts = [one for one in kernel.parameters.values() if isinstance(one, Mapping)]
     elif isinstance(kernel, ChosenColumns) or (
