@@ -21,7 +21,15 @@ UNLABELLED = frozenset(
 # Among numbers there is no doubt. Among names, these may be a treatment or a genotype.
 MISSING = frozenset(
     spelling
-    for word in ("", "Null", "None", *UNLABELLED, *(f"'{word}" for word in UNLABELLED))
+    for word in (
+        "",
+        "Null",
+        "None",
+        "-nan",
+        "-nan(ind)",
+        *UNLABELLED,
+        *(f"'{word}" for word in UNLABELLED),
+    )
     for spelling in (word, word.lower(), word.upper())
 )
 AMBIGUOUS = (

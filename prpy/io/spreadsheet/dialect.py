@@ -14,7 +14,7 @@ from prpy.io.spreadsheet.layout import Grid
 
 _SENTINEL = "\0"  # a last row, which is swallowed if a quote is left open
 _WORDS = "|".join(map(re.escape, sorted(UNLABELLED)))
-_QUOTED_WORD = {quote: re.compile(f"{quote}({_WORDS}){quote}") for quote in "\"'"}
+_QUOTED_WORD = {quote: re.compile(f"{quote}({_WORDS}){quote}(?!{quote})") for quote in "\"'"}
 
 
 def _reader(lines: Iterable[str], sep: str, **options: Any) -> Any:

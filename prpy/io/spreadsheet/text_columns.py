@@ -1,6 +1,6 @@
 """Columns of text that cost no Python object for each cell, and index like arrays of strings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -157,6 +157,16 @@ class Strings(TextColumn):
         points = np.empty((len(self), width), np.uint32)
         is_distinct = self._filled(points, fill) and _hashes_differ(points)
         return points.view(f"U{width}")[:, 0] if is_distinct else None
+
+
+def containing(cells: np.ndarray | TextColumn, part: str) -> Collection[str]:
+    """The different cells in which this occurs."""
+    if isinstance(cells, Strings):
+        texts = (_buffers(chunk)[1].tobytes() for chunk in cells.array.chunks if len(chunk))
+        if not any(part.encode() in text for text in texts):
+            return ()
+    distinct = cells.levels if isinstance(cells, Factor) else cells
+    return {cell for cell in distinct.tolist() if part in cell}
 
 
 def _buffers(chunk: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -49,6 +49,7 @@ def test_a_bare_word_is_unlabelled_and_a_quoted_one_a_name(word, sep, n_above):
         ("'-1'|'1'", [-1, 1]),
         ("contr\xf4le|contro\u0302le", ["contr\xf4le"] * 2),
         ("a b|a\xa0b|a\u2009b|a  b|a \u200bb|\ufeffa b", ["a b"] * 6),
+        ('a|"?""x"', ["a", '?"x']),
         ("m2|m\xb2", ["m2", "m\xb2"]),
         ('a|"a,""NA"",b"', ["a", 'a,"NA",b']),
     ],

@@ -68,6 +68,7 @@ CELLS = st.sampled_from(
         "'?'",
         ' "u"',
         "0x1",
+        "-nan",
     ]
 )
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prpy.io.spreadsheet.text_columns import Factor, Strings
+from prpy.io.spreadsheet.text_columns import Factor, Strings, containing
 from tests.io.tables import read
 
 CELLS = st.lists(st.text("019a '\té", max_size=3), min_size=2, max_size=6)
@@ -24,6 +24,7 @@ def test_they_index_like_arrays(cells, data):
     mask = np.array(data.draw(st.lists(st.booleans(), min_size=n, max_size=n)))
     for column in (strings(cells), Factor.of(expected), Factor.of(strings(cells))):
         assert (list(column), column[-1]) == (cells, cells[-1])
+        assert set(containing(column, "a")) == {cell for cell in cells if "a" in cell}
         for index in (mask, np.flatnonzero(mask), slice(1, None), np.arange(-n, n).repeat(30)):
             assert column[index].tolist() == expected[index].tolist()
             assert set(Factor.of(column[index]).levels) == set(expected[index])
