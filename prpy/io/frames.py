@@ -12,6 +12,7 @@ import numpy as np
 from prpy.core.errors import PrpyError
 from prpy.core.file_errors import cannot_read
 from prpy.core.parameters import refuse
+from prpy.io.integers import int_if_whole
 from prpy.io.signatures import FOLDER, START_SIZE, refuse_other_kinds
 from prpy.io.spreadsheet.body import read_body
 from prpy.io.spreadsheet.cell_values import detect_decimal_mark
@@ -132,10 +133,8 @@ def read_columns(
     keys = {names[0], *as_names}.difference(requested)
     keys |= set() if ident is None else {find_column(names, ident)}
     unparsed = {name: Column(name, typed[name], rows, may_be_key=name in keys) for name in texts}
-    voters = [one for name, one in unparsed.items() if name not in as_names]
-    decimal = decimal or detect_decimal_mark(
-        [cell for column in voters if not column.is_free_text for cell in column.distinct]
-    )
+    voters = (one for name, one in unparsed.items() if name not in as_names)
+    decimal = decimal or detect_decimal_mark([cell for one in voters for cell in one.marked])
     for name, column in unparsed.items():
         if name in as_names:
             typed[name] = column.as_names(decimal or usual_mark)
@@ -171,6 +170,9 @@ def _drop_blank_rows(columns: dict[str, Cells], rows: np.ndarray) -> Table:
         keep = np.ones(len(rows), bool)
         keep[blank] = False
         rows, columns = rows[keep], {name: cells[keep] for name, cells in columns.items()}
+        for name, cells in columns.items():
+            if isinstance(cells, Factor):  # numbers as names may have lost their NaN
+                columns[name] = Factor(cells.codes, int_if_whole(cells.levels))
     return Table(columns, rows)
 
 

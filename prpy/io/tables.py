@@ -47,6 +47,8 @@ Word = Annotated[str, _check_text]
 
 
 def _labelling(cells: Cells) -> Labelling:
+    if cells.dtype.kind == "U":
+        return Labelling(*number_labels(cells))
     factor = Factor.of(cells)
     nlab, names = number_labels(factor.levels)
     return Labelling(nlab.take(factor.codes), int_if_whole(names, np.floating))
@@ -55,7 +57,7 @@ def _labelling(cells: Cells) -> Labelling:
 def _is_unique_key(cells: Cells) -> bool:
     import pandas as pd
 
-    if cells.dtype.kind == "U":  # the reader gives only keys in this form
+    if cells.dtype.kind == "U":  # the reader gives this form only to cells that all differ
         return True
     if isinstance(cells, Factor) and len(cells.levels) < len(cells):
         return False

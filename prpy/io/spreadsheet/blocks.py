@@ -113,7 +113,9 @@ class BlockParser:
 
     def parse(self, block: bytes, out: np.ndarray) -> Block:
         """Put the numbers at the top of ``out``, which has a row for each line."""
-        table = self._read_csv(block, len(out))
+        table = self._read_csv(block, len(out), '"')
+        if table is None and b"'" in block and b'"' not in block and b"\\" not in block:
+            table = self._read_csv(block, len(out), "'")
         if table is None:
             return self._parse_rows(self.split(block), out)
         if self._numeric:
@@ -147,12 +149,13 @@ class BlockParser:
                 out[:, k] = values
         return Block(len(rows), self.text_arrays(columns), doubtful)
 
-    def _read_csv(self, block: bytes, n_lines: int, *, is_escaped: bool = False) -> Any:
+    def _read_csv(self, block: bytes, n_lines: int, quote: str, *, is_escaped: bool = False) -> Any:
         """Arrow's table, or None if it could differ from what the csv module reads."""
         import pyarrow as pa
         from pyarrow import csv
 
-        sep, has_quotes = self._dialect.sep, b'"' in block
+        sep, mark = self._dialect.sep, quote.encode()
+        has_quotes = mark in block
         if sep == " ":
             squeezed = _squeeze_spaces(block)
             if has_quotes and len(squeezed) < len(block):
@@ -160,8 +163,12 @@ class BlockParser:
             block = squeezed
         if block.startswith(b"\xef\xbb\xbf"):  # which Arrow would drop
             return None
-        quote = '"' if has_quotes else False
-        parsing = csv.ParseOptions(delimiter=sep, quote_char=quote, ignore_empty_lines=False)
+        parsing = csv.ParseOptions(
+            delimiter=sep,
+            quote_char=has_quotes and quote,
+            escape_char=quote == "'" and "\\",
+            ignore_empty_lines=False,
+        )
         try:
             table = csv.read_csv(pa.BufferReader(block), self._reading, parsing, self._converting)
         except pa.ArrowInvalid:
@@ -173,13 +180,13 @@ class BlockParser:
         if table.column(self.texts[-1])[-1].as_py().endswith(("\r", "\n")):  # a quote is open
             return None
         text = b"".join(_characters(table.column(j).chunk(0)) for j in self.texts)
-        if b'"' in text and b' "' in text:  # Arrow takes a quote after a space for a character
+        if mark in text and b" " + mark in text:  # Arrow takes that for no quote
             return None
         words = (word.encode() for word in UNLABELLED)
         found = (word for word in words if all(letter in text for letter in word) and word in text)
-        if not is_escaped and any(_contains(block, b'"%b"' % word) for word in found):
-            escaped = escape_quoted_words(block.decode(), sep).encode()
-            return self._read_csv(escaped, n_lines, is_escaped=True)
+        if not is_escaped and any(_contains(block, mark + word + mark) for word in found):
+            escaped = escape_quoted_words(block.decode(), sep, quote).encode()
+            return self._read_csv(escaped, n_lines, quote, is_escaped=True)
         return table
 
     def _codes(self, block: bytes, values: np.ndarray) -> list[int]:

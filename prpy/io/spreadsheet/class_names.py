@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from prpy.io.integers import MAX_EXACT_INTEGER
 from prpy.io.spreadsheet.cell_values import UNLABELLED, normal_form, unescape
 
@@ -40,6 +42,14 @@ def tidy(cell: str) -> str:
     if cell.startswith("'") and unescape(cell) != cell:
         return cell
     return "" if (cell := normal_form(cell)) in UNLABELLED else cell
+
+
+def are_tidy(cells: np.ndarray) -> bool:
+    """Whether ``tidy`` leaves these strings, which are stripped and ASCII, as they are."""
+    points = cells.view(np.uint32)
+    spaces = points == ord(" ")
+    has_odd_spaces = np.any(spaces[1:] & spaces[:-1]) or np.any((points > 0) & (points < ord(" ")))
+    return not has_odd_spaces and not np.isin(cells, list(UNLABELLED)).any()
 
 
 def merge_numbers(cells: list[str], decimal: str | None) -> list[str]:

@@ -12,7 +12,7 @@ from prpy.core.errors import PrpyError, described
 from prpy.io.integers import int_if_whole
 from prpy.io.spreadsheet import cell_values, class_names
 from prpy.io.spreadsheet.cell_values import DATE, MISSING, normal_form, unescape, unquote
-from prpy.io.spreadsheet.text_columns import Factor, Strings, TextColumn
+from prpy.io.spreadsheet.text_columns import Factor, Strings, TextColumn, containing
 
 # Gets a column's name, the rows of the words among its numbers, the first word, and its length.
 OnWords = Callable[[str, np.ndarray, str, int], Literal["missing", "text"]]
@@ -48,8 +48,16 @@ class Column:
         is_split = isinstance(self._cells, TextColumn)  # by Arrow, which knows one kind of quote
         return list(map(unquote, cells)) if is_split and "'" in "".join(cells) else cells
 
+    @property
+    def marked(self) -> list[str]:
+        """The different cells that may show the decimal mark."""
+        if not isinstance(self._cells, Strings):
+            return self.distinct
+        has_marks = not self._is_free_text and any(containing(self._cells, m) for m in ".,")
+        return self.distinct if has_marks else []
+
     @cached_property
-    def is_free_text(self) -> bool:
+    def _is_free_text(self) -> bool:
         """Whether a sample shows a long column of different cells to be no numbers or dates."""
         if not isinstance(self._cells, Strings) or len(self._cells) < 50 * _SAMPLE_SIZE:
             return False
@@ -82,17 +90,17 @@ class Column:
 
     def as_text(self, decimal: str | None = ".") -> Cells:
         """The names, with one spelling for each, and None for an empty cell or a bare NA."""
-        if self._may_be_key and isinstance(self._cells, Strings):
-            keys = self._cells.distinct_text()
-            if keys is not None:
-                return keys
+        if isinstance(self._cells, Strings) and (self._may_be_key or self._is_free_text):
+            text = self._cells.distinct_text()
+            if text is not None and (self._may_be_key or class_names.are_tidy(text)):
+                return text
         if self._is_key:
             return self._with_levels(self._names)
         return self._with_levels(class_names.merge_numbers(self._names, decimal))
 
     def as_names(self, decimal: str | None) -> Cells:
         """As text, unless numbers say the same."""
-        if self.is_free_text:
+        if self._is_free_text:
             return self.as_text(decimal)
         if isinstance(self._cells, Strings) and (whole := self._cells.whole_numbers()) is not None:
             return whole
@@ -114,8 +122,10 @@ class Column:
         Without a ``decimal`` mark, 1.234 and 1,234 are refused, unless they have the usual one.
         """
         mark = decimal or usual_mark
-        if self.is_free_text:
+        if self._is_free_text:
             return self.as_text(mark)
+        if isinstance(self._cells, Strings) and (times := self._cells.distinct_times()) is not None:
+            return times
         is_factor = isinstance(self._cells, Factor)
         cells = self.distinct if is_factor else self._cells.tolist()
         # Words such as None count as missing values only beside a number.

@@ -158,6 +158,22 @@ class Strings(TextColumn):
         is_distinct = self._filled(points, fill) and _hashes_differ(points)
         return points.view(f"U{width}")[:, 0] if is_distinct else None
 
+    def distinct_times(self) -> np.ndarray | None:
+        """As ``distinct_text``, if all are like 2024-03-15 09:30:00, or all have a T in between."""
+        import pyarrow as pa
+
+        if len(self[0]) != len("2024-03-15 09:30:00") or (text := self.distinct_text()) is None:
+            return None
+        try:
+            seconds = self.array.cast(pa.timestamp("s")).cast("int64").to_numpy()
+        except pa.ArrowInvalid:
+            return None
+        points = text.view(np.uint32).reshape(len(text), -1)
+        if not points[:, -1].all() or np.ptp(points[:, 10]) or not np.any(seconds % 86400):
+            return None
+        points[:, 10] = ord(" ")
+        return text
+
 
 def containing(cells: np.ndarray | TextColumn, part: str) -> Collection[str]:
     """The different cells in which this occurs."""

@@ -46,6 +46,12 @@ def test_single_quotes_may_first_occur_late(late):
     assert a.labels[6000] == late[1:-1]
 
 
+def test_a_long_file_in_single_quotes():
+    a = read("x,kind\n" + "'1.5','a, b'\n2.5,'?'\n3.5,?\n4.5,'it''s'\n" * 2000, "kind")
+    assert a.labels.tolist() == ["a, b", "?", "", "it's"] * 2000
+    assert a.data[:, 0].tolist() == [1.5, 2.5, 3.5, 4.5] * 2000
+
+
 @pytest.mark.parametrize("n", [1, 3000])
 @pytest.mark.parametrize("end", [".", ".|3733"])
 def test_the_full_stop_that_ends_a_row_of_c45(n, end):

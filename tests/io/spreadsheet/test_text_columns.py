@@ -52,3 +52,21 @@ def test_the_identifiers_of_a_long_file(name, pattern, kind):
     assert read(text).ident.tolist() == list(map(kind, cells))
     repeated = read(text + f"{cells[5]},2.5\n")
     assert len(repeated.labellings[name].names) == len(cells)
+
+
+@pytest.mark.parametrize(
+    ("late", "name"), [("z", "z"), ("NA", ""), ("y  z", "y z"), ("y\tz", "y z")]
+)
+def test_a_long_column_of_different_names(late, name):
+    cells = [f"a {n}.png" for n in range(11_000)]
+    a = read("x,file\n" + "".join(f"1.5,{cell}\n" for cell in [*cells, late]))
+    assert a.labellings["file"].labels.tolist() == [*cells, name]
+
+
+@pytest.mark.parametrize("between", " T")
+@pytest.mark.parametrize("late", ["2025-01-01 10:00:00", "2025-01-01 10:00", "2025-1-1 10:00:00"])
+def test_a_long_column_of_times(between, late):
+    times = (np.datetime64("2024-03-15T09:30:00") + np.arange(2000)).astype(str).tolist()
+    a = read("x,time\n" + "".join(f"1.5,{t.replace('T', between)}\n" for t in [*times, late]))
+    expected = [time.replace("T", " ") for time in times]
+    assert a.labellings["time"].labels.tolist() == [*expected, "2025-01-01 10:00:00"]
