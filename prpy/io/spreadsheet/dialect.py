@@ -50,7 +50,7 @@ def _split_all(lines: list[str], sep: str) -> Grid:
         rows = [row for row in _reader(lines, sep) if any(map(str.strip, row))]
     except csv.Error:
         return []
-    if not any("'" in line for line in lines):
+    if not any("'" in line for line in lines) or any("\n" in "".join(row) for row in rows):
         return rows
     single = [_split_single_quoted(line, sep) for line in lines if line.strip()]
     single = [row for row in single if row]
@@ -136,7 +136,7 @@ class Dialect:
                     unpadded = (re.sub(f'" +(?=[{self.sep}\r\n]|$)', '"', line) for line in own)
                     next(_reader(unpadded, self.sep, strict=True))
                 n_rows, n_lines = n_rows + 1, reader.line_num
-                yield self._cells(row, "".join(own)), len(own)
+                yield self._cells(row, own), len(own)
         except csv.Error:
             pass
         raise PrpyError(
@@ -144,12 +144,12 @@ class Dialect:
             f'{csv.field_size_limit():,} characters. Write a quote inside quotes as "".'
         )
 
-    def _cells(self, row: list[str], line: str) -> list[str]:
+    def _cells(self, row: list[str], lines: list[str]) -> list[str]:
         """An apostrophe may also mark text, so it is a quote round separators only if needed."""
-        if "'" not in line:
+        if "'" not in "".join(lines):
             return list(map(str.strip, row))
-        if len(row) > self._width:
-            single = _split_single_quoted(line, self.sep)
+        if len(row) > self._width and len(lines) == 1:
+            single = _split_single_quoted(lines[0], self.sep)
             if self._width <= len(single) < len(row):
                 return list(map(str.strip, single))
         return [unquote(cell.strip()) for cell in row]

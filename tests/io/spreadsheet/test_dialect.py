@@ -22,6 +22,7 @@ from tests.io.tables import frame_of, read
         ("1,'a, b'\n2,'c, d'\n", ["2", "c, d"]),
         ("'1.5','it''s'\n'2.5','it''s'\n", ["2.5", "it's"]),
         ("name,x,y\n't Hart,1,James'\n", ["'t Hart", "1", "James'"]),
+        ("q;a;picture\n1;2;\"' #\n#.\n##\n.#\n# '\"\n", ["1", "2", "' #\n#.\n##\n.#\n# '"]),
         ("x,y,end\n1,2,5'\n3,4,3'\n", ["3", "4", "3'"]),
         ('"x" "a" "b"\n"1" 2.5 "u" "v"\n"2" 3.5 "u, w" "v"\n', ["2", "3.5", "u, w", "v"]),
         ('"x" "a"\n2,5 "u"\n3,5 "v"\n', ["3,5", "v"]),
