@@ -101,10 +101,11 @@ def find_identifier(
 
 def _feature_matrix(columns: list[np.ndarray], *, copy: bool) -> np.ndarray:
     shape, base = (len(columns[0]), len(columns)), columns[0].base
-    is_shared = isinstance(base, np.ndarray) and all(column.base is base for column in columns)
-    if not copy and is_shared and base.shape[1:] == shape[1:] and base.dtype == float:
+    is_shared = not copy and all(column.base is base for column in columns)
+    if is_shared and isinstance(base, np.ndarray) and base.shape[1:] == shape[1:]:
         matrix = base[: shape[0]]  # a long file was read straight into it
-        if matrix[:, 0].__array_interface__ == columns[0].__array_interface__:
+        is_first = matrix[:, 0].__array_interface__ == columns[0].__array_interface__
+        if is_first and matrix.dtype == float:
             return matrix
     return np.stack(columns, axis=1, out=np.empty(shape))
 
