@@ -4,7 +4,7 @@
 """
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from prpy.io.spreadsheet.cell_values import MISSING, UNLABELLED, plain_numbers
 from prpy.io.spreadsheet.dialect import Dialect, escape_quoted_words
 from prpy.io.spreadsheet.layout import Grid
 
+_NULLS = frozenset(f"{space}{word}".encode() for word in MISSING for space in ("", " "))
 # For each byte of a validity bitmap. Adding -0.0 changes no number, nor its sign.
 _NAN_UNLESS_BIT = np.where(np.arange(256)[:, None] >> np.arange(8) & 1, -0.0, np.nan)
 
@@ -47,6 +48,11 @@ def _contains(block: bytes, word: bytes) -> bool:
         if not (found := found & (codes[k : k + n_starts] == letter)).any():
             return False
     return True
+
+
+def _occurring(words: Iterable[bytes], text: bytes) -> list[bytes]:
+    """Single letters are found much quicker than words."""
+    return [word for word in words if all(letter in text for letter in word) and word in text]
 
 
 def _characters(cells: Any) -> bytes:
@@ -105,11 +111,7 @@ class BlockParser:
         self._reading = csv.ReadOptions(
             column_names=list(types), use_threads=False, block_size=2**31 - 1
         )
-        self._converting = csv.ConvertOptions(
-            column_types=types,
-            null_values=[*MISSING, *(f" {word}" for word in MISSING)],
-            decimal_point=decimal or "\1",  # without a mark, 1.234 must stay text
-        )
+        self._types, self._nulls = pa.schema(types), frozenset([b""])
 
     def parse(self, block: bytes, out: np.ndarray) -> Block:
         """Put the numbers at the top of ``out``, which has a row for each line."""
@@ -151,7 +153,6 @@ class BlockParser:
 
     def _read_csv(self, block: bytes, n_lines: int, quote: str, *, is_escaped: bool = False) -> Any:
         """Arrow's table, or None if it could differ from what the csv module reads."""
-        import pyarrow as pa
         from pyarrow import csv
 
         sep, mark = self._dialect.sep, quote.encode()
@@ -169,9 +170,7 @@ class BlockParser:
             escape_char=quote == "'" and "\\",
             ignore_empty_lines=False,
         )
-        try:
-            table = csv.read_csv(pa.BufferReader(block), self._reading, parsing, self._converting)
-        except pa.ArrowInvalid:
+        if (table := self._convert(block, parsing)) is None:
             return None
         if len(table) != n_lines or table.column(0).num_chunks != 1:
             return None
@@ -182,12 +181,29 @@ class BlockParser:
         text = b"".join(_characters(table.column(j).chunk(0)) for j in self.texts)
         if mark in text and b" " + mark in text:  # Arrow takes that for no quote
             return None
-        words = (word.encode() for word in UNLABELLED)
-        found = (word for word in words if all(letter in text for letter in word) and word in text)
+        found = _occurring((word.encode() for word in UNLABELLED), text)
         if not is_escaped and any(_contains(block, mark + word + mark) for word in found):
             escaped = escape_quoted_words(block.decode(), sep, quote).encode()
             return self._read_csv(escaped, n_lines, quote, is_escaped=True)
         return table
+
+    def _convert(self, block: bytes, parsing: Any) -> Any:
+        """Arrow spends a kilobyte per column on each word for a null, so it gets them as needed."""
+        import pyarrow as pa
+        from pyarrow import csv
+
+        converting = csv.ConvertOptions(
+            column_types=self._types,
+            null_values=list(nulls := self._nulls),
+            decimal_point=self._decimal or "\1",  # without a mark, 1.234 must stay text
+        )
+        try:
+            return csv.read_csv(pa.BufferReader(block), self._reading, parsing, converting)
+        except pa.ArrowInvalid:
+            if not (new := set(_occurring(_NULLS - nulls, block))):
+                return None
+        self._nulls |= new
+        return self._convert(block, parsing)
 
     def _codes(self, block: bytes, values: np.ndarray) -> list[int]:
         """The columns of bare digits whose floats may hide a code, such as 007."""
