@@ -104,6 +104,9 @@ _NEAREST = {
     "mapm with a function of np.linalg": "preig prinv prpinv prrank prsvd issym",
     # Images
     "prdatafile": "datafile datafiles prdatafiles readdatafile getfiles",
+    "prdatafile('nisttrain_cell') and selclass, as under 'In place of prnist' in the guide": (
+        "prnist"
+    ),
     "getident, on a datafile": "filenames findfiles",
     "save(path, prdataset(datafile))": "createdatafile savedatafile",
     "a chain, as in prdatafile(folder) * im_box * im_resize": (

@@ -16,9 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from zlib_ng import zlib_ng
 
-from prpy.io.matlab.limits import LOAD_OTHERS, MAX_DEPTH, Budget
-from prpy.io.matlab.limits import MAX_VARIABLE_SIZE as MAX_VARIABLE_SIZE
-from prpy.io.matlab.limits import too_large as too_large
+from prpy.io.matlab.limits import LOAD_OTHERS, MAX_DEPTH, MAX_VARIABLE_SIZE, Budget, too_large
 from prpy.io.matlab.text import characters_of
 from prpy.io.matlab.values import COMPLEX_PARTS
 from prpy.io.record import DamageError

@@ -15,8 +15,7 @@ from prpy.core.file_errors import DEPRECATIONS, cannot_read, deprecations_ignore
 from prpy.io.matlab.level5 import read_variables
 from prpy.io.matlab.limits import MAX_FILE_SIZE, too_large
 from prpy.io.matlab.objects import needs
-from prpy.io.matlab.values import LAYOUT_ERRORS as LAYOUT_ERRORS
-from prpy.io.matlab.values import from_scipy
+from prpy.io.matlab.values import LAYOUT_ERRORS, from_scipy
 from prpy.io.record import DamageError
 
 _ZlibError = cast(type[Exception], zlib_ng.error)  # which its stub takes for an instance

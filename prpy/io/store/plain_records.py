@@ -14,7 +14,7 @@ from numpy import random
 
 from prpy.core.outputs import named_outputs
 from prpy.core.stored import Record
-from prpy.io.record import look_up
+from prpy.io.record import DamageError, look_up
 from prpy.io.store.archive import is_plain
 from prpy.transform.matlab_functions import MATLAB_FUNCTIONS
 
@@ -110,6 +110,33 @@ def _pandas() -> Any:
     return importlib.import_module("pandas")
 
 
+def _is_plain_table(frame: Any) -> bool:
+    """Whether its indexes are flat, and all its values NumPy's, strings or categories."""
+    pandas, dtypes = _pandas(), [*frame.dtypes, frame.index.dtype, frame.columns.dtype]
+    kinds = np.dtype, pandas.StringDtype, pandas.CategoricalDtype
+    is_flat = frame.index.nlevels == frame.columns.nlevels == 1
+    return is_flat and all(isinstance(dtype, kinds) for dtype in dtypes)
+
+
+def _values_of(column: Any) -> Any:
+    if isinstance(column, _pandas().RangeIndex):
+        return range(column.start, column.stop, column.step)
+    return column.array if column.dtype == "category" else column.to_numpy()
+
+
+def _table_fields(frame: Any) -> tuple[Any, ...]:
+    columns = [_values_of(column) for _, column in frame.items()]
+    return _values_of(frame.columns), columns, _values_of(frame.index), frame.index.name
+
+
+def _table(names: Any, columns: list[Any], index: Any, index_name: Any) -> Any:
+    # A range is not spelled out, so a file cannot ask for more rows or names than it holds.
+    if len(names) != len(columns) or any(len(column) != len(index) for column in columns):
+        raise DamageError("the columns of a table differ in length")
+    frame = _pandas().DataFrame(dict(enumerate(columns)), _pandas().Index(index, name=index_name))
+    return frame.set_axis(names, axis=1)
+
+
 PLAIN_RECORDS = {
     "tuple": Record(tuple, "items", lambda x: [list(x)], lambda items: tuple(items)),
     "set": Record(set, "items", lambda x: [sorted(x, key=repr)], lambda items: set(items)),
@@ -149,6 +176,13 @@ PLAIN_RECORDS = {
     ),
     "missing": Record(None, build=lambda: _pandas().NA),
     "missing_time": Record(None, build=lambda: _pandas().NaT),
+    "data_frame": Record(None, "names columns index index_name", _table_fields, _table),
+    "categorical": Record(
+        None,
+        "codes categories ordered",
+        lambda x: (x.codes, x.categories.to_numpy(), bool(x.ordered)),
+        lambda **fields: _pandas().Categorical.from_codes(**fields),
+    ),
     "scalar": Record(None, "dtype value", _scalar_fields, _scalar),
     "objects": Record(None, "shape items", _object_fields, _objects),
     "generator": Record(random.Generator, "state", lambda x: [x.bit_generator.state], _generator),
@@ -202,6 +236,9 @@ def plain_record_name(value: Any) -> str | None:
             pandas.Timestamp: "timestamp",
             type(pandas.NA): "missing",
             type(pandas.NaT): "missing_time",
+            pandas.Categorical: "categorical",
         }
+        if type(value) is pandas.DataFrame and _is_plain_table(value):
+            return "data_frame"
         return names.get(type(value))
     return None

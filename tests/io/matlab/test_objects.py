@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from prpy import PrpyError, loadmat, prdataset, prload
+from prpy import PrpyError, load, loadmat, prdataset, prload, save
 from tests.io.mat73_files import library
 from tests.io.matlab_files import assert_same, cell
 
@@ -17,12 +17,12 @@ pytestmark = pytest.mark.filterwarnings("ignore:::matio")
 
 @pytest.fixture(params=["v7", "v7.3"])
 def saved(request, tmp_path):
-    def save(**variables):
+    def write(**variables):
         matio.save_to_mat(str(tmp_path / "file.mat"), variables, version=request.param)
         return tmp_path / "file.mat"
 
     matio = library("matio")
-    return save
+    return write
 
 
 def strings(rows):
@@ -101,7 +101,10 @@ def test_every_kind_of_column(saved, n):
     expected = {"x_1": [1.0, 3], "x_2": [2.0, 4], "cells": ["fig", "é"], "padded": ["a", "bcd"]}
     expected |= {"text": ["one", np.nan], "yes": [True, False], "z": [1j, 2]}
     expected |= {"kind": pd.Categorical(["v", "u"])}
-    pd.testing.assert_frame_equal(prload(saved(t=stored), "t"), pd.DataFrame(expected)[:n])
+    path = saved(t=stored)
+    save(path.with_suffix(".prpy"), prload(path, "t"))
+    for frame in (prload(path, "t"), load(path.with_suffix(".prpy"))):
+        pd.testing.assert_frame_equal(frame, pd.DataFrame(expected)[:n])
 
 
 def test_times(saved):

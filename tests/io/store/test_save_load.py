@@ -118,7 +118,7 @@ def nested(depth, inner=0):
         (lambda a: mapm("load"), r"own=\[load\]"),
         (lambda a: mapm(mapm, "load"), "without its command"),
         (lambda a: prdataset(a, user=object()), r"\(in user\).*Convert"),
-        (lambda a: pd.DataFrame(+a), "prdataset"),
+        (lambda a: pd.DataFrame(+a).set_index([0, 1]), "prdataset"),
         (lambda a: np.zeros(1, [("x", object)]), "an array of type"),
         (lambda a: nested(101), "nested more than 100 deep"),
         (lambda a: (x := []).append(x) or x, "contain themselves"),

@@ -15,7 +15,7 @@ from prpy.images.files import Reader, read_image
 from prpy.images.stacks import as_stack
 from prpy.io.arff.reading import prarff
 from prpy.io.matlab.datasets import dataset_from, is_dataset
-from prpy.io.matlab.elements import MAX_VARIABLE_SIZE, too_large
+from prpy.io.matlab.limits import MAX_VARIABLE_SIZE, too_large
 from prpy.io.matlab.values import LAYOUT_ERRORS, Fields, is_empty, matrix_of, vector_of
 from prpy.io.matlab.variables import read_plain
 
@@ -131,7 +131,8 @@ class RecordLayout:
         n_features, itemsize = math.prod(self.featsize), np.dtype(self.dtype).itemsize
         width, n_bytes = n_features + self.n_targets, os.path.getsize(path)
         if n_bytes // itemsize * 8 > MAX_VARIABLE_SIZE:
-            raise too_large(f"{path}, as doubles,", MAX_VARIABLE_SIZE)
+            remedy = f"Read it by np.memmap(path, {self.dtype!r}, 'r').reshape(-1, {width})."
+            raise too_large(f"{path}, as doubles,", MAX_VARIABLE_SIZE, remedy)
         if not n_bytes or n_bytes % (width * itemsize):
             raise PrpyError(
                 f"{path} is cut off or corrupt: its {n_bytes} bytes are no whole number of "
