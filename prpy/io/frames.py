@@ -18,10 +18,9 @@ from prpy.io.spreadsheet.body import read_body
 from prpy.io.spreadsheet.cell_values import detect_decimal_mark
 from prpy.io.spreadsheet.columns import Cells, Column, OnWords
 from prpy.io.spreadsheet.csv import open_csv
+from prpy.io.spreadsheet.header_search import find_layout
 from prpy.io.spreadsheet.layout import (
-    align_header,
     find_column,
-    find_layout,
     is_identifier_name,
     normalize_name,
 )
@@ -109,9 +108,8 @@ def read_columns(
         else:
             csv_file = stack.enter_context(open_csv(file, encoding, sep, max((header or 0) - 1, 0)))
             grid = csv_file.head
-        layout = find_layout(grid, header, [name for name in text if isinstance(name, str)])
-        if csv_file and csv_file.sep == " ":
-            layout = align_header(layout, grid)
+        expected = [name for name in text if isinstance(name, str)]
+        layout = find_layout(grid, header, expected, csv_file.sep if csv_file else None)
         # Where semicolons separate the cells, a point often separates thousands.
         usual_mark = None if csv_file and csv_file.sep == ";" else "."
         if text_if_present:
@@ -119,7 +117,7 @@ def read_columns(
         columns, rows, decimal = read_body(grid, csv_file, layout, text, decimal, usual_mark)
     names = layout.names(list(columns))
     typed: dict[str, Cells] = dict(zip(names, columns.values(), strict=True))
-    if csv_file and not layout.has_header:
+    if csv_file and not layout.header:
         typed[names[-1]] = _without_full_stops(typed[names[-1]])
     requested = [find_column(names, wanted) for wanted in text]
     if only_text:

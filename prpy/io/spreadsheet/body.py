@@ -11,10 +11,15 @@ from prpy.io.spreadsheet.csv import CsvFile
 from prpy.io.spreadsheet.layout import (
     Grid,
     Layout,
+    filled_width,
     find_column,
     is_identifier_name,
+    normalize_name,
 )
 from prpy.io.spreadsheet.rows import data_rows, is_filled
+from prpy.io.spreadsheet.side_cells import table_width
+from prpy.io.spreadsheet.workbook import cell_name
+from prpy.io.spreadsheet.xlsx import UNCALCULATED
 
 
 def _transpose(grid: Grid, width: int) -> list[np.ndarray]:
@@ -34,9 +39,11 @@ def read_body(
 ) -> tuple[dict[int, np.ndarray], np.ndarray, str | None]:
     """The columns in use by their index, the numbers of the rows in use, and the decimal mark."""
     columns = _transpose(grid[layout.start :], len(layout.header))
-    in_use = list(_columns_in_use(dict(enumerate(columns)), layout))
+    wanted = {normalize_name(name) for name in text if isinstance(name, str)}
+    width = table_width(columns, layout.header, wanted)
+    in_use = list(_columns_in_use(dict(enumerate(columns[:width])), layout))
     indices = dict(zip(layout.names(in_use), in_use, strict=True))
-    textual = {indices[find_column(list(indices), wanted)] for wanted in text}
+    textual = {indices[find_column(list(indices), one)] for one in text}
     textual |= {j for name, j in indices.items() if is_identifier_name(name)}
     candidates = [j for j in in_use if j not in textual]
     sample = np.ravel([columns[j][:200] for j in candidates])
@@ -48,22 +55,47 @@ def read_body(
             complete = csv_file.columns(columns, candidates, None)  # so that every point votes
         rows = itertools.chain(grid[layout.start :], csv_file.later_rows())
         columns = complete or _transpose(list(rows), len(layout.header))
+        width = table_width(columns, layout.header, wanted)
     row_numbers = np.arange(len(columns[0])) + layout.start + 1
-    used = _columns_in_use(dict(enumerate(columns)), layout)
-    keep = data_rows(list(used.values()), row_numbers)
+    used = _columns_in_use(dict(enumerate(columns[:width])), layout)
+    keep = data_rows(used, layout, row_numbers, decimal or ".")
     if not keep.any():
         raise PrpyError("the table has no rows below its header. Is it the right file?")
-    for j, cells in used.items():
-        if layout.has_header and j >= len(layout.header):
-            row = is_filled(cells).argmax()
-            raise PrpyError(
-                f"row {row_numbers[row]} has more cells than the header in row {layout.start}: "
-                f"{described(cells[row])} is in no column. Name every column, and put quotes round "
-                "cells that hold the separator."
-            )
     if not keep.all():
-        used = _columns_in_use({j: cells[keep] for j, cells in used.items()}, layout)
-    return used, row_numbers[keep], decimal
+        # A slice copies nothing, and most rows that are no data close the table.
+        kept = slice(keep.sum()) if keep[: keep.sum()].all() else keep
+        used = _columns_in_use({j: cells[kept] for j, cells in used.items()}, layout)
+        row_numbers = row_numbers[kept]
+    _check_unnamed(used, layout, row_numbers)
+    if not csv_file:
+        _check_formulas(used, layout, row_numbers)
+    return used, row_numbers, decimal
+
+
+def _check_unnamed(columns: dict[int, np.ndarray], layout: Layout, rows: np.ndarray) -> None:
+    """Refuse cells past the header's end, and a few numbers past its last name."""
+    last_name = filled_width(layout.header)
+    for j in [j for j in columns if j >= last_name] if layout.row else ():
+        filled = np.flatnonzero(is_filled(cells := columns[j]))
+        is_stray = 2 * len(filled) < len(rows) and is_number(str(cells[filled[0]]).strip())
+        if j >= len(layout.header) or is_stray:
+            raise PrpyError(
+                f"row {rows[filled[0]]} has more cells than the header in row {layout.row}: "
+                f"{described(cells[filled[0]])} is in no column. Name every column, and put quotes "
+                "round cells that hold the separator. Leave an empty column between the table and "
+                "a calculation."
+            )
+
+
+def _check_formulas(columns: dict[int, np.ndarray], layout: Layout, rows: np.ndarray) -> None:
+    for j, cells in columns.items():
+        if UNCALCULATED in (texts := [*cells.tolist(), *layout.header[j : j + 1]]):
+            row = np.append(rows, layout.row)[texts.index(UNCALCULATED)]
+            raise PrpyError(
+                f"cell {cell_name(row, j + 1)} has a formula that was never calculated. Open "
+                "the workbook in a spreadsheet, recalculate it (in LibreOffice, Ctrl+Shift+F9), "
+                "and save it."
+            )
 
 
 def _have_decimal_commas(columns: list[np.ndarray]) -> bool:

@@ -1,12 +1,14 @@
-"""Which rows below the header are data, and which are blank, comments, footnotes or totals."""
+"""Which rows below the header are data, and which are blank, notes, headers or summaries."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
-from prpy.io.spreadsheet.cell_values import SUMMARY, is_number
-from prpy.io.spreadsheet.layout import is_comment
+from prpy.io.spreadsheet.cell_values import is_number
+from prpy.io.spreadsheet.layout import Layout, is_comment, normalize_name
+from prpy.io.spreadsheet.summaries import Summaries
 
 
 def is_filled(cells: np.ndarray) -> np.ndarray:
@@ -23,15 +25,84 @@ def _is_unsplit_row(cell: str) -> bool:
     return numbers > 1 and (2 * numbers >= len(parts) or "\t" in cell)
 
 
-def data_rows(columns: list[np.ndarray], row_numbers: np.ndarray) -> np.ndarray:
-    """A mask of the rows that are objects. The ``row_numbers`` are for messages.
-
-    A row is data if it fills a cell other than its first. So is one that fills only its first,
-    unless that is a comment or a footnote.
-    """
-    keep = np.zeros(len(row_numbers), bool)
-    if not columns:
+def data_rows(
+    columns: dict[int, np.ndarray], layout: Layout, row_numbers: np.ndarray, decimal: str
+) -> np.ndarray:
+    """A mask of the rows that are objects. The ``row_numbers`` are for messages."""
+    if not (cells := list(columns.values())):
+        return np.zeros(len(row_numbers), bool)
+    keep = _filled_rows(cells, row_numbers)
+    if not keep.any():
         return keep
+    keep[_repeated_headers(columns, layout, row_numbers)] = False
+    texts = [j for j, column in enumerate(cells) if column.dtype == object]
+    for j in dict.fromkeys(texts[:4] + texts[-1:]):
+        rows = np.flatnonzero(keep)
+        keep[rows[Summaries(cells, rows, decimal).named(j, row_numbers)]] = False
+    rows = np.flatnonzero(keep)
+    keep[rows[Summaries(cells, rows, decimal).unnamed()]] = False
+    return keep
+
+
+def _key(cell: object) -> str:
+    """A second file's byte-order mark keeps the quotes round its first name."""
+    text = "" if cell != cell else str(cell).removesuffix(".0")
+    return normalize_name(text.strip("\ufeff\"' #"))
+
+
+def _repeated_headers(
+    columns: dict[int, np.ndarray], layout: Layout, row_numbers: np.ndarray
+) -> list[int]:
+    """The rows where a further export starts, with its titles and units."""
+    import pandas as pd
+
+    header = layout.above[layout.row - 1] if layout.row else []
+    named = [j for j in columns if j < len(header) and header[j] and not is_number(header[j])]
+    # A name among numbers makes text of its column, and is quickest found there.
+    numeric = (j for j in named if is_number(str(columns[j][0]).strip()))
+    if not named or any(columns[j].dtype != object for j in named):
+        return []
+    if (probe := next(numeric, named[-1] if len(named) > 2 else None)) is None:
+        return []
+    names = [cell for cell in header if cell and not is_number(cell)]
+    spellings = {f(name) for name in names for f in (str, str.lower, str.upper, "\ufeff{}".format)}
+    spellings |= {f'\ufeff"{name}"' for name in names[:1]}
+    cells = pd.Series(columns[probe], dtype=object)
+    found = np.flatnonzero(cells.isin(spellings | {f"{name} " for name in names}))
+
+    def words(cells: Iterable[object]) -> list[str]:
+        return list(filter(None, map(_key, cells)))
+
+    def words_at(i: int) -> list[str]:
+        return words(column[i] for column in columns.values())
+
+    expected, repeated = words(header[: max(columns) + 1]), []
+    for i in found[: 2 * len(cells) // 3].tolist():
+        if expected[1:] == (own := words_at(i))[1:] or expected[1:] == own:
+            repeated.append(i)
+        elif sorted(expected) == sorted(own):
+            raise PrpyError(
+                f"row {row_numbers[i]} repeats the names of row {layout.row} in another order. "
+                "Give both parts one order, or put them in a file each."
+            )
+        elif not repeated and i >= 1000:
+            break
+    titles, units = layout.above[: layout.row - 1], layout.above[layout.row :]
+    for i in list(repeated):
+        for k, row in enumerate(filter(any, units), i + 1):
+            if k < len(cells) and words_at(k) == words(row):
+                repeated.append(k)
+        # A title may differ from the first, as in its date, but starts the same or stands alone.
+        for k, row in zip(range(i - 1, -1, -1), reversed(titles), strict=False):
+            own, first = words_at(k), words(row)
+            if own[:1] == first[:1] or len(own) == len(first) == 1:
+                repeated.append(k)
+    return repeated
+
+
+def _filled_rows(columns: list[np.ndarray], row_numbers: np.ndarray) -> np.ndarray:
+    """Rows that fill a cell other than their first, or their first with no comment or footnote."""
+    keep = np.zeros(len(row_numbers), bool)
     first, *others = columns
     for cells in sorted(others, key=lambda cells: cells.dtype == object):  # floats are quicker
         if not len(undecided := np.flatnonzero(~keep)):
@@ -55,10 +126,4 @@ def data_rows(columns: list[np.ndarray], row_numbers: np.ndarray) -> np.ndarray:
                 "values as in the rows above, or start it with '# ' if it is a note."
             )
         keep[row] = not is_footnote
-    word = str(first[last]).strip() if last > 0 else ""
-    if SUMMARY.fullmatch(word) and np.count_nonzero(first == first[last]) == 1:
-        raise PrpyError(
-            f"row {row_numbers[last]} starts with {described(word)}, so it seems to sum up the "
-            "table. Delete it, or rename it if it is an object."
-        )
     return keep

@@ -1,10 +1,16 @@
 """Workbooks."""
 
 import datetime
+import io
+import re
+import zipfile
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from prpy import *
+from prpy.io.spreadsheet import workbook, xlsx
 from tests.io.tables import (
     ROWS,
     book_of,
@@ -40,3 +46,72 @@ def test_merged_cells_and_formulas():
     book.active["A3"] = "=1+1"
     with pytest.raises(PrpyError, match="cell A3 has a formula"):
         read_table(saved(book))
+
+
+def rewritten(book, pattern, replacement):
+    with zipfile.ZipFile(saved(book)) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(pattern, replacement, old.read(name)))
+    return file
+
+
+def with_results(rows, result, *, recalculate):
+    book = book_of(rows)
+    book.calculation.fullCalcOnLoad = recalculate
+    return rewritten(book, rb"</f><v ?(/>|></v>)", b"</f><v>%d</v>" % result)
+
+
+def test_a_zero_that_stands_for_a_formula_is_refused():
+    rows = [["x", "y"], [1, "=A2-1"], [1, "=A3-1"]]
+    with pytest.raises(PrpyError, match="cell B2 has a formula that was never calculated"):
+        read_table(with_results(rows, 0, recalculate=True))
+    assert read_table(with_results(rows, 0, recalculate=False)).data.tolist() == [[1, 0]] * 2
+    assert read_table(with_results(rows, 5, recalculate=True)).data.tolist() == [[1, 5]] * 2
+
+
+def test_formulas_outside_the_data_need_no_value():
+    rows = [["n", "x"], ["a", 1, None, "mean", "=AVERAGE(B2:B4)"], ["b", 2], ["c", 4]]
+    rows.append(["Total", "=SUM(B2:B4)"])
+    for file in saved(book_of(rows)), with_results(rows, 0, recalculate=True):
+        assert read_table(file).data.tolist() == [[1], [2], [4]]
+
+
+def test_an_error_in_a_cell_is_no_empty_cell():
+    assert np.isnan(read_table(saved(book_of([["x", "y"], [1, "#N/A"], [2, 3]]))).data[0, 1])
+    with pytest.raises(PrpyError, match="row 2, column 'y': '#DIV/0!' is not a number"):
+        read_table(saved(book_of([["x", "y"], [1, "#DIV/0!"], [2, 3]])))
+
+
+def test_xls_as_flowjo_lays_it_out():
+    """The file was written with xlwt, and has a sheet of notes, dates and merged cells."""
+    a = read_table(Path(__file__).with_name("tubes.xls"), "kind")
+    assert a.data.tolist() == [[120, 0.179], [80.5, 0.0625], [40, 0.2]]
+    assert (a.ident[0], a.labels.tolist()) == ("a.fcs", ["ill", "ill", "well"])
+    assert changelablist(a, "day").labels.tolist() == ["2024-03-15", "2024-03-02", "2024-04-01"]
+
+
+@pytest.mark.parametrize("size", [4, 600, 3000])
+def test_a_cut_off_xls_file(size):
+    content = Path(__file__).with_name("tubes.xls").read_bytes()[:size]
+    with pytest.raises(PrpyError, match="damaged"):
+        read_table(io.BytesIO(content))
+
+
+def test_a_far_cell_is_refused_whatever_size_the_sheet_states():
+    book = book_of([["x", "y"], [1, 2]])
+    book.active["BZ1000000"] = 3
+    file = rewritten(book, rb'<dimension ref="[^"]*"', b'<dimension ref="A1"')
+    assert xlsx.extent(xlsx.sheet_xml(file, "Sheet").sheet) == (1_000_000, 78)
+    with pytest.raises(PrpyError, match="spans A1:BZ1000000, and the limit"):
+        read_table(file)
+
+
+def test_far_cells_that_only_have_a_format_do_not_count():
+    book = book_of([["x", "y"], [1, 2]])
+    for name in ("BZ2", "BZ1000000"):
+        book.active[name].number_format = "0.0"
+    assert read_table(saved(book)).data.tolist() == [[1, 2]]
+
+
+def test_cell_names():
+    assert [workbook.cell_name(3, j) for j in (1, 26, 27, 703)] == ["A3", "Z3", "AA3", "AAA3"]

@@ -1,0 +1,229 @@
+"""Rows that sum up the rows above them, such as FlowJo's Mean and SD."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+
+import numpy as np
+
+from prpy.core.errors import PrpyError, described
+from prpy.io.spreadsheet.cell_values import parse_number, plain_numbers
+from prpy.io.spreadsheet.xlsx import UNCALCULATED
+
+Statistic = Callable[[np.ndarray], Iterable[float]]
+
+
+def _deviations(x: np.ndarray) -> np.ndarray:
+    return np.array([x.std(), x.std(ddof=1)])
+
+
+_CERTAIN: dict[str, Statistic] = {
+    "totals?|subtotal|sum|summe|gesamt|totaal|somme": lambda x: [x.sum(), x.mean()],
+    "mean|average|avg|mittelwert|gemiddelde|moyenne": lambda x: [x.mean()],
+    "median": lambda x: [np.median(x)],
+}
+# An object may have these names: South Dakota, Max.
+_POSSIBLE: dict[str, Statistic] = {
+    r"s\.?d|std|st(d|andard)?\.? ?dev(iation)?|stabw": _deviations,
+    r"s\.?e(\.?m)?|st(d|andard)\.? ?err(or)?": lambda x: _deviations(x) / len(x) ** 0.5,
+    "var(iance)?": lambda x: _deviations(x) ** 2,
+    "%? ?cv ?%?": lambda x: np.outer([1, 100], _deviations(x) / x.mean()).ravel(),
+    "min(imum)?": lambda x: [x.min()],
+    "max(imum)?": lambda x: [x.max()],
+    "range": lambda x: [np.ptp(x)],
+    "n|count": lambda x: [len(x)],
+}
+_STATISTICS = _CERTAIN | _POSSIBLE
+SUMMARY = re.compile(
+    "(?:(?:grand|overall|column|group) )?(?:"
+    + "|".join(f"(?P<s{i}>{words})" for i, words in enumerate(_STATISTICS))
+    + r")\.?(?: ?\(.*\))? ?[:=]?",
+    re.IGNORECASE,
+)
+_HEAD, _TAIL = 1000, 12  # the rows in which names of statistics are sought first
+_MAX_COLUMNS = 12  # that are compared
+_MAX_CHANCE = 0.02  # that an object fits a statistic, for a row in the midst of the table
+
+
+def _statistic(word: str) -> int | None:
+    """Its index in ``_STATISTICS``."""
+    match = SUMMARY.fullmatch(word.strip())
+    return int(str(match.lastgroup)[1:]) if match else None
+
+
+def _is_certain(word: str) -> bool:
+    return _statistic(word) in range(len(_CERTAIN))
+
+
+def _decimals(value: float) -> int:
+    return max(-int(Decimal(repr(float(value))).normalize().as_tuple().exponent), 0)
+
+
+def _equals(value: float, statistics: Iterable[Statistic], x: np.ndarray) -> bool:
+    """Whether it is one of these statistics of x, but for the rounding of both."""
+    rounding = 10.0 ** -_decimals(value)
+    hidden = 10.0 ** -max(map(_decimals, x[:50])) if np.any(x[:50] % 1) else 0
+    with np.errstate(all="ignore"):
+        exact = np.array([one for statistic in statistics for one in statistic(x)])
+    slack = np.minimum(hidden * len(x) ** 0.5, 1e-3 * np.abs(exact)) + 1e-9 * np.abs(exact)
+    return bool(np.any(np.abs(exact - value) <= 0.51 * rounding + slack))
+
+
+class Summaries:
+    """Finds them in ``columns`` of floats or text, among the ``rows`` with these indices."""
+
+    def __init__(self, columns: list[np.ndarray], rows: np.ndarray, decimal: str) -> None:
+        self._columns, self._rows, self._decimal = columns, rows, decimal
+        self._parsed: dict[int, np.ndarray] = {}
+
+    def _cell(self, i: int, j: int) -> str | float:
+        cell = self._columns[j][self._rows[i]]
+        return cell.strip() if isinstance(cell, str) else cell
+
+    def _number(self, cell: str | float) -> float:
+        value = parse_number(cell.strip(), self._decimal) if isinstance(cell, str) else cell
+        return math.nan if value is None else value
+
+    def _values(self, j: int, block: slice) -> np.ndarray:
+        """The finite numbers in a part of a column."""
+        if j not in self._parsed:
+            x = self._columns[j][self._rows]
+            if x.dtype == object:
+                plain = plain_numbers(x.tolist(), self._decimal)
+                x = np.fromiter(map(self._number, x), float) if plain is None else plain
+            self._parsed[j] = x
+        values = self._parsed[j][block]
+        return values[np.isfinite(values)]
+
+    def _matching(self, i: int, block: slice, statistics: list[Statistic]) -> list[int]:
+        """The columns in which row i has such a statistic of the block, if nearly all do."""
+        matches, misses = [], 0
+        for j in range(len(self._columns)):
+            value = self._number(self._cell(i, j))
+            if not math.isfinite(value) or len(x := self._values(j, block)) < 2:
+                continue
+            if _equals(value, statistics, x):
+                matches.append(j)
+            elif not (value > x[-1] and value % 1 == 0 and np.all(np.diff(x) == 1)):  # row numbers
+                misses += 1
+            if misses > 1 or len(matches) == _MAX_COLUMNS:
+                break
+        return matches if len(matches) > 2 * misses and misses < 2 else []
+
+    def _is_confirmed(self, i: int, word: str, blocks: Iterable[slice]) -> bool:
+        statistic = list(_STATISTICS.values())[_statistic(word) or 0]
+        is_last = i == len(self._rows) - 1 and _is_certain(word)
+        for block in blocks:
+            matches = self._matching(i, block, [statistic])
+            if matches and (is_last or self._chance(i, block, matches) < _MAX_CHANCE):
+                return True
+        return False
+
+    def _chance(self, i: int, block: slice, matches: list[int]) -> float:
+        """Roughly the probability that an object equals given numbers, to the digits of row i."""
+        chance = 1.0
+        for j in matches:
+            value, x = self._number(self._cell(i, j)), self._values(j, block)
+            spread = max(2 * x.std(), abs(value - x.mean()), 1e-300)
+            if abs(value) > 2 * np.abs(x).max():  # few objects are outliers
+                spread *= 100
+            chance *= min(10.0 ** -_decimals(value) / spread, 1) if spread > 1e-300 else 1
+        return chance
+
+    def named(self, j: int, row_numbers: np.ndarray) -> list[int]:
+        """The rows that name a statistic in column j, unless that is the name of an object."""
+        import pandas as pd
+
+        cells, n = self._columns[j], len(self._rows)
+        ends = np.flatnonzero(np.diff(self._rows) > 1)[:_TAIL]  # above an empty row or a header
+        sample = np.r_[0 : min(n, _HEAD), max(n - _TAIL, 0) : n, ends]
+        if not any(map(_is_certain, words := set(cells[self._rows[sample]]))):
+            words = set(cells[self._rows[-_TAIL:]])
+        if not (words := [word for word in words if _statistic(word) is not None]):
+            return []
+        cells = cells[self._rows]
+        found = np.flatnonzero(pd.Series(cells, dtype=object).isin(words))
+        summaries, doubtful, start = [], [], 0
+        for run in np.split(found, np.flatnonzero(np.diff(found) > 1) + 1):
+            if len(doubtful) > max(_HEAD // 10, len(summaries)):
+                return []  # a class, such as 'average' beside 'good'
+            own = self._summaries_in(run.tolist(), cells, start)
+            summaries += own
+            doubtful += run[: len(run) - len(own)].tolist()
+            start = own[-1] + 1 if own else start
+        n_sure, n_doubtful = Counter(cells[summaries]), Counter(cells[doubtful])
+        for i in doubtful:
+            word = cells[i]
+            is_last = i == n - 1 > 0 and n_doubtful[word] == 1
+            if _is_certain(word) and (is_last or n_sure[word] > n_doubtful[word]):
+                raise PrpyError(
+                    f"row {row_numbers[self._rows[i]]} has {described(word)}, so it seems to sum "
+                    "up the table, but its numbers do not fit. Delete it, or rename it if it is "
+                    "an object."
+                )
+        classes = {word for word in n_doubtful if _is_certain(word) or n_doubtful[word] > 1}
+        has_certain = any(_is_certain(word) and word not in classes for word in n_sure)
+        return [i for i in summaries if has_certain or cells[i] not in classes]
+
+    def _summaries_in(self, run: list[int], cells: np.ndarray, start: int) -> list[int]:
+        """The last of these adjacent rows, from the first that surely is a summary."""
+        end = run[-1] + 1
+        closes = end == len(self._rows) or self._rows[end] > self._rows[end - 1] + 1
+        for i in run[-_TAIL:]:
+            words, first = cells[i:end].tolist(), cells[i]
+            if len(set(words)) < len(words) or not i:
+                continue
+            gaps = np.flatnonzero(np.diff(self._rows[start:i]) > 1)[-1:] + start + 1
+            blocks = [slice(one, i) for one in {start, *gaps.tolist()}]
+            is_sure = _is_certain(first) and closes and (len(words) > 1 or self._has_formula(i))
+            if is_sure or ((closes or _is_certain(first)) and self._is_confirmed(i, first, blocks)):
+                return list(range(i, end))
+            if _is_certain(first) and closes and start and self._is_grand_total(i, cells):
+                return list(range(i, end))
+        return []
+
+    def _is_grand_total(self, i: int, cells: np.ndarray) -> bool:
+        """Whether it sums up all objects, among which stand subtotals."""
+        are_objects = np.array([_statistic(cell) is None for cell in cells[:i]] + [True])
+        objects = Summaries(self._columns, self._rows[: i + 1][are_objects], self._decimal)
+        last = int(are_objects.sum()) - 1
+        return objects._is_confirmed(last, cells[i], [slice(0, last)])
+
+    def _has_formula(self, i: int) -> bool:
+        return any(self._cell(i, j) == UNCALCULATED for j in range(len(self._columns)))
+
+    def unnamed(self) -> list[int]:
+        """The closing rows that hold statistics, of which the first cannot be an object."""
+        n = len(self._rows)
+        for i in range(max(n - 4, 3), n):
+            above = slice(0, i)
+            if self._stands_out(i) and all(
+                self._matching(k, above, [*_STATISTICS.values()]) for k in range(i + 1, n)
+            ):
+                return list(range(i, n))
+        return []
+
+    def _stands_out(self, i: int) -> bool:
+        """Whether the row has sums or means of the rows above, and not by chance."""
+        n_texts, n_gaps = 0, 0
+        for j in range(min(len(self._columns), 200)):
+            cell, above = self._cell(i, j), self._columns[j][self._rows[max(i - 50, 0) : i]]
+            if above.dtype != object or not math.isnan(self._number(cell)):
+                continue
+            if cell and cell in map(str.strip, above) and cell != "?":
+                return False  # it has a class
+            n_texts += bool(cell)
+            n_gaps += not cell and all(map(str.strip, above))
+        block, is_apart = slice(0, i), self._rows[i] > self._rows[i - 1] + 1
+        is_apart = is_apart and self._rows[i - 1] == self._rows[i - 2] + 1
+        if not (matches := self._matching(i, block, [*_CERTAIN.values()])):
+            return False
+        pairs = [(self._number(self._cell(i, j)), self._values(j, block)) for j in matches]
+        is_extreme = any(abs(value) > np.abs(x).max() for value, x in pairs)
+        is_finer = any(_decimals(value) > max(map(_decimals, x[:200])) + 1 for value, x in pairs)
+        signs = int(is_apart) + (n_gaps > 0 and not n_texts)
+        if not (signs or is_extreme or is_finer):  # such as the centre point of a design
+            return False
+        return self._chance(i, block, matches) < _MAX_CHANCE * 20.0 ** (signs - 1) / 4
