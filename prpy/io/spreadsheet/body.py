@@ -18,6 +18,7 @@ from prpy.io.spreadsheet.layout import (
 )
 from prpy.io.spreadsheet.rows import data_rows, is_filled
 from prpy.io.spreadsheet.side_cells import table_width
+from prpy.io.spreadsheet.text_columns import containing
 from prpy.io.spreadsheet.workbook import cell_name
 from prpy.io.spreadsheet.xlsx import UNCALCULATED
 
@@ -56,7 +57,7 @@ def read_body(
         rows = itertools.chain(grid[layout.start :], csv_file.later_rows())
         columns = complete or _transpose(list(rows), len(layout.header))
         width = table_width(columns, layout.header, wanted)
-    row_numbers = np.arange(len(columns[0])) + layout.start + 1
+    row_numbers = np.arange(layout.start + 1, layout.start + 1 + len(columns[0]))
     used = _columns_in_use(dict(enumerate(columns[:width])), layout)
     keep = data_rows(used, layout, row_numbers, decimal or ".")
     if not keep.any():
@@ -99,10 +100,14 @@ def _check_formulas(columns: dict[int, np.ndarray], layout: Layout, rows: np.nda
 
 
 def _have_decimal_commas(columns: list[np.ndarray]) -> bool:
-    texts = (column for column in columns if column.dtype == object and "," in "".join(column))
-    return any("," in cell and is_number(cell.strip()) for column in texts for cell in set(column))
+    texts = (column for column in columns if column.dtype == object)
+    return any(is_number(cell.strip()) for column in texts for cell in containing(column, ","))
 
 
 def _columns_in_use(columns: dict[int, np.ndarray], layout: Layout) -> dict[int, np.ndarray]:
     named = {j for j, name in enumerate(layout.header) if name}
-    return {j: cells for j, cells in columns.items() if j in named or is_filled(cells).any()}
+    return {
+        j: cells
+        for j, cells in columns.items()
+        if j in named or is_filled(cells[:1]).any() or is_filled(cells).any()
+    }

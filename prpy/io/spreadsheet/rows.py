@@ -9,12 +9,16 @@ from prpy.core.errors import PrpyError, described
 from prpy.io.spreadsheet.cell_values import is_number
 from prpy.io.spreadsheet.layout import Layout, is_comment, normalize_name
 from prpy.io.spreadsheet.summaries import Summaries
+from prpy.io.spreadsheet.text_columns import Factor
 
 
 def is_filled(cells: np.ndarray) -> np.ndarray:
     """Which cells of a column of text or floats are not empty."""
     if cells.dtype != object:
         return ~np.isnan(cells)
+    if isinstance(cells, Factor):
+        filled = is_filled(cells.levels)
+        return np.ones(len(cells), bool) if filled.all() else filled[cells.codes]
     return np.fromiter(map(bool, map(str.strip, cells)), bool, len(cells))
 
 
@@ -36,10 +40,11 @@ def data_rows(
         return keep
     keep[_repeated_headers(columns, layout, row_numbers)] = False
     texts = [j for j, column in enumerate(cells) if column.dtype == object]
-    for j in dict.fromkeys(texts[:4] + texts[-1:]):
-        rows = np.flatnonzero(keep)
-        keep[rows[Summaries(cells, rows, decimal).named(j, row_numbers)]] = False
     rows = np.flatnonzero(keep)
+    for j in dict.fromkeys(texts[:4] + texts[-1:]):
+        if found := Summaries(cells, rows, decimal).named(j, row_numbers):
+            keep[rows[found]] = False
+            rows = np.flatnonzero(keep)
     keep[rows[Summaries(cells, rows, decimal).unnamed()]] = False
     return keep
 
@@ -67,7 +72,7 @@ def _repeated_headers(
     names = [cell for cell in header if cell and not is_number(cell)]
     spellings = {f(name) for name in names for f in (str, str.lower, str.upper, "\ufeff{}".format)}
     spellings |= {f'\ufeff"{name}"' for name in names[:1]}
-    cells = pd.Series(columns[probe], dtype=object)
+    cells = pd.Series(np.asarray(columns[probe]), dtype=object)
     found = np.flatnonzero(cells.isin(spellings | {f"{name} " for name in names}))
 
     def words(cells: Iterable[object]) -> list[str]:
@@ -102,9 +107,12 @@ def _repeated_headers(
 
 def _filled_rows(columns: list[np.ndarray], row_numbers: np.ndarray) -> np.ndarray:
     """Rows that fill a cell other than their first, or their first with no comment or footnote."""
-    keep = np.zeros(len(row_numbers), bool)
     first, *others = columns
-    for cells in sorted(others, key=lambda cells: cells.dtype == object):  # floats are quicker
+    others.sort(key=lambda cells: (not isinstance(cells, Factor), cells.dtype == object))  # speed
+    keep = is_filled(others[0]) if others else np.zeros(len(row_numbers), bool)
+    if keep.all():
+        return keep
+    for cells in others[1:]:
         if not len(undecided := np.flatnonzero(~keep)):
             break
         keep[undecided] = is_filled(cells[undecided])

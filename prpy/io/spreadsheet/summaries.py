@@ -137,13 +137,14 @@ class Summaries:
         import pandas as pd
 
         cells, n = self._columns[j], len(self._rows)
-        ends = np.flatnonzero(np.diff(self._rows) > 1)[:_TAIL]  # above an empty row or a header
+        steps = np.diff(self._rows if self._rows[-1] - self._rows[0] >= n else self._rows[:1])
+        ends = np.flatnonzero(steps > 1)[:_TAIL]  # above an empty row or a header
         sample = np.r_[0 : min(n, _HEAD), max(n - _TAIL, 0) : n, ends]
         if not any(map(_is_certain, words := set(cells[self._rows[sample]]))):
             words = set(cells[self._rows[-_TAIL:]])
         if not (words := [word for word in words if _statistic(word) is not None]):
             return []
-        cells = cells[self._rows]
+        cells = np.asarray(cells[self._rows])
         found = np.flatnonzero(pd.Series(cells, dtype=object).isin(words))
         summaries, doubtful, start = [], [], 0
         for run in np.split(found, np.flatnonzero(np.diff(found) > 1) + 1):
