@@ -1,4 +1,4 @@
-"""From a CSV, TSV or xlsx file to a cleaned, typed DataFrame."""
+"""From a CSV file or a workbook to a cleaned, typed DataFrame."""
 
 import io
 import os
@@ -24,6 +24,7 @@ from prpy.io.spreadsheet.layout import (
     is_identifier_name,
     normalize_name,
 )
+from prpy.io.spreadsheet.rows import is_filled
 from prpy.io.spreadsheet.text_columns import Factor
 from prpy.io.spreadsheet.workbook import WORKBOOK_SIGNATURES, read_sheet
 
@@ -58,19 +59,29 @@ def open_binary(source: Source) -> Iterator[IO[bytes]]:
 
 
 class Table(NamedTuple):
-    """Columns by their names, and the row numbers that a spreadsheet shows."""
+    """Columns by their names, and the row numbers that a spreadsheet shows.
+
+    ``label`` and ``groups`` are the columns that the file itself declares so, as Orange's do.
+    """
 
     columns: dict[str, Cells]
     rows: np.ndarray
+    label: str | None = None
+    groups: tuple[str, ...] = ()
 
 
 def read_frame(source: Source, **options: Any) -> "pd.DataFrame":
-    """The table of ``read_columns``, with the same options, indexed by its row numbers."""
+    """The table of ``read_columns``, with the same options, indexed by its row numbers.
+
+    The ``label`` and ``groups`` that a file declares are in its ``attrs``.
+    """
     import pandas as pd
 
-    columns, rows = read_columns(source, **options)
+    columns, rows, label, groups = read_columns(source, **options)
     arrays = {name: np.asarray(cells) for name, cells in columns.items()}
-    return pd.DataFrame(arrays, pd.Index(rows), copy=False)
+    frame = pd.DataFrame(arrays, pd.Index(rows), copy=False)
+    frame.attrs |= {"label": label, "groups": groups} if label or groups else {}
+    return frame
 
 
 def read_columns(
@@ -80,6 +91,7 @@ def read_columns(
     text_if_present: Sequence[str] = (),
     ident: str | int | None = None,
     only_text: bool = False,
+    every_row: bool = False,
     on_words: OnWords | None = None,
     header: int | None = None,
     sheet: str | None = None,
@@ -94,6 +106,7 @@ def read_columns(
     values. The ``text`` columns, ``ident``, and those named like an identifier hold names: they
     are numbers only if that loses nothing. So do those in ``text_if_present``, which are names in
     lower case. With ``only_text``, just the ``text`` columns are given, as they were typed.
+    With ``every_row``, summaries and rows with only NA for a name count as objects.
     Words among numbers are refused, unless ``on_words`` says that they are 'missing' or that their
     column is 'text'. The other parameters are those of ``read_table``.
     """
@@ -114,7 +127,11 @@ def read_columns(
         usual_mark = None if csv_file and csv_file.sep == ";" else "."
         if text_if_present:
             text += [name for name in layout.header if normalize_name(name) in text_if_present]
-        columns, rows, decimal = read_body(grid, csv_file, layout, text, decimal, usual_mark)
+        if not only_text:
+            text += filter(None, [layout.label, *layout.groups])
+        columns, rows, decimal = read_body(
+            grid, csv_file, layout, text, decimal, usual_mark, every_row
+        )
     names = layout.names(list(columns))
     typed: dict[str, Cells] = dict(zip(names, columns.values(), strict=True))
     if csv_file and not layout.header:
@@ -124,7 +141,7 @@ def read_columns(
         typed = {
             name: Column(name, typed[name], rows).as_typed() for name in names if name in requested
         }
-        return _drop_blank_rows(typed, rows)
+        return _drop_blank_rows(typed, rows, [])
     # Columns that are not of objects are floats already.
     texts = [name for name in names if typed[name].dtype == object]
     as_names = {name for name in texts if name in requested or is_identifier_name(name)}
@@ -133,12 +150,15 @@ def read_columns(
     unparsed = {name: Column(name, typed[name], rows, may_be_key=name in keys) for name in texts}
     voters = (one for name, one in unparsed.items() if name not in as_names)
     decimal = decimal or detect_decimal_mark([cell for one in voters for cell in one.marked])
+    written = dict(typed)
     for name, column in unparsed.items():
         if name in as_names:
             typed[name] = column.as_names(decimal or usual_mark)
         else:
             typed[name] = column.infer(decimal, usual_mark, dayfirst, on_words)
-    return _drop_blank_rows(typed, rows)
+    named = [written[name] for name in texts if name in as_names or typed[name].dtype != float]
+    table = _drop_blank_rows(typed, rows, named if every_row else [])
+    return table._replace(label=layout.label, groups=layout.groups)
 
 
 def _without_full_stops(cells: Cells) -> Cells:
@@ -152,8 +172,8 @@ def _without_full_stops(cells: Cells) -> Cells:
     return np.array([_FULL_STOP.sub("", level) for level in levels], object)[factor.codes]
 
 
-def _drop_blank_rows(columns: dict[str, Cells], rows: np.ndarray) -> Table:
-    """Rows that hold nothing but NA are empty too."""
+def _drop_blank_rows(columns: dict[str, Cells], rows: np.ndarray, texts: list[Cells]) -> Table:
+    """Rows that hold nothing but NA are empty too, unless they fill one of these ``texts``."""
     import pandas as pd
 
     if any(isinstance(x, np.ndarray) and x.dtype.kind in "iU" for x in columns.values()):
@@ -164,6 +184,8 @@ def _drop_blank_rows(columns: dict[str, Cells], rows: np.ndarray) -> Table:
         if not len(blank):
             break
         blank = blank[pd.isna(np.asarray(cells[blank]))]
+    for cells in texts:
+        blank = blank[~is_filled(np.asarray(cells[blank]))]
     if 0 < len(blank) < len(rows):
         keep = np.ones(len(rows), bool)
         keep[blank] = False

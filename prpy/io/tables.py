@@ -137,13 +137,20 @@ def frame_to_dataset(
             labellings["default column" if name == "default" else name] = _labelling(column)
         else:
             features[name] = np.asarray(column)
+    domains = []
+    if not features:  # a table of nothing but categories
+        for name, one in list(labellings.items())[1:]:
+            is_free = name not in grouping and not is_identifier_name(name)
+            if is_free and 2 * len(one.names) <= len(one.nlab):
+                features[name] = np.where(one.nlab, one.nlab, np.nan)
+                domains.append(labellings.pop(name).names)
     if not features:
         raise PrpyError(
             f"no column of numbers is left to serve as a feature, of {names[:10]}. "
             "If the cells were split wrongly, give the separator, as in sep=';'."
         )
     a = Dataset.of(Values(_feature_matrix(list(features.values()), copy=copy)))
-    a = a.with_featlab(list(features)).replace(labellings=labellings)
+    a = a.with_featlab(list(features)).replace(labellings=labellings, featdom=tuple(domains))
     if ident is None:
         return a
     return a.replace(idents={"ident": frozen(_as_identifiers(np.asarray(columns[ident])))})
@@ -164,12 +171,13 @@ def read_table(
     dayfirst: bool | None = None,
     encoding: Word = "utf-8",
 ) -> Dataset:
-    """A dataset from a CSV, TSV or xlsx file with an object in each row.
+    """A dataset from a CSV, TSV, xlsx or xls file with an object in each row.
 
     Columns of numbers become features, with NaN for an empty cell or NA. Columns of text become
-    groups: further labellings under the column's name, see ``changelablist``. Titles, empty rows
-    and empty columns are passed over. A word among numbers, and whatever can be read in two
-    ways, is an error that gives the row and the column.
+    groups: further labellings under the column's name, see ``changelablist`` and ``cat2real``. If
+    no column has numbers, they become categorical features. Titles, units, repeated headers,
+    summaries such as Mean and SD, and calculations beside the table are passed over. A word among
+    numbers, and whatever can be read in two ways, is an error that gives the row and the column.
 
     Parameters
     ----------
@@ -177,7 +185,8 @@ def read_table(
         Of at most 4 GiB and 100,000 columns; a workbook may unpack to 256 MiB.
     label : str or int, optional
         The column with the classes: its name in any letter case, or its index from 0. An
-        empty cell, NA, NaN or ? means unlabelled; "NA" in quotes and None are names.
+        empty cell, NA, NaN or ? means unlabelled; "NA" in quotes and None are names. By default
+        it is the one that an Orange file declares.
     ident : str or int, optional
         The column that identifies the objects. By default it is one whose cells all differ, and
         that is named like id or cell_id or else is the first column and holds text.
@@ -197,7 +206,7 @@ def read_table(
 
     See Also
     --------
-    prdataset, prarff, misval
+    prdataset, prarff, misval, cat2real
 
     Examples
     --------
@@ -205,7 +214,7 @@ def read_table(
     >>> file = io.BytesIO(b"id;Mass;Dish;Kind\\n007;1,5;left;None\\n008;2,25;right;ill\\n")
     >>> a = read_table(file, label="kind")
     >>> a
-    2 x 1 dataset with 2 classes {'None': 1, 'ill': 1}
+    2 x 1 dataset with 2 classes {'None': 1, 'ill': 1}; group 'Dish'
     >>> a.ident.tolist(), a.data.tolist(), getlab(changelablist(a, "Dish")).tolist()
     (['007', '008'], [[1.5], [2.25]], ['left', 'right'])
     """
@@ -220,5 +229,10 @@ def read_table(
         dayfirst=dayfirst,
         encoding=encoding,
     )
+    if declared := [*filter(None, [table.label]), *table.groups]:
+        label, names = table.label if label is None else label, list(table.columns)
+        taken = [find_column(names, one) for one in (label, *groups) if one is not None]
+        ident = find_identifier(table.columns, taken) if ident is None else ident
+        groups = [*groups, *declared]
     a = frame_to_dataset(table.columns, label, ident, groups, copy=False)
     return a.replace(name=Path(path).stem) if isinstance(path, str | os.PathLike) else a

@@ -12,10 +12,11 @@ import numpy as np
 
 from prpy.core.errors import PrpyError
 from prpy.io.atomic import atomic_write
-from prpy.io.spreadsheet.cell_values import PLAIN, SUMMARY, UNLABELLED, escape, is_number
+from prpy.io.spreadsheet.cell_values import PLAIN, UNLABELLED, escape, is_number
 from prpy.io.spreadsheet.class_names import merge_numbers
 from prpy.io.spreadsheet.columns import Column
 from prpy.io.spreadsheet.layout import is_comment, is_identifier_name
+from prpy.io.spreadsheet.statistics import SUMMARY, is_certain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,8 +25,10 @@ if TYPE_CHECKING:
 def _round_trips(name: str, texts: list[str], *, is_first: bool) -> bool:
     """Whether the reader leaves this column as it is, whatever the other columns hold."""
     for text in set(texts):
-        if SUMMARY.fullmatch(text) and (is_first or texts.count(text) == 1):
-            return False
+        if SUMMARY.fullmatch(text):
+            is_single = texts.count(text) == 1
+            if (is_first or is_single) if is_certain(text) else (is_single and text == texts[-1]):
+                return False
         if is_first and is_comment([text]):
             return False
         if "," in text and is_number(text):  # it would count as a decimal comma

@@ -59,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE [--by COLUMN ...] [options]"
     parser.conflict_handler = "resolve"  # --groups does more here than in other commands
     add = parser.add_argument
-    add("file", type=Path, help="a CSV, TSV or xlsx file with an object in each row")
+    add("file", type=Path, help="a CSV, TSV or Excel file with an object in each row")
     add("--list", action="store_true", help="only show what the table offers")
     add_table_options(parser)
 

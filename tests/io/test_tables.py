@@ -125,3 +125,10 @@ def test_limits(module, limit, is_book, monkeypatch):
     monkeypatch.setattr(module, limit, 5)
     with pytest.raises(PrpyError, match="limit"):
         read_table(saved(book_of(ROWS)) if is_book else io.BytesIO(CLEAN.encode()))
+
+
+def test_a_table_of_nothing_but_text_has_categorical_features():
+    rows = "red,big,yes\nblue,big,no\nred,?,yes\nblue,small,no\n"
+    a = read("colour,size,kind\n" + rows, "kind")
+    np.testing.assert_array_equal(+a, [[2, 1], [1, 1], [2, np.nan], [1, 2]])
+    assert [one.tolist() for one in getfeatdom(a)] == [["blue", "red"], ["big", "small"]]

@@ -16,7 +16,7 @@ from prpy.io.spreadsheet.layout import (
     is_identifier_name,
     normalize_name,
 )
-from prpy.io.spreadsheet.rows import data_rows, is_filled
+from prpy.io.spreadsheet.rows import data_rows, filled_rows, is_filled
 from prpy.io.spreadsheet.side_cells import table_width
 from prpy.io.spreadsheet.text_columns import containing
 from prpy.io.spreadsheet.workbook import cell_name
@@ -37,6 +37,7 @@ def read_body(
     text: Sequence[str | int],
     decimal: str | None,
     usual_mark: str | None,
+    every_row: bool,
 ) -> tuple[dict[int, np.ndarray], np.ndarray, str | None]:
     """The columns in use by their index, the numbers of the rows in use, and the decimal mark."""
     columns = _transpose(grid[layout.start :], len(layout.header))
@@ -59,7 +60,12 @@ def read_body(
         width = table_width(columns, layout.header, wanted)
     row_numbers = np.arange(layout.start + 1, layout.start + 1 + len(columns[0]))
     used = _columns_in_use(dict(enumerate(columns[:width])), layout)
-    keep = data_rows(used, layout, row_numbers, decimal or ".")
+    if every_row:
+        keep = filled_rows(
+            [*_columns_in_use(dict(enumerate(columns)), layout).values()], row_numbers
+        )
+    else:
+        keep = data_rows(used, layout, row_numbers, decimal or ".")
     if not keep.any():
         raise PrpyError("the table has no rows below its header. Is it the right file?")
     if not keep.all():

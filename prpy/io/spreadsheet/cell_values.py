@@ -13,6 +13,7 @@ from decimal import Context, Decimal
 import numpy as np
 
 from prpy.io.integers import MAX_EXACT_INTEGER
+from prpy.io.spreadsheet.statistics import SUMMARY
 
 # What R, MATLAB, Excel, pandas and Weka write for a missing value. In quotes it is a name.
 UNLABELLED = frozenset(
@@ -61,7 +62,6 @@ _CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 # These search many cells at once, each of which stands between zero bytes.
 _CODE_AMONG = re.compile(rf"\0({_CODE.pattern})(?=\0)")
 _THOUSANDS_AMONG = {mark: re.compile(rf"[{mark}][0-9]{{3}}[{mark}{_GAP}]") for mark in ".,"}
-SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(

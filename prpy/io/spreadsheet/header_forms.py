@@ -85,6 +85,11 @@ def lacks_row_names(names: list[str], below: Grid, sep: str | None) -> bool:
     return len(names) > 1 and has_points if sep == "," else len(below) > 1
 
 
+def _or_left(left: str, cell: str) -> str:
+    """A merged cell has its text on the left."""
+    return cell or left
+
+
 def _joined(names: list[str], above: Grid, is_given: bool) -> list[str]:
     """With the rows above, where those tell names apart, as in CellProfiler, or fill gaps."""
     parts = [[name] for name in names]
@@ -98,8 +103,7 @@ def _joined(names: list[str], above: Grid, is_given: bool) -> list[str]:
             if not level and not is_given and (n_filled(upper) > 1 or not upper[0]):
                 parts = [[name or other] for name, other in zip(names, upper, strict=True)]
             break
-        # A merged cell has its text on the left.
-        spread = itertools.accumulate(upper, lambda left, cell: cell or left)
+        spread = itertools.accumulate(upper, _or_left)
         for part, own, name in zip(parts, upper, spread, strict=True):
             part.insert(0, name if any(part) else own)
     joined = [JOINT.join(dict.fromkeys(filter(None, part))) for part in parts]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from prpy.core.errors import PrpyError
-from prpy.io.spreadsheet.cell_values import unescape
+from prpy.io.spreadsheet.cell_values import normal_form, unescape
 
 MAX_COLUMNS = 100_000
 JOINT = ": "  # between the parts of a name from several rows
@@ -21,7 +21,7 @@ def is_identifier_name(name: str) -> bool:
 
 def normalize_name(name: str) -> str:
     """What is left of a name without its letter case and spacing."""
-    return " ".join(re.split(r"[\s_]+", name.strip())).casefold()
+    return " ".join(re.split(r"[\s_]+", normal_form(name).strip())).casefold()
 
 
 def _short_forms(name: str) -> list[str]:

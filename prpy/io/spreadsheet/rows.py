@@ -35,9 +35,11 @@ def data_rows(
     """A mask of the rows that are objects. The ``row_numbers`` are for messages."""
     if not (cells := list(columns.values())):
         return np.zeros(len(row_numbers), bool)
-    keep = _filled_rows(cells, row_numbers)
-    if not keep.any():
+    keep = filled_rows(cells, row_numbers)
+    if keep.sum() < 2:
         return keep
+    first = "".join(str(column[0]).strip() for column in cells if column[0] == column[0])
+    keep[0] &= bool(first.strip("-=:\u2013"))  # a rule below the header, or units that are none
     keep[_repeated_headers(columns, layout, row_numbers)] = False
     texts = [j for j, column in enumerate(cells) if column.dtype == object]
     rows = np.flatnonzero(keep)
@@ -105,7 +107,7 @@ def _repeated_headers(
     return repeated
 
 
-def _filled_rows(columns: list[np.ndarray], row_numbers: np.ndarray) -> np.ndarray:
+def filled_rows(columns: list[np.ndarray], row_numbers: np.ndarray) -> np.ndarray:
     """Rows that fill a cell other than their first, or their first with no comment or footnote."""
     first, *others = columns
     others.sort(key=lambda cells: (not isinstance(cells, Factor), cells.dtype == object))  # speed

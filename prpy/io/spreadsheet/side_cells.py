@@ -7,7 +7,7 @@ import numpy as np
 from prpy.io.spreadsheet.cell_values import is_number
 from prpy.io.spreadsheet.layout import normalize_name
 from prpy.io.spreadsheet.rows import is_filled
-from prpy.io.spreadsheet.summaries import SUMMARY
+from prpy.io.spreadsheet.statistics import SUMMARY
 from prpy.io.spreadsheet.xlsx import UNCALCULATED
 
 

@@ -1,60 +1,26 @@
 """Rows that sum up the rows above them, such as FlowJo's Mean and SD."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
-from prpy.io.spreadsheet.cell_values import parse_number, plain_numbers
+from prpy.io.spreadsheet.cell_values import UNLABELLED, parse_number, plain_numbers
+from prpy.io.spreadsheet.statistics import (
+    CERTAIN,
+    STATISTICS,
+    Statistic,
+    is_certain,
+    statistic_called,
+)
 from prpy.io.spreadsheet.xlsx import UNCALCULATED
 
-Statistic = Callable[[np.ndarray], Iterable[float]]
-
-
-def _deviations(x: np.ndarray) -> np.ndarray:
-    return np.array([x.std(), x.std(ddof=1)])
-
-
-_CERTAIN: dict[str, Statistic] = {
-    "totals?|subtotal|sum|summe|gesamt|totaal|somme": lambda x: [x.sum(), x.mean()],
-    "mean|average|avg|mittelwert|gemiddelde|moyenne": lambda x: [x.mean()],
-    "median": lambda x: [np.median(x)],
-}
-# An object may have these names: South Dakota, Max.
-_POSSIBLE: dict[str, Statistic] = {
-    r"s\.?d|std|st(d|andard)?\.? ?dev(iation)?|stabw": _deviations,
-    r"s\.?e(\.?m)?|st(d|andard)\.? ?err(or)?": lambda x: _deviations(x) / len(x) ** 0.5,
-    "var(iance)?": lambda x: _deviations(x) ** 2,
-    "%? ?cv ?%?": lambda x: np.outer([1, 100], _deviations(x) / x.mean()).ravel(),
-    "min(imum)?": lambda x: [x.min()],
-    "max(imum)?": lambda x: [x.max()],
-    "range": lambda x: [np.ptp(x)],
-    "n|count": lambda x: [len(x)],
-}
-_STATISTICS = _CERTAIN | _POSSIBLE
-SUMMARY = re.compile(
-    "(?:(?:grand|overall|column|group) )?(?:"
-    + "|".join(f"(?P<s{i}>{words})" for i, words in enumerate(_STATISTICS))
-    + r")\.?(?: ?\(.*\))? ?[:=]?",
-    re.IGNORECASE,
-)
 _HEAD, _TAIL = 1000, 12  # the rows in which names of statistics are sought first
 _MAX_COLUMNS = 12  # that are compared
 _MAX_CHANCE = 0.02  # that an object fits a statistic, for a row in the midst of the table
-
-
-def _statistic(word: str) -> int | None:
-    """Its index in ``_STATISTICS``."""
-    match = SUMMARY.fullmatch(word.strip())
-    return int(str(match.lastgroup)[1:]) if match else None
-
-
-def _is_certain(word: str) -> bool:
-    return _statistic(word) in range(len(_CERTAIN))
 
 
 def _decimals(value: float) -> int:
@@ -113,8 +79,9 @@ class Summaries:
         return matches if len(matches) > 2 * misses and misses < 2 else []
 
     def _is_confirmed(self, i: int, word: str, blocks: Iterable[slice]) -> bool:
-        statistic = list(_STATISTICS.values())[_statistic(word) or 0]
-        is_last = i == len(self._rows) - 1 and _is_certain(word)
+        statistic = statistic_called(word)
+        assert statistic
+        is_last = i == len(self._rows) - 1 and is_certain(word)
         for block in blocks:
             matches = self._matching(i, block, [statistic])
             if matches and (is_last or self._chance(i, block, matches) < _MAX_CHANCE):
@@ -126,10 +93,10 @@ class Summaries:
         chance = 1.0
         for j in matches:
             value, x = self._number(self._cell(i, j)), self._values(j, block)
-            spread = max(2 * x.std(), abs(value - x.mean()), 1e-300)
+            spread = max(2 * x.std(), abs(value - x.mean()), 1e-200)
             if abs(value) > 2 * np.abs(x).max():  # few objects are outliers
                 spread *= 100
-            chance *= min(10.0 ** -_decimals(value) / spread, 1) if spread > 1e-300 else 1
+            chance *= min(max(10.0 ** -_decimals(value) / spread, np.mean(x == value)), 1)
         return chance
 
     def named(self, j: int, row_numbers: np.ndarray) -> list[int]:
@@ -140,13 +107,18 @@ class Summaries:
         steps = np.diff(self._rows if self._rows[-1] - self._rows[0] >= n else self._rows[:1])
         ends = np.flatnonzero(steps > 1)[:_TAIL]  # above an empty row or a header
         sample = np.r_[0 : min(n, _HEAD), max(n - _TAIL, 0) : n, ends]
-        if not any(map(_is_certain, words := set(cells[self._rows[sample]]))):
-            words = set(cells[self._rows[-_TAIL:]])
-        if not (words := [word for word in words if _statistic(word) is not None]):
+        counts = Counter(cells[self._rows[np.unique(sample)]])
+        # A class, such as N beside Y, fills more rows than a summary can.
+        words = [word for word, count in counts.items() if count <= max(counts.total() / 3, 2)]
+        if not any(map(is_certain, words)):
+            words = list(set(words).intersection(cells[self._rows[-_TAIL:]]))
+        if not (words := list(filter(statistic_called, words))):
             return []
         cells = np.asarray(cells[self._rows])
         found = np.flatnonzero(pd.Series(cells, dtype=object).isin(words))
-        summaries, doubtful, start = [], [], 0
+        summaries: list[int] = []
+        doubtful: list[int] = []
+        start = 0
         for run in np.split(found, np.flatnonzero(np.diff(found) > 1) + 1):
             if len(doubtful) > max(_HEAD // 10, len(summaries)):
                 return []  # a class, such as 'average' beside 'good'
@@ -158,14 +130,14 @@ class Summaries:
         for i in doubtful:
             word = cells[i]
             is_last = i == n - 1 > 0 and n_doubtful[word] == 1
-            if _is_certain(word) and (is_last or n_sure[word] > n_doubtful[word]):
+            if is_certain(word) and (is_last or n_sure[word] > n_doubtful[word]):
                 raise PrpyError(
                     f"row {row_numbers[self._rows[i]]} has {described(word)}, so it seems to sum "
                     "up the table, but its numbers do not fit. Delete it, or rename it if it is "
                     "an object."
                 )
-        classes = {word for word in n_doubtful if _is_certain(word) or n_doubtful[word] > 1}
-        has_certain = any(_is_certain(word) and word not in classes for word in n_sure)
+        classes = {word for word in n_doubtful if is_certain(word) or n_doubtful[word] > 1}
+        has_certain = any(is_certain(word) and word not in classes for word in n_sure)
         return [i for i in summaries if has_certain or cells[i] not in classes]
 
     def _summaries_in(self, run: list[int], cells: np.ndarray, start: int) -> list[int]:
@@ -178,16 +150,16 @@ class Summaries:
                 continue
             gaps = np.flatnonzero(np.diff(self._rows[start:i]) > 1)[-1:] + start + 1
             blocks = [slice(one, i) for one in {start, *gaps.tolist()}]
-            is_sure = _is_certain(first) and closes and (len(words) > 1 or self._has_formula(i))
-            if is_sure or ((closes or _is_certain(first)) and self._is_confirmed(i, first, blocks)):
+            is_sure = is_certain(first) and closes and (len(words) > 1 or self._has_formula(i))
+            if is_sure or ((closes or is_certain(first)) and self._is_confirmed(i, first, blocks)):
                 return list(range(i, end))
-            if _is_certain(first) and closes and start and self._is_grand_total(i, cells):
+            if is_certain(first) and closes and start and self._is_grand_total(i, cells):
                 return list(range(i, end))
         return []
 
     def _is_grand_total(self, i: int, cells: np.ndarray) -> bool:
         """Whether it sums up all objects, among which stand subtotals."""
-        are_objects = np.array([_statistic(cell) is None for cell in cells[:i]] + [True])
+        are_objects = np.array([statistic_called(cell) is None for cell in cells[:i]] + [True])
         objects = Summaries(self._columns, self._rows[: i + 1][are_objects], self._decimal)
         last = int(are_objects.sum()) - 1
         return objects._is_confirmed(last, cells[i], [slice(0, last)])
@@ -201,7 +173,7 @@ class Summaries:
         for i in range(max(n - 4, 3), n):
             above = slice(0, i)
             if self._stands_out(i) and all(
-                self._matching(k, above, [*_STATISTICS.values()]) for k in range(i + 1, n)
+                self._matching(k, above, [*STATISTICS.values()]) for k in range(i + 1, n)
             ):
                 return list(range(i, n))
         return []
@@ -213,13 +185,13 @@ class Summaries:
             cell, above = self._cell(i, j), self._columns[j][self._rows[max(i - 50, 0) : i]]
             if above.dtype != object or not math.isnan(self._number(cell)):
                 continue
-            if cell and cell in map(str.strip, above) and cell != "?":
+            if cell and str(cell) in map(str.strip, above) and cell not in UNLABELLED:
                 return False  # it has a class
             n_texts += bool(cell)
             n_gaps += not cell and all(map(str.strip, above))
         block, is_apart = slice(0, i), self._rows[i] > self._rows[i - 1] + 1
         is_apart = is_apart and self._rows[i - 1] == self._rows[i - 2] + 1
-        if not (matches := self._matching(i, block, [*_CERTAIN.values()])):
+        if not (matches := self._matching(i, block, [*CERTAIN.values()])):
             return False
         pairs = [(self._number(self._cell(i, j)), self._values(j, block)) for j in matches]
         is_extreme = any(abs(value) > np.abs(x).max() for value, x in pairs)

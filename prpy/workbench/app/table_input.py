@@ -104,7 +104,7 @@ def _uploaded(file: UploadedFile) -> tuple[Table, str]:
 def choose_table() -> tuple[Table, str] | None:
     """The table, if there is one, and a key for the choices that belong to it."""
     file = st.file_uploader(
-        "A CSV, TSV or xlsx file",
+        "A CSV, TSV or Excel file",
         key=f"upload {st.session_state.get('uploads', 0)}",
         on_change=lambda: st.session_state.update(example=None),
     )

@@ -41,7 +41,7 @@ def _image_size(text: str) -> list[int]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=file_path, help="a CSV, TSV, xlsx or .npy file with an object in each row")
+    add("file", type=file_path, help="a CSV, TSV, Excel or .npy file with an object in each row")
     add("--label", metavar="COLUMN", help="known labels (default: a column called label or class)")
     add("--budget", type=whole(0), metavar="N", help=f"questions in all (default: {_BUDGET})")
     rounds = f"rounds of questions (default: {_ROUNDS}, or {_ROUNDS_IN_FILES} with --questions)"
@@ -145,7 +145,7 @@ def run(arguments: argparse.Namespace) -> None:
     _check_paths(output, journal.path, arguments.questions)
     _check_output(output, journal)
     settings = _settings(arguments, journal)
-    objects = read_objects(path, settings)
+    objects = read_objects(path, settings, every_row=journal.counts_every_row)
     if objects.label:
         settings["label"] = objects.label
     if settings != journal.settings:

@@ -10,8 +10,9 @@ from prpy.core.errors import PrpyError
 from prpy.core.file_errors import IN_USE, cannot_read, is_in_use
 from prpy.io.atomic import atomic_write
 from prpy.io.frames import open_binary
+from prpy.io.spreadsheet.cell_values import normal_form
 
-_FORMAT = {"format": "prpy label", "version": 1}
+_FORMAT = {"format": "prpy label", "version": 2}
 
 
 def file_digest(path: Path) -> str:
@@ -32,6 +33,7 @@ class Journal:
         self.sheet_digests: dict[str, str] = {}
         self.outputs: set[str] = set()  # the digests of the label files that were written
         self.digest = digest
+        self.counts_every_row = False  # of a table, summaries too, as version 1 does
         self._ends_mid_line = False
         if path.exists():
             self._read(source)
@@ -44,7 +46,8 @@ class Journal:
         try:
             first, *lines, last = content.split(b"\n")
             start = json.loads(first)
-            if not _FORMAT.items() <= start.items():
+            self.counts_every_row = start.get("version") == 1
+            if start.get("format") != _FORMAT["format"] or start.get("version") not in (1, 2):
                 raise ValueError
         except (ValueError, AttributeError):
             raise PrpyError(
@@ -72,7 +75,7 @@ class Journal:
         match event:
             case {"object": int(row), "answer": str() | None as answer} if row >= 0:
                 self.answers.pop(row, None)
-                self.answers[row] = answer
+                self.answers[row] = answer and normal_form(answer)
             case {"undo": int(row)}:
                 self.answers.pop(row, None)
                 self.settled.discard(row)

@@ -49,7 +49,9 @@ class Objects:
         """The object's image in characters, denser for higher values."""
         if self.images is None:
             return ""
-        image = np.nan_to_num(np.atleast_3d(self.images[row]).astype(float)[..., :3].mean(axis=2))
+        bands = np.atleast_3d(self.images[row]).astype(float)
+        bands = bands[..., :3] if bands.shape[2] == 4 else bands  # the fourth may be alpha
+        image = np.nan_to_num(bands.mean(axis=2))
         step = math.ceil(max(image.shape) / _MAX_SIDE)
         for axis, side in enumerate(image.shape):
             starts = np.arange(0, side, step)
@@ -91,15 +93,18 @@ def _from_array(path: Path) -> Objects:
     return Objects(x, np.full(len(x), "", object), table, table.columns, images)
 
 
-def _from_table(path: Path, settings: dict[str, Any]) -> Objects:
+def _from_table(path: Path, settings: dict[str, Any], every_row: bool) -> Objects:
     label, ident, groups = settings.get("label"), settings.get("ident"), settings.get("groups", [])
     table = read_frame(
         path,
-        text=[name for name in (label, ident, *groups) if name],
+        text=[name for name in (label, *groups) if name],
+        ident=ident,
+        every_row=every_row,
         text_if_present=() if label else _LABEL_COLUMNS,
         **{name: settings[name] for name in READING if name in settings},
     ).rename_axis("row")
     names = list(table.columns)
+    label, groups = label or table.attrs.get("label"), [*groups, *table.attrs.get("groups", ())]
     label = label or next((name for name in names if normalize_name(name) in _LABEL_COLUMNS), None)
     label, ident = (find_column(names, name) if name else None for name in (label, ident))
     groups = [find_column(names, name) for name in groups]
@@ -109,12 +114,12 @@ def _from_table(path: Path, settings: dict[str, Any]) -> Objects:
     return Objects(+a, labels, table, table[a.featlab].columns, None, ident, label)
 
 
-def read_objects(path: Path, settings: dict[str, Any]) -> Objects:
+def read_objects(path: Path, settings: dict[str, Any], *, every_row: bool = False) -> Objects:
     """From a .npy file or a table."""
     is_array = path.suffix.lower() == ".npy"
     if is_array and settings.get("label"):
         raise PrpyError("a .npy file has no columns with names. Leave out --label.")
-    objects = _from_array(path) if is_array else _from_table(path, settings)
+    objects = _from_array(path) if is_array else _from_table(path, settings, every_row)
     if (infinite := np.isinf(objects.x).any(axis=1)).any():
         row = f"{objects.index_name} {objects.table.index[infinite.argmax()]}"
         raise PrpyError(f"{row} has an infinite value. Correct or empty it.")

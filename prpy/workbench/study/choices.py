@@ -9,7 +9,7 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, listed
 from prpy.workbench.study.config import Condition, Filter, Keep, Study, Task
-from prpy.workbench.study.table import MAX_CLASSES, Table
+from prpy.workbench.study.table import MAX_CLASSES, NO_CATEGORY, Table
 
 _MAX_CLASSES_FOR_SUBSETS = 10
 
@@ -72,6 +72,20 @@ def default_class_column(table: Table, filters: Sequence[Filter] = ()) -> str | 
     return next(reversed([n for n in names if n not in table.groupings] or names), None)
 
 
+def labelled(table: Table, by: Sequence[str], filters: Sequence[Filter] = ()) -> np.ndarray:
+    """For each row, whether it has a value in each column that forms the classes.
+
+    An empty cell is a class if a filter keeps it by name, or if the column has just one other
+    value, as a column of ticks has.
+    """
+    kept = [one.column for one in filters if isinstance(one, Keep) and NO_CATEGORY in one.values]
+    has_class = np.ones(len(table.frame), bool)
+    for name in set(map(table.column, by)).difference(map(table.column, kept)):
+        if (column := table.frame[name]).hasnans and column.nunique() > 1:
+            has_class &= column.notna().to_numpy()
+    return has_class
+
+
 def class_of_rows(table: Table, by: Sequence[str], rows: np.ndarray) -> np.ndarray:
     """The values joined by underscores; in quotes if two combinations would read the same."""
     if not by:
@@ -93,6 +107,8 @@ def class_sizes(table: Table, by: Sequence[str], filters: Sequence[Filter] = ())
     """The classes in their order, with their numbers of rows. There are at least two."""
     if not (rows := passing(table, filters)).any():
         raise PrpyError(f"no rows are left where {' and '.join(map(str, filters))}. Filter less.")
+    if not (rows := rows & labelled(table, by, filters)).any():
+        raise PrpyError(f"no row that is left has a class in {listed(by)}. Choose another column.")
     sizes = _value_counts(class_of_rows(table, by, rows))
     if len(sizes) == 1:
         raise PrpyError(

@@ -38,6 +38,7 @@ def _class_numbers(table: Table, study: Study) -> tuple[np.ndarray, tuple[str, .
         study.task, list(choices.class_sizes(table, study.by, study.filters))
     )
     passes, nlab = choices.passing(table, study.filters), np.zeros(len(table.frame), np.int64)
+    passes &= choices.labelled(table, study.by, study.filters)
     number = {name: index for index, name in enumerate(names, 1)}
     other = 2 if study.task and study.task.against_rest else 0
     nlab[passes] = [
@@ -69,6 +70,12 @@ def _misspellings(table: Table, study: Study) -> list[str]:
 
 def _input_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[str]:
     notes = _misspellings(table, study)
+    passes = choices.passing(table, study.filters)
+    if (unlabelled := passes & ~choices.labelled(table, study.by, study.filters)).any():
+        notes.append(
+            f"Left out {counted(unlabelled.sum(), 'row')} without a class in {listed(study.by)}, "
+            f"first row {table.frame.index[unlabelled.argmax()]}."
+        )
     unused = [name for name in table.features if name not in table.default_features]
     if study.features is None and unused:
         notes.append(f"Not used, since they are in no feature group: {listed(unused)}.")

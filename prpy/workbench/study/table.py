@@ -208,7 +208,7 @@ def open_table(
     categories: Sequence[str] = (),
     **reading: Any,
 ) -> Table:
-    """Read a CSV, TSV or xlsx file for a study.
+    """Read a CSV, TSV or Excel file for a study.
 
     Parameters
     ----------
@@ -245,8 +245,9 @@ def open_table(
         return "missing" if are_few else "text"
 
     try:
-        text = [*categories, *filter(None, [ident])]
-        frame = read_frame(source, text=text, on_words=on_words, **reading)
+        frame = read_frame(
+            source, text=categories, ident=ident or None, on_words=on_words, **reading
+        )
     except PrpyError as error:  # what read_table calls groups are categories here
         message = re.sub(r"pass groups=\[.*\]", "declare it as a category", error.args[0])
         raise PrpyError(message) from None
@@ -255,6 +256,7 @@ def open_table(
         absolute, home = Path(source).expanduser().absolute(), Path.home()
         # A report is passed on, and should not carry the name of the user's account.
         path = str("~" / absolute.relative_to(home) if absolute.is_relative_to(home) else absolute)
-    table = as_table(frame, name or Path(path).name, ident, categories)
+    declared = filter(None, [frame.attrs.get("label"), *frame.attrs.get("groups", ())])
+    table = as_table(frame, name or Path(path).name, ident, [*categories, *declared])
     options = {key: v for key, v in {"ident": ident, "categories": categories}.items() if v}
     return replace(table, notes=(*notes, *table.notes), path=path, options=options | reading)

@@ -17,6 +17,7 @@ HEADERS = {
     "units in brackets": NAMES + "[-],[stone],(furlong),[-]\n",
     "named units": NAMES + "Unit,stone,furlong,\n",
     "compound units": NAMES + "-,mmol/L,m s-1,-\n",
+    "a rule": NAMES + "----,,,\n",
     "one unit": NAMES + ",,%,\n",
     "units after a gap": NAMES + "\n,g,cm,\n",
     "metadata with colons": "Operator:,Ann,Machine:,second\n" + NAMES,

@@ -162,3 +162,7 @@ def test_named_columns_with_few_cells_stay():
 def test_a_few_numbers_without_a_name_are_refused():
     with pytest.raises(PrpyError, match=r"row 3 has more cells .* '7' is in no column"):
         read("x,y,\n1,2,\n3,4,7\n5,6,\n7,8,\n")
+
+
+def test_an_unlabelled_last_object_may_equal_the_median():
+    assert len(read("x,y,kind\n" + "1,0.5,u\n" * 20 + "1000,0.5,v\n1,?,\n", "kind")) == 22

@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 import re
 import select
@@ -13,6 +14,7 @@ import prpy
 from prpy import *
 from prpy.io.frames import read_frame
 from prpy.workbench.cli import main
+from prpy.workbench.label.journal import file_digest
 
 NAMES = np.array(["007", "=1+1", "NA"])
 TRUTH = NAMES[np.arange(90) % 3]
@@ -21,7 +23,7 @@ JOURNAL, OUTPUT = Path("cells.csv.answers.jsonl"), Path("cells.labels.csv")
 
 
 def write_table(known=()):
-    lines = [f"{i:03},{x},{y},{TRUTH[i] * (i in known)}\n" for i, (x, y) in enumerate(X)]
+    lines = [f'{i:03},{x},{y},"{TRUTH[i] * (i in known)}"\n' for i, (x, y) in enumerate(X)]
     Path("cells.csv").write_text("id,x,y,Class\n" + "".join(lines))
 
 
@@ -254,3 +256,14 @@ def test_a_table_that_is_fully_labelled_says_why_nothing_is_asked(label):
     assert label() == []
     assert "Every object has a label already" in label.screen
     assert "--budget" not in label.screen
+
+
+@pytest.mark.parametrize(("version", "row"), [(1, 8), (2, 11)])
+def test_an_answer_stays_with_its_row_although_version_1_counts_summaries(label, version, row):
+    rows = ["a,1,", "b,3,", "Mean,2,", "SD,1.4,", "", ",,NA", "c,8,", "d,9,", "e,4,", "f,5,"]
+    Path("cells.csv").write_text("\n".join(["name,x,class", *rows, "g,6,\n"]))
+    start = {"format": "prpy label", "version": version, "input": file_digest(Path("cells.csv"))}
+    JOURNAL.write_text(json.dumps(start) + '\n{"object": 5, "answer": "ill"}\n')
+    label("--budget 1")
+    frame = read_frame(OUTPUT)
+    assert frame["row"][frame["source"] == "answered"].tolist() == [row]
