@@ -283,7 +283,9 @@ class _Reader:
 
     def subsystem(self) -> Any:
         group = self.member(self.root, "#subsystem#")
-        return self.value(self.member(group, "MCOS"))()
+        read = self.value(self.member(group, "MCOS"))
+        self.budget.check_memory()
+        return read()
 
     def variable(self, name: str, objects: Objects) -> Read:
         self.budget.start(name)
@@ -304,5 +306,6 @@ def read_variables(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[
         objects = Objects(reader.subsystem, reader.budget, "<" if np.little_endian else ">")
         names = [name for name in file if not name.startswith("#") and wanted(name)]
         reads = {name: or_unreadable(reader.variable, name, objects) for name in names}
+        reader.budget.check_memory()
         for name, read in reads.items():
             yield name, or_unreadable(read) if callable(read) else read

@@ -12,13 +12,15 @@ from typing import Any, BinaryIO
 from zlib_ng import zlib_ng
 
 from prpy.core.file_errors import deprecations_ignored
-from prpy.io.matlab.elements import COMPRESSED, HEADER_SIZE, MATRIX, Bytes, Transcoder, require
+from prpy.io.matlab.codes import COMPRESSED, MATRIX
+from prpy.io.matlab.elements import HEADER_SIZE, Bytes, Transcoder, require
 from prpy.io.matlab.limits import Budget
 from prpy.io.matlab.objects import Objects
 from prpy.io.matlab.values import from_scipy, or_unreadable
 
 _NAME_WITHIN = 4096  # bytes from the start of a variable
 _LARGE = 2**20  # bytes that are worth not copying
+_TINY = 512  # bytes of an array whose tags take longer to read than its data
 
 
 class _Pieces(io.RawIOBase):
@@ -97,7 +99,14 @@ class _Reader:
         from scipy.io import loadmat
 
         transcoder = Transcoder(data, self.order, self.budget)
-        stream = io.BufferedReader(_Pieces([self.header, *transcoder.array()]))
+        pieces = transcoder.array()
+        self.budget.check_memory()
+        if len(data) < _TINY * transcoder.n_small:
+            # SciPy reads zlib's format, here without compression, with no call to Python per tag.
+            packer = zlib_ng.compressobj(0)
+            pieces = [*map(packer.compress, pieces), packer.flush()]
+            pieces.insert(0, struct.pack(self.order + "II", COMPRESSED, sum(map(len, pieces))))
+        stream = io.BufferedReader(_Pieces([self.header, *pieces]))
         mat_dtype = transcoder.needs_mat_dtype  # which costs a copy
 
         def read() -> Any:
@@ -110,6 +119,7 @@ class _Reader:
         """The variable without a name holds the bytes of a struct, after a short header."""
         require("" in self.places, "the file lacks the data of its objects")
         self.budget.add(self.places[""][2])
+        self.budget.check_memory()
         transcoder = Transcoder(self.unpacked(""), self.order, offset=8)
         transcoder.array_header()
         return self.checked(transcoder.element()[1][8:])()[0, 0]["MCOS"][0, 0]["wrapped"]
@@ -129,6 +139,7 @@ def read_variables(file: BinaryIO, wanted: Callable[[str], bool]) -> Iterator[tu
     for name, size in sizes.items():
         budget.start(name)
         budget.add(size)
+    budget.check_memory()
     for name, size in sizes.items():
         budget.start(name, size)
         yield name, reader.variable(name, objects)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from prpy.core.errors import PrpyError
+from prpy.core.memory import check_memory
 
 MAX_VARIABLE_SIZE = 2**31  # bytes, unpacked; MATLAB's own limit before version 7.3
 MAX_FILE_SIZE = 2**34  # bytes, compressed or not
@@ -34,6 +35,7 @@ class Budget:
     name: str = "a variable"
     size: int = 0
     total: int = 0
+    remedy: str = LOAD_OTHERS
 
     def start(self, name: str, counted: int = 0) -> None:
         """Go on to a variable, of which some bytes may have been counted before."""
@@ -44,12 +46,21 @@ class Budget:
         self.size += size
         self.total += size
         if self.size > self.limit:
-            raise too_large(self.name, self.limit, LOAD_OTHERS)
+            raise too_large(self.name, self.limit, self.remedy)
         if self.total > MAX_FILE_SIZE:
             remedy = "Give the names of fewer variables."
             raise too_large("the content of the file", MAX_FILE_SIZE, remedy)
 
+    def check_memory(self) -> None:
+        """Refuse what has been counted, if this computer cannot hold it."""
+        copy = min(self.total, MAX_VARIABLE_SIZE)  # of the variable that is being read
+        remedy = "Give the names of fewer variables, or use a computer with more memory."
+        try:
+            check_memory((self.total + copy) / 8, "reading these variables", remedy)
+        except PrpyError as error:
+            raise LimitError(*error.args) from None
+
     def check_depth(self, depth: int) -> None:
         """Refuse nesting past the limit."""
         if depth > MAX_DEPTH:
-            raise too_deep(self.name, LOAD_OTHERS)
+            raise too_deep(self.name, self.remedy)

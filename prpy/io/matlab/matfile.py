@@ -3,6 +3,7 @@
 import os
 import warnings
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -21,7 +22,7 @@ from prpy.io.matlab.variables import read_plain
 from prpy.io.matlab.writing import write_variables
 
 FileName = str | os.PathLike[str]
-_PLAIN = (np.ndarray, np.generic, str)
+_PLAIN = {np.ndarray, str, *np.sctypeDict.values()}
 
 
 @stored("unconverted", "name reason fields")
@@ -67,18 +68,23 @@ def _convert_table(table: Any, name: str, folder: Path, failures: list[Unconvert
     return table
 
 
+@lru_cache(256)
+def _is_of_prtools(field_names: tuple[str, ...]) -> bool:
+    """MATLAB makes structs of objects whose class is not on its path."""
+    fields = Fields(dict.fromkeys(field_names))
+    return is_dataset(fields) or is_mapping(fields) or is_datafile(fields)
+
+
 def _convert(value: Any, name: str, folder: Path, failures: list[Unconverted]) -> Any:
     if isinstance(value, list):
-        return [
-            item if isinstance(item, _PLAIN) else _convert(item, f"{name}[{n}]", folder, failures)
-            for n, item in enumerate(value)
-        ]
+        if _PLAIN.issuperset(map(type, value)):
+            return value
+        return [_convert(item, f"{name}[{n}]", folder, failures) for n, item in enumerate(value)]
     if not isinstance(value, dict):
         return _convert_table(value, name, folder, failures) if is_frame(value) else value
-    # MATLAB makes structs of objects whose class is not on its path.
-    if not isinstance(value, Fields) or not (
-        value.classname or is_dataset(value) or is_mapping(value) or is_datafile(value)
-    ):
+    if not isinstance(value, Fields) or not (value.classname or _is_of_prtools(tuple(value))):
+        if _PLAIN.issuperset(map(type, value.values())):
+            return dict(value)
         return {
             key: _convert(item, f"{name}.{key}", folder, failures) for key, item in value.items()
         }

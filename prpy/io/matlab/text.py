@@ -1,10 +1,11 @@
 """Character arrays, whose sizes count UTF-16 units in MATLAB and UTF-8 units in Octave."""
 
+import codecs
 from typing import Any
 
 import numpy as np
 
-_NATIVE = "utf-32-le" if np.little_endian else "utf-32-be"
+_decode = codecs.utf_32_le_decode if np.little_endian else codecs.utf_32_be_decode
 
 
 def characters_of(units: np.ndarray, utf8: bool = False) -> np.ndarray:
@@ -31,6 +32,6 @@ def rows_of(characters: np.ndarray) -> np.ndarray:
 def text_of(characters: np.ndarray) -> Any:
     """A string for one row, and otherwise an array of them without the blanks that pad them."""
     if 0 < characters.size == characters.shape[1]:  # the quick way, for cells of many words
-        return str(characters.tobytes(), _NATIVE, "replace").rstrip("\0")
+        return _decode(characters.ravel(), "replace", True)[0].rstrip("\0")
     rows = rows_of(characters)
     return rows.item() if rows.size == 1 else np.strings.rstrip(rows, " ")

@@ -1,7 +1,8 @@
 """MATLAB's values as Python's, and back."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,18 @@ from prpy.io.matlab.limits import MAX_VARIABLE_SIZE, LimitError, too_large
 from prpy.io.matlab.text import text_of
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
+_ARRAY, _DOUBLE = np.ndarray, np.dtype(np.float64)
 # What reading raises when a file or an object is not laid out as it should be.
 LAYOUT_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 # The classes of two kinds of record that stand for no object. MATLAB allows no such names.
 COMPLEX_PARTS, UNREADABLE = "complex parts", "unreadable value"
 
 
-def make_struct(items: dict[str, Any], classname: str) -> "Fields":
+def make_struct(items: dict[str, Any] | Iterable[tuple[str, Any]], classname: str) -> "Fields":
     """A struct, or with a ``classname`` an object."""
     struct = Fields(items)
-    struct.classname = classname
+    if classname:
+        struct.classname = classname
     return struct
 
 
@@ -37,8 +40,11 @@ class Fields(dict[str, Any]):
 
 def nested_lists(array: np.ndarray, convert: Callable[[Any], Any]) -> list[Any]:
     """A list for a row or a column, and otherwise a list of rows."""
-    items = list(map(convert, array.flat))
-    return items if array.size in (0, max(array.shape)) else as_cell(items, array.shape).tolist()
+    return _in_rows(list(map(convert, array.flat)), array.shape)
+
+
+def _in_rows(items: list[Any], shape: tuple[int, ...]) -> list[Any]:
+    return items if len(items) in (0, max(shape)) else as_cell(items, shape).tolist()
 
 
 def unreadable(reason: str) -> Fields:
@@ -92,6 +98,16 @@ def function_handle(stored: Any) -> Fields:
     return make_struct({"function": re.sub(r"^sf%\d+", "", text)}, "function_handle")
 
 
+def _from_each(items: Iterable[Any], load_object: Callable[[Any], Any]) -> list[Any]:
+    """``from_scipy``, without a call for doubles, which would take half as long as reading them."""
+    return [
+        (item.flat[0] if item.size == 1 else item)
+        if type(item) is _ARRAY and item.dtype == _DOUBLE
+        else from_scipy(item, load_object)
+        for item in items
+    ]
+
+
 def from_scipy(value: Any, load_object: Callable[[Any], Any] = without_fields) -> Any:
     """What SciPy read, as strings, numbers, arrays, lists and ``Fields``.
 
@@ -118,14 +134,15 @@ def from_scipy(value: Any, load_object: Callable[[Any], Any] = without_fields) -
     has_no_fields = value.dtype == object and value.size and value.flat[0] is None
     if value.dtype.names or classname or has_no_fields:
         names = value.dtype.names or ()
-
-        def fields(record: Any) -> Fields:
-            items = {key: from_scipy(record[key], load_object) for key in names}
-            return make_struct(items, classname)
-
-        return fields(value.flat[0]) if value.size == 1 else nested_lists(value, fields)
+        if value.size == 1:
+            items = _from_each(value.item() or (), load_object)
+            return make_struct(zip(names, items, strict=True), classname)
+        columns = [_from_each(value[name].ravel().tolist(), load_object) for name in names]
+        rows = zip(*columns, strict=True) if names else [()] * value.size
+        structs = [make_struct(items, classname) for items in map(zip, repeat(names), rows)]
+        return _in_rows(structs, value.shape)
     if value.dtype == object:
-        return nested_lists(value, lambda item: from_scipy(item, load_object))
+        return _in_rows(_from_each(value.ravel().tolist(), load_object), value.shape)
     return value.item()  # a name or a number among the properties of an object
 
 

@@ -1,5 +1,8 @@
 """Text, many small cells and unreadable variables in files of version 7."""
 
+import zlib
+from struct import pack
+
 import numpy as np
 import pytest
 import scipy.io
@@ -7,11 +10,12 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prpy import PrpyError, loadmat, prload
+from prpy import PrpyError, loadmat, prload, savemat
 from prpy.io.matlab import elements
+from prpy.io.matlab.vectorised_check import check_arrays
 from tests.io.matlab_files import assert_same, cell, element, matrix, save7
 
-CELL, CHAR, DOUBLE = 1, 4, 6
+CELL, STRUCT, CHAR, DOUBLE = 1, 2, 4, 6
 SEVEN = matrix(DOUBLE, (1, 1), element(2, b"\7"), name=b"seven")
 
 
@@ -84,25 +88,101 @@ def numbers(array_class, data_type, dtype, values):
     )
 
 
+def struct(width, *items):
+    names = b"".join((b"f%d" % n).ljust(width, b"\0") for n in range(len(items)))
+    return matrix(STRUCT, (1, 1), pack("<HHi", 5, 4, width), element(1, names), *items)
+
+
 SMALL = st.lists(st.integers(0, 1), max_size=2)
-ARRAYS = st.one_of(
+LOOKS_LIKE_ARRAYS = [14, 0, 14, 16, 6, 8, 6, 0]
+LEAVES = st.one_of(
     st.builds(numbers, st.sampled_from([6, 7, 9, 0x209]), st.just(2), st.just("u1"), SMALL),
     st.builds(numbers, st.sampled_from([6, 7]), st.just(9), st.just("<f8"), SMALL),
     st.sampled_from(["abcd", "éé", "😀"]).map(
         lambda t: matrix(CHAR, (1, 4), element(16, t.encode()))
     ),
-    st.just(matrix(CELL, (1, 1), element(14, b""))),
+    st.sampled_from(["abc", "ab水", "😀a"]).map(
+        lambda t: matrix(CHAR, (1, 3), element(4, t.encode("utf-16-le")))
+    ),
+    st.sampled_from(
+        [
+            element(14, b""),
+            matrix(CELL, (0, 0)),
+            numbers(13, 6, "<u4", LOOKS_LIKE_ARRAYS),
+            matrix(DOUBLE, (1, 1), pack("<HH4B", 2, 1, 9, 0, 0, 0)),
+            matrix(DOUBLE, (1, 2, 3), element(2, bytes(range(6)))),
+            matrix(DOUBLE | 0x800, (1, 1), element(2, b"\1"), element(2, b"\2")),
+        ]
+    ),
+)
+ARRAYS = st.recursive(
+    LEAVES,
+    lambda arrays: st.lists(arrays, min_size=1, max_size=3).flatmap(
+        lambda items: st.sampled_from([matrix(CELL, (1, len(items)), *items), struct(8, *items)])
+    ),
+    max_leaves=6,
 )
 
 
-@given(st.lists(ARRAYS, min_size=1, max_size=20))
+def read_with(many, path):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(elements, "_MANY", many)
+        try:
+            return prload(path, "cells")
+        except PrpyError:
+            return "refused"
+
+
+@given(st.lists(ARRAYS, min_size=1, max_size=10))
 def test_many_cells_are_read_as_few_are(tmp_path_factory, arrays):
     path = tmp_path_factory.getbasetemp() / "cells.mat"
-    save7(path, matrix(CELL, (1, 2 * len(arrays)), *arrays, *arrays, name=b"cells"))
-    one_by_one = loadmat(path)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(elements, "_MANY", 0)
-        assert_same(loadmat(path), one_by_one)
+    save7(path, matrix(CELL, (1, len(arrays)), *arrays, name=b"cells"))
+    assert check_arrays(memoryview(b"".join(arrays)), "<", len(arrays))
+    at_once = read_with(1, path)
+    assert isinstance(at_once, list)
+    assert_same(at_once, read_with(10**9, path))
+
+
+@given(st.lists(ARRAYS, min_size=1, max_size=3), st.integers(0, 999), st.integers(0, 255))
+def test_no_fault_passes_among_many_cells_that_is_noticed_among_few(
+    tmp_path_factory, arrays, index, byte
+):
+    path, data = tmp_path_factory.getbasetemp() / "cells.mat", bytearray(b"".join(arrays))
+    data[index % len(data)] = byte
+    save7(path, matrix(CELL, (1, len(arrays)), data, name=b"cells"))
+    if isinstance(at_once := read_with(1, path), list):
+        assert_same(at_once, read_with(10**9, path))
+
+
+def test_nesting_is_limited_among_many_cells(path):
+    deep = seven = numbers(DOUBLE, 9, "<f8", [7])
+    for _ in range(99):
+        deep = matrix(CELL, (1, 1), deep)
+    save7(path, matrix(CELL, (1, 100), *[seven] * 99, deep, name=b"cells"))
+    assert len(prload(path, "cells")) == 100
+    save7(path, matrix(CELL, (1, 100), *[seven] * 99, matrix(CELL, (1, 1), deep), name=b"cells"))
+    with pytest.raises(PrpyError, match="nested more than 100 levels"):
+        loadmat(path)
+
+
+def test_empty_cells_count_towards_the_limit(path):
+    save7(path, matrix(CELL, (1, 2**23), element(14, b"") * 2**23, name=b"cells"))
+    with pytest.raises(PrpyError, match="cells is larger than the limit of 2 GiB"):
+        loadmat(path)
+
+
+def test_what_this_computer_cannot_hold_is_refused(path, monkeypatch):
+    scipy.io.savemat(path, {"a": np.zeros(2**17), "b": 7}, do_compression=True)
+    monkeypatch.setattr("prpy.core.memory.memory_size", lambda: 2**20)
+    with pytest.raises(PrpyError, match=r"the limit here is .* names of fewer variables"):
+        loadmat(path)
+    assert prload(path, "b") == 7
+
+
+def test_savemat_states_true_sizes_around_text_that_it_encodes_again(path):
+    savemat(path, {"cells": [{"name": "é水"}] * 50})
+    data = zlib.decompress(path.read_bytes()[136:])
+    assert check_arrays(memoryview(data[56:]), "=", 50)
 
 
 def test_a_fault_among_many_cells_is_noticed(path):
