@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
-from prpy.core.file_errors import DEPRECATIONS, cannot_read
+from prpy.core.file_errors import cannot_read
 from prpy.images.formats.messages import CapturedMessages
 from prpy.images.formats.pillow import HEADER_SIZE, read_with_pillow
 from prpy.images.formats.refusals import RefusedImageError, damaged
@@ -53,7 +53,7 @@ def read_image(path: str) -> np.ndarray:
         try:
             is_tiff = header.startswith(SIGNATURES)
             pixels = read_tiff(path, log) if is_tiff else read_with_pillow(file, header)
-        except (RefusedImageError, MemoryError, *DEPRECATIONS):
+        except (RefusedImageError, MemoryError, Warning):
             raise
         except Exception as error:  # decoders raise all kinds
             raise damaged(str(error).rstrip(".")) from error
@@ -68,7 +68,7 @@ def read(path: str, reader: Reader) -> np.ndarray:
     """What the reader finds in a file, as floats. Any failure names the file."""
     try:
         pixels = np.asarray(reader(path))
-    except (MemoryError, *DEPRECATIONS):
+    except (MemoryError, Warning):
         raise
     except PermissionError as error:
         raise PrpyError(cannot_read(path, error)) from error

@@ -1,5 +1,6 @@
 """What the samples of a TIFF image mean: its photometric interpretation and its extra samples."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,22 @@ def interpreted(samples: np.ndarray, series: Any) -> np.ndarray:
         return from_palette(samples[..., 0].view(f"u{samples.itemsize}"), _palette(page), alpha)
     samples, full = _filling_a_byte(samples, page.bitspersample)
     index = None if has_channels else _alpha_index(page, samples)
-    if index is None or (_may_be_a_channel(series) and (samples[..., index] != full).any()):
+    if index is None or (_may_be_a_channel(page) and (samples[..., index] != full).any()):
         return _colours(samples, page, full)
     alpha = samples[..., index]
     others = samples[..., :-1] if index == samples.shape[2] - 1 else np.delete(samples, index, 2)
     if _ASSOCIATED_ALPHA in page.extrasamples:
         others = unpremultiplied(others, alpha, full)
-    return without_alpha(_colours(others, page, full), alpha)
+    colours = _colours(others, page, full)
+    shown = without_alpha(colours, alpha)
+    if shown is colours and _has_default_alpha(page) and _is_unlike_opacity(alpha, full):
+        warnings.warn(  # by folder, so that Python shows it once for a class
+            f"prdatafile: in {series.parent.filehandle.dirname}, the fourth sample of a TIFF image "
+            "is marked as transparency, and is left out. If it is a channel, read the files with "
+            "prdatafile(folder, readcmd=tifffile.imread).",
+            stacklevel=1,
+        )
+    return shown
 
 
 def _is_indexed(page: Any) -> bool:
@@ -46,11 +56,19 @@ def _alpha_index(page: Any, samples: np.ndarray) -> int | None:
     return next(found, None) if first > 0 else None
 
 
-def _may_be_a_channel(series: Any) -> bool:
+def _has_default_alpha(page: Any) -> bool:
     """``tifffile.imwrite`` declares any array of four planes as RGB and alpha."""
-    page = series.keyframe
-    is_unlike_a_photo = page.planarconfig == 2 or page.dtype.kind != "u"
-    return series.kind == "shaped" and page.photometric == RGB and is_unlike_a_photo
+    is_by_tifffile = page.is_shaped or page.software.startswith("tifffile")
+    return bool(is_by_tifffile and page.photometric == RGB and page.extrasamples == (2,))
+
+
+def _may_be_a_channel(page: Any) -> bool:
+    return _has_default_alpha(page) and (page.planarconfig == 2 or page.dtype.kind != "u")
+
+
+def _is_unlike_opacity(alpha: np.ndarray, full: Any) -> bool:
+    """Whether it varies, and hardly any pixel is opaque."""
+    return bool(np.count_nonzero(alpha == full) < 0.02 * alpha.size and np.ptp(alpha))
 
 
 def _filling_a_byte(samples: np.ndarray, bits: int | tuple[int, ...]) -> tuple[np.ndarray, Any]:

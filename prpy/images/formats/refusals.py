@@ -23,11 +23,11 @@ def check_size(shape: tuple[int, ...]) -> None:
         raise too_large(f"it holds {size_text(shape)} values, and the limit is {MAX_VALUES:,}")
 
 
-def several_images(contents: str, example: str) -> RefusedImageError:
+def several_images(contents: str, example: str, advice: str = "") -> RefusedImageError:
     """The example is an expression in ``path`` that gives one image."""
     return RefusedImageError(
-        f"it holds {contents}, but an object is one image, with its channels as bands. Save each "
-        "image in a file of its own, or say how to make one of them, as in "
+        f"it holds {contents}, but an object is one image, with its channels as bands. {advice}"
+        "Save each image in a file of its own, or say how to make one of them, as in "
         f"prdatafile(folder, readcmd=lambda path: {example})."
     )
 

@@ -17,6 +17,8 @@ SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")  # classic and BigTIFF
 # The tags that say how the pixels are stored. An image can do without any of the others.
 _PIXEL_TAGS = {256, 257, 258, 259, 262, 266, 270, 273, 274, 277, 278, 279, 284, 317, 320}
 _PIXEL_TAGS |= {322, 323, 324, 325, 338, 339, 347, 530, 532}
+# No page is lost: the second is tifffile's description, kept by a program that resized the image.
+_HARMLESS = ("circular reference", "shaped series shape does not match")
 _FAX = (2, 3, 4)
 _OLD_JPEG, _JPEG = 6, (7, 33007, 34892)
 _LIBTIFF_ONLY = (_OLD_JPEG, 32766, 32809, 34676, 34677)  # also NeXT, ThunderScan and LogLuv
@@ -48,7 +50,7 @@ def _check_log(log: list[logging.LogRecord]) -> None:
     """tifffile logs what it cannot read, and goes on without it."""
     for record in log:
         message = record.getMessage()
-        if record.levelno < logging.ERROR or "circular reference" in message:  # no page is lost
+        if record.levelno < logging.ERROR or any(words in message for words in _HARMLESS):
             continue
         tag = re.search(r"TiffTag (\d+) @", message)
         if not tag or int(tag[1]) in _PIXEL_TAGS:
@@ -74,7 +76,7 @@ def _samples(tiff: Any, series: Any) -> np.ndarray:
     """As ``(height, width, samples)``."""
     page = series.keyframe
     try:
-        stored = series.asarray()
+        stored = _stored(tiff, series)
     except RuntimeError as error:
         # Some programs pad the last strip, which only libtiff's Deflate decoder allows.
         if "INSUFFICIENT_SPACE" not in str(error) or not _is_one_main_page(series):
@@ -83,6 +85,16 @@ def _samples(tiff: Any, series: Any) -> np.ndarray:
     axes = series.axes.index("Y"), series.axes.index("X")
     samples = np.moveaxis(stored.reshape(series.shape), axes, (0, 1))
     return samples.reshape(*samples.shape[:2], -1)
+
+
+def _stored(tiff: Any, series: Any) -> Any:
+    """tifffile reads ImageJ's channels as one block, also after libtiff has moved them apart."""
+    page, count = series.keyframe, series.size // series.keyframe.size
+    if series.kind == "imagej" and series.dataoffset is not None and 1 < count <= len(tiff.pages):
+        pages = tiff.pages[:count]
+        if pages[-1].dataoffsets[0] != series.dataoffset + (count - 1) * page.nbytes:
+            return np.stack([one.asarray() for one in pages])
+    return series.asarray()
 
 
 def _is_one_main_page(series: Any) -> bool:

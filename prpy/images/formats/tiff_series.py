@@ -55,7 +55,8 @@ def only_image(tiff: Any, images: list[Any]) -> Any:
             for axis in planes
         ]
         size = size_text((series.keyframe.imagelength, series.keyframe.imagewidth))
-        raise several_images(f"{' and '.join(counts)} of {size} pixels", _example(series))
+        contents = f"{' and '.join(counts)} of {size} pixels"
+        raise several_images(contents, _example(series), _if_channels(series))
     if series.kind in ("imagej", "ome") and len(tiff.series) == 1:
         described = series.size // series.keyframe.size
         if any(not page.aspage().is_reduced for page in tiff.pages[described:]):
@@ -67,6 +68,16 @@ def only_image(tiff: Any, images: list[Any]) -> Any:
 def _plane_axes(series: Any) -> list[int]:
     """The axes that are neither height, width nor bands."""
     return [axis for axis, name in enumerate(series.axes) if name not in "YX" + _BAND_AXES]
+
+
+def _if_channels(series: Any) -> str:
+    """Pages without a name may be channels, or the rows of an array that has its channels last."""
+    if series.axes not in ("QYX", "IYX"):
+        return ""
+    is_last = series.kind == "shaped" and series.shape[2] < min(series.shape[:2])
+    code = "tifffile.imread(path)" + ".transpose(1, 2, 0)" * (not is_last)
+    count = series.shape[2 if is_last else 0]
+    return f"If it is one image of {count} channels, pass readcmd=lambda path: {code}. "
 
 
 def _example(series: Any, index: int | None = None) -> str:

@@ -68,6 +68,7 @@ def test_cmyk_and_cielab_are_converted_as_by_pillow(tmp_path):
 )
 def test_alpha_is_left_out_and_other_extra_samples_are_bands(tmp_path, photometric, extras, kept):
     x = samples(5, 7, len(extras) + (3 if photometric == "rgb" else 1), dtype="u2")
+    x[0] = 65535
     path = tiff(tmp_path, x, photometric=photometric, extrasamples=extras, planarconfig="contig")
     assert_array_equal(pixels(path) * 65536, x[..., kept])
 
@@ -76,6 +77,15 @@ def test_associated_alpha_is_divided_out(tmp_path):
     x = np.array([[[10, 20, 30, 51], [1, 2, 3, 255]]], "u1")
     path = tiff(tmp_path, x, photometric="rgb", extrasamples=["assocalpha"])
     assert_array_equal(pixels(path) * 256, [[[50, 100, 150], [1, 2, 3]]])
+
+
+@pytest.mark.parametrize("options", [{}, {"metadata": None}, {"ome": True}])
+def test_a_fourth_sample_that_may_be_a_channel_is_kept_or_named(tmp_path, options):
+    x = samples(5, 7, 4, dtype="f4")
+    assert_array_equal(pixels(tiff(tmp_path, x, photometric="rgb", **options)), x)
+    x = samples(5, 7, 4, dtype="u2")
+    with pytest.warns(UserWarning, match=rf"{tmp_path.name}, the fourth .*=tifffile.imread"):
+        assert pixels(tiff(tmp_path, x, photometric="rgb", **options)).shape == (5, 7, 3)
 
 
 def test_four_planes_that_tifffile_declared_as_rgba_are_four_bands(tmp_path):

@@ -124,3 +124,33 @@ def test_lsm_channels_are_bands_whatever_colours_the_file_claims(tmp_path, chann
         writer.write(samples(4, 4, 3), subfiletype=1, metadata=None)
     path = retagged(tmp_path / "x.lsm", PhotometricInterpretation=photometric)
     assert_array_equal(pixels(path) * 65536, np.dstack(x).squeeze())
+
+
+def test_imagej_channels_that_another_program_stored_apart(tmp_path):
+    x = samples(2, 20, 40, dtype="u2")
+    description = "ImageJ=1.53t\nimages=2\nchannels=2\n"
+    path = pages(tmp_path, (x[0], {"description": description}), (x[1], {}))
+    with tifffile.TiffFile(path) as file:
+        first, second = (page.offset for page in file.pages)
+    # libtiff puts each directory after its pixels.
+    content = path.read_bytes()
+    link = first + 2 + 12 * content[first]
+    moved = content[:link] + len(content).to_bytes(4, "little") + content[link + 4 :]
+    path.write_bytes(moved + content[second : second + 6 + 12 * content[second]])
+    assert_array_equal(pixels(path) * 65536, np.dstack(x))
+
+
+def test_the_description_of_an_image_that_was_resized_since(tmp_path):
+    x = samples(5, 7)
+    path = pages(tmp_path, (x, {"description": '{"shape": [4, 6]}'}))
+    assert_array_equal(pixels(path) * 256, x)
+
+
+@pytest.mark.parametrize("axis", [0, 2])
+def test_the_advice_for_channels_without_a_name(tmp_path, axis):
+    x = samples(9, 7, 5)
+    tiff(tmp_path, np.moveaxis(x, 2, axis), photometric="minisblack")
+    with pytest.raises(PrpyError, match="one image of 5 channels") as caught:
+        prdataset(prdatafile(tmp_path))
+    reader = eval(re.search(r"pass readcmd=(.*?)\. ", str(caught.value))[1])
+    assert_array_equal(data2im(prdatafile(tmp_path, reader))[0] * 256, x)
