@@ -62,6 +62,10 @@ def main() -> None:
             write_hdf5(path, value, compressed)
             ours, theirs = race(partial(loadmat, path), partial(by_h5py, path), rounds=3)
             row(title, "7.3", ours, theirs, f"{ours / theirs:.2f}")
+        structs = np.rec.fromarrays([x[:100_000, 0], names, rows], names="x,name,row")
+        scipy.io.savemat(path, {"x": structs}, do_compression=True)
+        ours, theirs = race(partial(loadmat, path), partial(scipy.io.loadmat, path), rounds=5)
+        row("100,000 structs of 3 fields", "7", ours, theirs, f"{ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prpy.core.dataset import Dataset
-from prpy.core.errors import PrpyError, on_behalf_of
+from prpy.core.errors import PrpyError, counted, on_behalf_of
+from prpy.core.memory import check_memory
 from prpy.core.names import NO_NAMES
 from prpy.core.routine import Step
 from prpy.core.runtime.threads import batch_slices, run_all
@@ -102,6 +103,9 @@ class ImageSource:
         """A row for each of these objects, or all. Besides that, each thread holds one batch."""
         rows = np.arange(len(self.items)) if rows is None else rows
         size = self.first.images[0].shape
+        what = f"{counted(len(rows), 'object')} of size {size_text(size)}"
+        remedy = "Make them smaller first, as in a * im_resize([16, 16]), or take some with gendat."
+        check_memory(len(rows) * self.first.images[0].size, what, remedy)
         matrix = np.empty((len(rows), self.first.images[0].size))
         places = np.empty(len(self.items), np.intp)
         places[rows] = np.arange(len(rows))

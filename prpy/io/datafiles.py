@@ -74,6 +74,8 @@ def prdatafile(folder: Any, type: Any = None, readcmd: Reader | str | None = Non
         if not isinstance(folder, str | os.PathLike) or folder == "":
             raise UsageError(f"folder must be the path of a folder, but got {described(folder)}.")
         root = Path(os.path.abspath(Path(folder).expanduser()))
+        if root.suffix.lower() == ".mat" and root.is_file():
+            raise UsageError(f"{root} is a file. Give its folder, or read it with loadmat.")
         try:
             a = _open(root, kind, readcmd)
         except OSError as error:
@@ -129,6 +131,8 @@ def _open(root: Path, kind: str | None, readcmd: Any) -> Dataset:
         reason = f"{error.args[0]}. Restore it, or move the definition out of the folder."
     except PrpyError as error:
         reason = error.args[0]
+        if "with prdatafile" in reason and "readcmd" not in reason and "definition" not in reason:
+            reason += " For that, move the definition out of the folder."
     except LAYOUT_ERRORS as error:
         reason = f"its fields are not as PRTools lays them out ({error}). Copy it again."
     raise PrpyError(f"{path} defines this datafile, but {reason}")
@@ -175,6 +179,8 @@ def _from_files(root: Path, kind: str | None, readcmd: Any) -> Dataset | tuple[P
         return from_read_command(root, names, reader or read_dataset)
     if kind == "mature" or (mat_files and kind != "raw"):
         return from_mat_files(root, mat_files, kind)
+    if kind == "pre-cooked" and _names_in(root, None):
+        raise UsageError("give a function that reads the files, as in readcmd=prarff.")
     if kind not in (None, "raw"):
         raise PrpyError(f"there are no files of a {kind} datafile in {root}. Check its name.")
     raise PrpyError(

@@ -27,7 +27,7 @@ HEADER_SIZE = 128
 _COMPRESSION_LEVEL = 2  # the fastest with dynamic Huffman codes; at 1, measurements grow
 _MAX_DIMENSIONS = 32
 _MANY = 32  # arrays that are worth checking at once
-_SMALL = 2**16  # bytes that they may have on average, as that check reads them all
+_SMALL = 2**16  # bytes of an array that take less time to pass over than its tags to parse
 _TAGS = {order: struct.Struct(order + "II") for order in "<>="}
 _MAX_EMPTY_ELEMENTS = 2**20  # in an array that has a size but stores nothing
 
@@ -100,9 +100,14 @@ class Transcoder:
         dimensions = self.encode(codes.INT32, struct.pack(f"{self.order}{len(shape)}i", *shape))
         header = [struct.pack(self.order + "4I", codes.UINT32, 8, *flags), *dimensions]
         pieces = [*header, *self.encode(codes.INT8, name), *body]
-        if sum(map(len, pieces)) >= 2**32:
+        if (size := sum(map(len, pieces))) >= 2**32:
             raise too_large(self.budget.name, MAX_VARIABLE_SIZE, self.budget.remedy)
-        return self.encode(codes.MATRIX, *pieces)
+        pieces = self.encode(codes.MATRIX, *pieces)
+        return [b"".join(pieces)] if size < _SMALL else pieces  # a piece takes memory too
+
+    def empty_array(self, name: bytes = b"") -> list[Bytes]:
+        """For an element without bytes, which SciPy would read as 1 x 0."""
+        return self.encode_array((codes.DOUBLE_CLASS, 0), [0, 0], self.encode(codes.DOUBLE), name)
 
     def wrap(self, classname: bytes, array: list[Bytes], name: bytes) -> list[Bytes]:
         """An object with this array in its field ``wrapped``, for what SciPy has no form for."""
@@ -116,9 +121,7 @@ class Transcoder:
         require(data_type == codes.MATRIX, "an array is missing")
         name, end = b"" if depth else self.name, self.offset + size
         if not size:
-            return self.encode_array(
-                (codes.DOUBLE_CLASS, 0), [0, 0], self.encode(codes.DOUBLE), name
-            )
+            return self.empty_array(name)
         flags, shape, _ = self.array_header()
         array_class, count = flags[0] & 0xFF, math.prod(shape)
         self.needs_mat_dtype |= bool(flags[0] & codes.LOGICAL)
@@ -145,24 +148,28 @@ class Transcoder:
 
     def arrays(self, count: int, depth: int, end: int) -> list[Bytes]:
         """The items of a cell array or a struct, which states that it goes on to ``end``."""
-        self.budget.add(count * ARRAY_OVERHEAD)
+        self.budget.allocate(count * ARRAY_OVERHEAD)
         data, first, checked = self.data[self.offset : end], self.offset, None
         if self.has_true_sizes and count >= _MANY and len(data) < count * _SMALL:
             checked = check_arrays(data, self.order, count)
             self.has_true_sizes = checked is not None
-        if checked is None or (self.needs_true_sizes and any(one[2] for one in checked.others)):
+        if checked is None or (self.needs_true_sizes and any(checked.others[2])):
             return [piece for _ in range(count) for piece in self.array(depth)]
         self.budget.check_depth(depth + checked.depth)
         self.budget.add(checked.n_nested * ARRAY_OVERHEAD + checked.growth)
         self.needs_mat_dtype |= checked.needs_mat_dtype
         self.n_small += count + checked.n_nested
         pieces: list[Bytes] = []
-        done = 0
-        for start, stop, below in checked.others:
-            self.offset = first + start
-            pieces += [data[done:start], *self.array(depth + below)]
+        done, empty = 0, self.empty_array()
+        for start, stop, below in zip(*checked.others, strict=True):
+            if start > done:
+                pieces.append(data[done:start])
+            self.offset, done = first + start, stop
+            if stop == start + 8:  # as are all items of a new cell array
+                pieces += empty
+                continue
+            pieces += self.array(depth + below)
             require(self.offset == first + stop, "an array does not have the size that it states")
-            done = stop
         self.offset = first + len(data)
         return [*pieces, data[done:]]
 
@@ -171,7 +178,7 @@ class Transcoder:
         values, data_type = self.numbers(), codes.DATA_TYPE_OF_CLASS[array_class]
         require(len(values) == count, "an array does not have the size that it states")
         # Whole numbers are stored in fewer bytes than they take.
-        self.budget.add(count * codes.ITEM_SIZES[data_type] - values.nbytes)
+        self.budget.allocate(count * codes.ITEM_SIZES[data_type] - values.nbytes)
         return self.encode_numbers(values, data_type)
 
     def complex_array(self, array_class: int, shape: list[int], name: bytes) -> list[Bytes]:
@@ -214,7 +221,7 @@ class Transcoder:
             math.prod(shape),
         )
         require(count <= (len(units) or _MAX_EMPTY_ELEMENTS), "text is shorter than it states")
-        self.budget.add(4 * count - len(content))  # NumPy's characters take four bytes
+        self.budget.allocate(4 * count - len(content))  # NumPy's characters take four bytes
         if not count or not len(units) or units.max() < 128:
             return shape, self.encode(data_type, content)
         if data_type == codes.UTF8 and len(units) > count:  # the size is not in bytes

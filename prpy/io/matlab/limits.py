@@ -10,7 +10,10 @@ MAX_FILE_SIZE = 2**34  # bytes, compressed or not
 MAX_DEPTH = 100  # cells, structs and objects inside each other
 ARRAY_OVERHEAD = 256  # bytes that an array counts for, besides its data
 
-LOAD_OTHERS = "Give the names of the other variables to load those."
+LOAD_OTHERS = (
+    "Give the names of the other variables to load those. If you trust the file, read this one "
+    "with scipy.io.loadmat, or in version 7.3 with h5py."
+)
 
 
 class LimitError(PrpyError):
@@ -51,12 +54,18 @@ class Budget:
             remedy = "Give the names of fewer variables."
             raise too_large("the content of the file", MAX_FILE_SIZE, remedy)
 
+    def allocate(self, size: int) -> None:
+        """Count bytes that will be taken at once."""
+        self.add(size)
+        if size > 2**24:
+            self.check_memory()
+
     def check_memory(self) -> None:
         """Refuse what has been counted, if this computer cannot hold it."""
         copy = min(self.total, MAX_VARIABLE_SIZE)  # of the variable that is being read
-        remedy = "Give the names of fewer variables, or use a computer with more memory."
+        remedy = "Take fewer variables at a time, or use a computer with more memory."
         try:
-            check_memory((self.total + copy) / 8, "reading these variables", remedy)
+            check_memory((self.total + copy) / 8, "these variables", remedy)
         except PrpyError as error:
             raise LimitError(*error.args) from None
 

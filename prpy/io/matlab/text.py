@@ -32,6 +32,6 @@ def rows_of(characters: np.ndarray) -> np.ndarray:
 def text_of(characters: np.ndarray) -> Any:
     """A string for one row, and otherwise an array of them without the blanks that pad them."""
     if 0 < characters.size == characters.shape[1]:  # the quick way, for cells of many words
-        return _decode(characters.ravel(), "replace", True)[0].rstrip("\0")
+        return _decode(characters.ravel().data, "replace", True)[0].rstrip("\0")
     rows = rows_of(characters)
     return rows.item() if rows.size == 1 else np.strings.rstrip(rows, " ")

@@ -21,7 +21,7 @@ _IS_TEXT = np.isin(_NUMBERS, [codes.UTF8, codes.UINT16, codes.UTF16])
 class Checked(NamedTuple):
     """What is left to do for these arrays."""
 
-    others: list[list[int]]  # of each that is not plain: its first byte, its end, and its depth
+    others: list[list[int]]  # of those that are not plain: the first bytes, the ends, the depths
     n_nested: int  # arrays inside those that were asked for
     depth: int  # of the deepest of those
     growth: int  # in bytes, when the plain ones take the type of their class
@@ -127,7 +127,7 @@ def check_arrays(data: memoryview, order: str, count: int) -> Checked | None:
     others = [4 * starts[is_other], 4 * ends[is_other], depths[is_other[is_true]]]
     needs_class = (growth > 0) | (flags & codes.LOGICAL != 0)
     return Checked(
-        np.column_stack(others).tolist(),
+        [part.tolist() for part in others],
         len(depths) - count,
         int(depths.max()),
         int(growth.sum(where=is_true & is_leaf)),

@@ -129,3 +129,14 @@ def test_other_users_of_the_libraries_keep_their_messages(tmp_path, caplog):
     logging.getLogger("tifffile").warning("for someone else")
     assert caplog.messages == ["for someone else"]
     assert warnings.filters == filters
+
+
+def test_what_this_computer_cannot_hold_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("prpy.core.memory.memory_size", lambda: 2**20)
+    tiff(tmp_path, np.zeros((4100, 4100), "u1"), compression="zlib")
+    with pytest.raises(PrpyError, match=r"x.tif: its 4100 x 4100 .*values would take .* tiles"):
+        prdataset(prdatafile(tmp_path))
+    tiff(tmp_path, np.zeros((500, 500), "u1"))
+    with pytest.raises(PrpyError, match=r"1 object of size 500 x 500 would take .* im_resize"):
+        prdataset(prdatafile(tmp_path))
+    assert prdataset(prdatafile(tmp_path) * im_resize([16, 16])).shape == (1, 256)

@@ -376,3 +376,14 @@ def test_load_reads_matrices_in_text(tmp_path):
     (tmp_path / "x" / "1.txt").write_text("% a row\n1, 2 3\n")
     (tmp_path / "x" / "2.txt").write_text("4\n5\n6\n")
     assert (+prdatafile(tmp_path, "load")).tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+def test_slips_in_opening_a_datafile_get_their_remedy(tmp_path):
+    (tmp_path / "one.arff").touch()
+    with pytest.raises(PrpyError, match="readcmd=prarff"):
+        prdatafile(tmp_path, "pre-cooked")
+    savemat(tmp_path / "plain", {"x": 1})
+    with pytest.raises(PrpyError, match="Give its folder, or read it with loadmat"):
+        prdatafile(tmp_path / "plain.mat")
+    with pytest.raises(PrpyError, match="Give the datafile's own folder"):
+        prdatafile(tmp_path)

@@ -174,7 +174,7 @@ def test_empty_cells_count_towards_the_limit(path):
 def test_what_this_computer_cannot_hold_is_refused(path, monkeypatch):
     scipy.io.savemat(path, {"a": np.zeros(2**17), "b": 7}, do_compression=True)
     monkeypatch.setattr("prpy.core.memory.memory_size", lambda: 2**20)
-    with pytest.raises(PrpyError, match=r"the limit here is .* names of fewer variables"):
+    with pytest.raises(PrpyError, match=r"the limit here is .* fewer variables"):
         loadmat(path)
     assert prload(path, "b") == 7
 

@@ -19,6 +19,7 @@ from prpy.io.matlab.limits import MAX_VARIABLE_SIZE, too_large
 from prpy.io.matlab.values import LAYOUT_ERRORS, Fields, is_empty, matrix_of, vector_of
 from prpy.io.matlab.variables import read_plain
 
+_STRAY = "Give the datafile's own folder, or move that file out of it. loadmat reads any MAT file."
 _PRECISIONS = {"double": "<f8", "uint8": "<u1", "uint16": "<u2", "uint32": "<u4"}
 
 
@@ -31,8 +32,7 @@ def cells_in(variable: Any, path: str | Path) -> list[Any]:
     """The elements of a file's cell array in MATLAB's order, column by column."""
     if not isinstance(variable, list):
         raise PrpyError(
-            f"{path} holds no cell array, as each MAT file of a cell datafile must. Move it out "
-            "of the folder, or read it with loadmat."
+            f"{path} holds no cell array, as each MAT file of a cell datafile must. {_STRAY}"
         )
     cells = variable
     while cells and all(isinstance(row, list) and len(row) == len(cells[0]) > 0 for row in cells):
@@ -52,8 +52,7 @@ def dataset_in(variable: Any, path: str | Path) -> Dataset:
     """The first variable of a file as a dataset."""
     if not isinstance(variable, Fields) or not is_dataset(variable):
         raise PrpyError(
-            f"{path} holds no dataset, as each MAT file of this datafile must. Move it out of the "
-            "folder, or read it with loadmat."
+            f"{path} holds no dataset, as each MAT file of this datafile must. {_STRAY}"
         )
     try:
         return dataset_from(variable, lambda user: user)
