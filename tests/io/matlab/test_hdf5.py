@@ -219,7 +219,7 @@ def test_a_chunk_may_not_inflate_past_its_size(path):
     x = np.random.default_rng(0).normal(size=(1000, 300))
     with mat73(path) as file:
         put(file, "sound", x, chunks=x.T.shape, compression="gzip", fletcher32=True)
-        node = unwritten(file, shape=(1, 1), compression="gzip")
+        node = unwritten(file, shape=(128, 128), chunks=(128, 128), compression="gzip")
         node.id.write_direct_chunk((0, 0), zlib.compress(x.tobytes(), 0))
     assert_same(prload(path, "sound"), x)
     with pytest.raises(PrpyError, match="a chunk is larger than it states"):
