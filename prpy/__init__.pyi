@@ -67,7 +67,7 @@ from prpy.plot.drawing import Drawing
 from prpy.plot.figures import delfigs as delfigs
 
 __version__: str
-__all__ = ['Clustering', 'Curve', 'Dataset', 'Mapping', 'PrpyError', 'activelabel', 'actleval', 'adaboostc', 'addlabels', 'addtargets', 'affine', 'averagec', 'baggingc', 'bandsel', 'bayesc', 'bhatm', 'bpxnc', 'breast', 'changelablist', 'chernoffm', 'circles3d', 'classc', 'classifier', 'classim', 'classnames', 'classsizes', 'cleval', 'clevalb', 'clevalf', 'clustc', 'clustcerr', 'cluste', 'clusteval', 'clustf', 'clusth', 'clusthc', 'clustk', 'clustkh', 'clustlcurve', 'clustm', 'clustnum', 'clustr', 'clustroc', 'clusts', 'clustw', 'cmapm', 'cnormc', 'combiner', 'confmat', 'contingency', 'costm', 'curlablist', 'data2im', 'datasetm', 'dcluste', 'dclustf', 'dclusth', 'dclustk', 'dclustm', 'dclustr', 'delfigs', 'dellablist', 'disperror', 'distm', 'distmaha', 'dselproto', 'dtc', 'edicon', 'emclust', 'exemplar', 'feat2lab', 'feateval', 'featrank', 'featsel', 'featselb', 'featself', 'featseli', 'featsellr', 'featselm', 'featselo', 'featselp', 'filtim', 'filtm', 'findident', 'findlabels', 'findnlab', 'fisherc', 'fisherm', 'fixed', 'fontsize', 'forestc', 'from_sklearn', 'gauss', 'gaussm', 'gboostc', 'gencirc', 'gendat', 'gendatb', 'gendatc', 'gendatclust', 'gendatclust1', 'gendatclust2', 'gendatd', 'gendatgauss', 'gendath', 'gendatk', 'gendatl', 'gendatlin', 'gendatm', 'gendatp', 'gendatr', 'gendats', 'gendatsin', 'gendatsinc', 'gendatw', 'genlab', 'gentrunk', 'getclassi', 'getcost', 'getdata', 'getfeatdom', 'getfeatlab', 'getfeatsize', 'getident', 'getlab', 'getlabels', 'getlablist', 'getlablistnames', 'getlabtype', 'getname', 'getnlab', 'getobjsize', 'getprior', 'getsize', 'gettargets', 'getuser', 'gpr', 'gridsize', 'hclust', 'horzcat', 'im2feat', 'im2obj', 'im_bdilation', 'im_berosion', 'im_box', 'im_center', 'im_features', 'im_fill_norm', 'im_gauss', 'im_gray', 'im_harris', 'im_invert', 'im_mean', 'im_moments', 'im_norm', 'im_profile', 'im_resize', 'im_rotate', 'im_skel', 'im_skel_meas', 'im_stat', 'im_threshold', 'im_unif', 'importance', 'invsigm', 'iris', 'iscombiner', 'isdatafile', 'isdataset', 'isfixed', 'islabtype', 'ismapping', 'isobjim', 'istrained', 'isuntrained', 'isvaldset', 'kcentres', 'kernelc', 'kernelm', 'klldc', 'klm', 'klms', 'knnc', 'knnm', 'knnr', 'ksmoothr', 'labeld', 'labsort', 'lassor', 'ldc', 'libsvc', 'linearr', 'lines5d', 'lkc', 'lmnc', 'load', 'loadmat', 'logdens', 'loglc', 'logregc', 'loso', 'mapm', 'matchlab', 'maxc', 'mclassc', 'mclustcerr', 'mclustlcurve', 'mds', 'mds_cs', 'meanc', 'meancov', 'medianc', 'minc', 'misval', 'mnist8', 'modeclust', 'modeclustf', 'modeseek', 'mogc', 'naivebc', 'nbayesc', 'neurc', 'newfig', 'nlfisherm', 'nmc', 'nmsc', 'nnprotoc', 'normm', 'nu_svr', 'nusvc', 'onec', 'oversample', 'parallel', 'parsc', 'parzenc', 'parzendc', 'parzenm', 'parzenml', 'pcam', 'pcldc', 'perlc', 'pinvr', 'pksvc', 'plotc', 'plotconfmat', 'plotdg', 'plote', 'plotf', 'plotm', 'plotr', 'plotroc', 'plsr', 'polyc', 'prarff', 'prclustering', 'prcrossval', 'prdatafile', 'prdataset', 'preclust', 'prkmeans', 'prload', 'prmap', 'prmemory', 'prodc', 'proxm', 'prplotsom', 'prprogress', 'prroc', 'prtime', 'prwaitbar', 'prwarning', 'qdc', 'quadrc', 'randomforestc', 'randreset', 'rbnc', 'rbsvc', 'read_table', 'reclusth', 'reclustk', 'reclustn', 'regoptc', 'reject', 'rejectc', 'rejectm', 'remclass', 'remoutl', 'renumlab', 'rethreshold', 'ridger', 'rnnc', 'rsquared', 'rsscc', 'sammonm', 'save', 'savemat', 'scalem', 'scatn', 'scatterd', 'scattern', 'scatterr', 'selclass', 'seldat', 'selectim', 'setcost', 'setdat', 'setdata', 'setfeatdom', 'setfeatlab', 'setfeatsize', 'setgroups', 'setident', 'setlabels', 'setlablist', 'setlabtype', 'setname', 'setnlab', 'setobjsize', 'setprior', 'settargets', 'setuser', 'show', 'showfigs', 'sigm', 'som', 'spatm', 'spirals', 'stacked', 'stumpc', 'subsc', 'svc', 'svmc', 'svmr', 'testauc', 'testc', 'testcost', 'testd', 'testk', 'testp', 'testr', 'thresholdc', 'to_sklearn', 'trainable', 'treec', 'tsnem', 'udc', 'undersample', 'vertcat', 'votec', 'vpc', 'weakc', 'wine', 'wvotec']
+__all__ = ['Clustering', 'Curve', 'Dataset', 'Mapping', 'PrpyError', 'activelabel', 'actleval', 'adaboostc', 'addlabels', 'addtargets', 'affine', 'averagec', 'baggingc', 'bandsel', 'bayesc', 'bhatm', 'bpxnc', 'breast', 'cat2real', 'changelablist', 'chernoffm', 'circles3d', 'classc', 'classifier', 'classim', 'classnames', 'classsizes', 'cleval', 'clevalb', 'clevalf', 'clustc', 'clustcerr', 'cluste', 'clusteval', 'clustf', 'clusth', 'clusthc', 'clustk', 'clustkh', 'clustlcurve', 'clustm', 'clustnum', 'clustr', 'clustroc', 'clusts', 'clustw', 'cmapm', 'cnormc', 'combiner', 'confmat', 'contingency', 'costm', 'curlablist', 'data2im', 'datasetm', 'dcluste', 'dclustf', 'dclusth', 'dclustk', 'dclustm', 'dclustr', 'delfigs', 'dellablist', 'disperror', 'distm', 'distmaha', 'dselproto', 'dtc', 'edicon', 'emclust', 'exemplar', 'feat2lab', 'feateval', 'featrank', 'featsel', 'featselb', 'featself', 'featseli', 'featsellr', 'featselm', 'featselo', 'featselp', 'filtim', 'filtm', 'findident', 'findlabels', 'findnlab', 'fisherc', 'fisherm', 'fixed', 'fontsize', 'forestc', 'from_sklearn', 'gauss', 'gaussm', 'gboostc', 'gencirc', 'gendat', 'gendatb', 'gendatc', 'gendatclust', 'gendatclust1', 'gendatclust2', 'gendatd', 'gendatgauss', 'gendath', 'gendatk', 'gendatl', 'gendatlin', 'gendatm', 'gendatp', 'gendatr', 'gendats', 'gendatsin', 'gendatsinc', 'gendatw', 'genlab', 'gentrunk', 'getclassi', 'getcost', 'getdata', 'getfeatdom', 'getfeatlab', 'getfeatsize', 'getident', 'getlab', 'getlabels', 'getlablist', 'getlablistnames', 'getlabtype', 'getname', 'getnlab', 'getobjsize', 'getprior', 'getsize', 'gettargets', 'getuser', 'gpr', 'gridsize', 'hclust', 'horzcat', 'im2feat', 'im2obj', 'im_bdilation', 'im_berosion', 'im_box', 'im_center', 'im_features', 'im_fill_norm', 'im_gauss', 'im_gray', 'im_harris', 'im_invert', 'im_mean', 'im_moments', 'im_norm', 'im_profile', 'im_resize', 'im_rotate', 'im_skel', 'im_skel_meas', 'im_stat', 'im_threshold', 'im_unif', 'importance', 'invsigm', 'iris', 'iscombiner', 'isdatafile', 'isdataset', 'isfixed', 'islabtype', 'ismapping', 'isobjim', 'istrained', 'isuntrained', 'isvaldset', 'kcentres', 'kernelc', 'kernelm', 'klldc', 'klm', 'klms', 'knnc', 'knnm', 'knnr', 'ksmoothr', 'labeld', 'labsort', 'lassor', 'ldc', 'libsvc', 'linearr', 'lines5d', 'lkc', 'lmnc', 'load', 'loadmat', 'logdens', 'loglc', 'logregc', 'loso', 'mapm', 'matchlab', 'maxc', 'mclassc', 'mclustcerr', 'mclustlcurve', 'mds', 'mds_cs', 'meanc', 'meancov', 'medianc', 'minc', 'misval', 'mnist8', 'modeclust', 'modeclustf', 'modeseek', 'mogc', 'naivebc', 'nbayesc', 'neurc', 'newfig', 'nlfisherm', 'nmc', 'nmsc', 'nnprotoc', 'normm', 'nu_svr', 'nusvc', 'onec', 'oversample', 'parallel', 'parsc', 'parzenc', 'parzendc', 'parzenm', 'parzenml', 'pcam', 'pcldc', 'perlc', 'pinvr', 'pksvc', 'plotc', 'plotconfmat', 'plotdg', 'plote', 'plotf', 'plotm', 'plotr', 'plotroc', 'plsr', 'polyc', 'prarff', 'prclustering', 'prcrossval', 'prdatafile', 'prdataset', 'preclust', 'prkmeans', 'prload', 'prmap', 'prmemory', 'prodc', 'proxm', 'prplotsom', 'prprogress', 'prroc', 'prtime', 'prwaitbar', 'prwarning', 'qdc', 'quadrc', 'randomforestc', 'randreset', 'rbnc', 'rbsvc', 'read_table', 'reclusth', 'reclustk', 'reclustn', 'regoptc', 'reject', 'rejectc', 'rejectm', 'remclass', 'remoutl', 'renumlab', 'rethreshold', 'ridger', 'rnnc', 'rsquared', 'rsscc', 'sammonm', 'save', 'savemat', 'scalem', 'scatn', 'scatterd', 'scattern', 'scatterr', 'selclass', 'seldat', 'selectim', 'setcost', 'setdat', 'setdata', 'setfeatdom', 'setfeatlab', 'setfeatsize', 'setgroups', 'setident', 'setlabels', 'setlablist', 'setlabtype', 'setname', 'setnlab', 'setobjsize', 'setprior', 'settargets', 'setuser', 'show', 'showfigs', 'sigm', 'som', 'spatm', 'spirals', 'stacked', 'stumpc', 'subsc', 'svc', 'svmc', 'svmr', 'testauc', 'testc', 'testcost', 'testd', 'testk', 'testp', 'testr', 'thresholdc', 'to_sklearn', 'trainable', 'treec', 'tsnem', 'udc', 'undersample', 'vertcat', 'votec', 'vpc', 'weakc', 'wine', 'wvotec']
 
 Skip: TypeAlias = list[Never] | None
 Flag: TypeAlias = int | np.bool_
@@ -619,6 +619,57 @@ def breast(*, full_output: Literal[False] = False) -> Dataset:
 @overload
 def breast(*, full_output: Flag = False) -> Any: ...
 
+class _cat2real(FixedRoutine[Dataset, Any]):
+    r"""One-hot encoding of the categorical features, and of chosen groups as new features.
+
+    A feature is categorical if its domain is a list of names, as from ``prarff`` or
+    ``setfeatdom``. With more than two, it makes way for a feature to each category, such as
+    'island=Dream'. That is sqrt(2)/2 for the objects of the category and 0 for the others, so
+    that different categories are at a distance of 1. These features come after those that stay.
+    Where the category is missing they are all NaN, for ``misval``.
+
+    In a chain that is trained, as in ``a * (cat2real * ldc)``, it keeps the categories of the
+    training set and matches later ones by name. A new category is an error.
+
+    Parameters
+    ----------
+    groups : str or list of str, optional
+        Groups, such as a table's columns of text, that become features in the same way and come
+        last. One of two categories gives a single feature of 0 and 1, such as 'sex=male'.
+    like : Dataset, optional
+        The training set, whose categories are to be used, outside a chain.
+
+    See Also
+    --------
+    prarff, read_table, setfeatdom, misval, feat2lab
+
+    Examples
+    --------
+    >>> a = setfeatdom(prdataset([1, 3], featlab=["skin"]), [["red", "green", "blue"]])
+    >>> a = changelablist(addlabels(a, ["no", "yes"], "ripe"), "default")
+    >>> cat2real(a, "ripe").to_frame(None).round(2)
+       skin=red  skin=green  skin=blue  ripe=yes
+    0      0.71         0.0       0.00       0.0
+    1      0.00         0.0       0.71       1.0
+    """
+    @overload
+    def __call__(self, a: Dataset, groups: Any = ..., *, like: ArrayLike | None = None, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, groups: Array | Sequence[Array], *, like: ArrayLike | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, groups: Any = ..., *, like: ArrayLike | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, groups: Any = ..., *, like: ArrayLike | None = None, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, groups: Any = ..., *, like: ArrayLike | None = None, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, groups: Any = ..., *, like: ArrayLike | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, groups: Any = ..., *, like: ArrayLike | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, groups: Any = ..., *, like: ArrayLike | Skip = None, full_output: Flag = False) -> Any: ...
+cat2real: _cat2real
+
 @overload
 def changelablist(a: ArrayLike, lablistname: Any = 1, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with another labelling current: by name, or by its number from 1.
@@ -632,7 +683,7 @@ def changelablist(a: ArrayLike, lablistname: Any = 1, *, full_output: Literal[Fa
     Examples
     --------
     >>> changelablist(addlabels(prdataset([5, 6], "x"), [1, 2], "dish"), "default")
-    2 x 1 dataset with 1 class {'x': 2}
+    2 x 1 dataset with 1 class {'x': 2}; group 'dish'
     """
 @overload
 def changelablist(a: ArrayLike, lablistname: Any = 1, *, full_output: Flag = False) -> Any: ...
@@ -707,7 +758,7 @@ class _classc(Combiner, Routine):
     r"""Scale a classifier's outputs so that they sum to 1: densities become posteriors.
 
     It follows a classifier, trained or not, or its outputs. After stacked or parallel
-    classifiers it acts on each of them, and then on the whole.
+    classifiers it acts on each that has several outputs, and then on the whole.
 
     Parameters
     ----------
@@ -9121,28 +9172,43 @@ polyc: _polyc
 def prarff(file: Any, label: str | Number | None = None, *, encoding: str | None = 'utf-8', full_output: Literal[False] = False) -> Dataset:
     r"""A dataset from one of Weka's ARFF files, dense or sparse.
 
-    Numeric attributes become features, with NaN for ``?``. Nominal, string and date attributes
-    become groups, and identifiers are found, as in ``read_table``.
+    Numeric and nominal attributes are the features, in the order of the file, with NaN for ``?``.
+    A nominal one has the values 1..N, and its N categories as its domain: see ``getfeatdom``.
+    They are in the order of the header, or by value if all are numbers. So the header alone
+    decides what the features are, and how they are coded.
+
+    Strings, dates and instance weights become groups, which ``cat2real`` can make features of. So
+    does an attribute that identifies: one named like id or cell_id, or a first one that lists more
+    than 50 names. If it tells all objects apart, or a first string does, it gives ``ident`` too.
 
     Parameters
     ----------
     file : path or binary file
-        Of at most 4 GiB, 100,000 attributes and 2**30 values.
+        Plain, or compressed by gzip. Of at most 4 GiB, 100,000 attributes and 2**30 values.
     label : str or int, optional
         The attribute with the classes. By default it is the one called class, or else the last
         one if that is nominal.
     encoding : str, default 'utf-8'
+        Of the names and values. Comments may be in any.
 
     See Also
     --------
-    read_table
+    cat2real, misval, getfeatdom, read_table
 
     Examples
     --------
     >>> import io
-    >>> header = b"@relation Fruit\n@attribute mass real\n@attribute class {fig, pear}\n"
-    >>> prarff(io.BytesIO(header + b"@data\n50, fig\n170, pear\n160, ?\n"))
-    Fruit: 3 x 1 dataset with 2 classes {'fig': 1, 'pear': 1} and 1 unlabelled
+    >>> a = prarff(io.BytesIO(b'''@relation Fruit
+    ... @attribute mass real
+    ... @attribute skin {thin, thick}
+    ... @attribute class {fig, pear}
+    ... @data
+    ... 50, thick, fig
+    ... 170, thin, pear'''))
+    >>> a
+    Fruit: 2 x 2 dataset with 2 classes {'fig': 1, 'pear': 1}
+    >>> a.data.tolist(), getfeatdom(a)[1].tolist()
+    ([[50.0, 2.0], [170.0, 1.0]], ['thin', 'thick'])
     """
 @overload
 def prarff(file: Any, label: str | Number | Skip = None, *, encoding: str | Skip = 'utf-8', full_output: Flag = False) -> Any: ...
@@ -9922,20 +9988,22 @@ rbsvc: _rbsvc
 
 @overload
 def read_table(path: Any, label: str | Number | None = None, *, ident: str | Number | None = None, groups: Any = ..., header: Number | None = None, sheet: str | None = None, sep: Literal['\t', ' ', ',', ':', ';', '|'] | None = None, decimal: Literal[',', '.'] | None = None, dayfirst: Flag | None = None, encoding: str | None = 'utf-8', full_output: Literal[False] = False) -> Dataset:
-    r"""A dataset from a CSV, TSV or xlsx file with an object in each row.
+    r"""A dataset from a CSV, TSV, xlsx or xls file with an object in each row.
 
     Columns of numbers become features, with NaN for an empty cell or NA. Columns of text become
-    groups: further labellings under the column's name, see ``changelablist``. Titles, empty rows
-    and empty columns are passed over. A word among numbers, and whatever can be read in two
-    ways, is an error that gives the row and the column.
+    groups: further labellings under the column's name, see ``changelablist`` and ``cat2real``. If
+    no column has numbers, they become categorical features. Titles, units, repeated headers,
+    summaries such as Mean and SD, and calculations beside the table are passed over. A word among
+    numbers, and whatever can be read in two ways, is an error that gives the row and the column.
 
     Parameters
     ----------
     path : path or binary file
         Of at most 4 GiB and 100,000 columns; a workbook may unpack to 256 MiB.
     label : str or int, optional
-        The column with the classes: its name in any letter case, or its index from 0. Only an
-        empty cell means unlabelled, so a class may be called NA or None.
+        The column with the classes: its name in any letter case, or its index from 0. An
+        empty cell, NA, NaN or ? means unlabelled; "NA" in quotes and None are names. By default
+        it is the one that an Orange file declares.
     ident : str or int, optional
         The column that identifies the objects. By default it is one whose cells all differ, and
         that is named like id or cell_id or else is the first column and holds text.
@@ -9955,15 +10023,15 @@ def read_table(path: Any, label: str | Number | None = None, *, ident: str | Num
 
     See Also
     --------
-    prdataset, prarff, misval
+    prdataset, prarff, misval, cat2real
 
     Examples
     --------
     >>> import io
-    >>> file = io.BytesIO(b"id;Mass;Dish;Kind\n007;1,5;left;NA\n008;2,25;right;ill\n")
+    >>> file = io.BytesIO(b"id;Mass;Dish;Kind\n007;1,5;left;None\n008;2,25;right;ill\n")
     >>> a = read_table(file, label="kind")
     >>> a
-    2 x 1 dataset with 2 classes {'NA': 1, 'ill': 1}
+    2 x 1 dataset with 2 classes {'None': 1, 'ill': 1}; group 'Dish'
     >>> a.ident.tolist(), a.data.tolist(), getlab(changelablist(a, "Dish")).tolist()
     (['007', '008'], [[1.5], [2.25]], ['left', 'right'])
     """
@@ -11026,7 +11094,7 @@ def setfeatdom(a: ArrayLike, featdom: Any = None, k: Any = None, *, full_output:
     r"""The dataset with a domain for each feature, after checking that its values are in it.
 
     Domains follow their features through selection, joining and saving, and go when the numbers
-    change. ``feat2lab`` takes class names from them; classifiers do not look at them.
+    change. ``feat2lab`` takes class names from them, and ``cat2real`` categories.
 
     Parameters
     ----------
@@ -11039,7 +11107,7 @@ def setfeatdom(a: ArrayLike, featdom: Any = None, k: Any = None, *, full_output:
 
     See Also
     --------
-    getfeatdom, feat2lab
+    getfeatdom, feat2lab, cat2real
 
     Examples
     --------

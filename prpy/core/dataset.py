@@ -27,6 +27,8 @@ from prpy.core.memory import check_class_pairs
 from prpy.core.names import NO_NAMES, are_words, as_feature_names, as_name_list, feature_order
 from prpy.core.values import Values, as_values
 
+GROUPS = "split groups"  # the labelling that setgroups makes
+
 
 class Dataset(Arithmetic):
     """Objects in rows and features in columns, with labels that follow the rows.
@@ -399,11 +401,11 @@ class Dataset(Arithmetic):
 
 
 def group_names(a: Dataset) -> list[str]:
-    """The crisp labellings besides the current and the default one, such as a table's text."""
+    """The crisp labellings besides the classes and those of setgroups, such as a table's text."""
     return [
         name
         for name, labelling in a.labellings.items()
-        if name not in (a.lablistname, "default") and labelling.kind == "crisp"
+        if name not in (a.lablistname, "default", GROUPS) and labelling.kind == "crisp"
     ]
 
 

@@ -53,7 +53,10 @@ def features(data: Any, *, copy: bool = True, allows_missing: bool = False) -> D
     if a.data.dtype == bool:
         return a.replace(values=as_values(a.data))
     if not allows_missing and not a.values.are_finite:
-        remedy = "Fill them in, or keep the complete objects: a[np.isfinite(+a).all(axis=1), :]."
+        remedy = (
+            "Fill them in, as misval('mean') does for NaN, or keep the complete objects: "
+            "a[np.isfinite(+a).all(axis=1), :]."
+        )
         _refuse_values(~np.isfinite(a.data), a, "missing (NaN) or infinite", remedy)
         remedy = "Their squares overflow: scale the data down."
         _refuse_values(np.abs(a.data) > LARGEST_VALUE, a, f"beyond {LARGEST_VALUE:g}", remedy)

@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 
 from prpy.core.alignment import by_object
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import AnyData
 from prpy.core.labelling import Labelling
 from prpy.core.names import number_labels
 from prpy.core.parameters import one_of
-
-GROUPS = "split groups"
 
 
 def read_groups(groups: Any, count: int) -> Labelling:

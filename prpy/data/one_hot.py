@@ -16,7 +16,6 @@ from prpy.core.memory import check_memory
 from prpy.core.names import are_words, side_by_side
 from prpy.core.parameters import accepts, refuse
 from prpy.core.routine import Step
-from prpy.data.groups import GROUPS
 
 _MOST_RARE_CATEGORIES = 100  # a small sample may well have a category to each object
 
@@ -87,7 +86,7 @@ def _check_groups(a: Dataset, groups: Sequence[str]) -> None:
     if groups or any(map(is_categorical, a.featdom)):
         return
     # None is taken unasked, since a dish or a patient can give the classes away.
-    texts = {name: a.labellings[name] for name in group_names(a) if name != GROUPS}
+    texts = {name: a.labellings[name] for name in group_names(a)}
     names = [n for n, one in texts.items() if are_words(one.names) and len(one.names) < len(a)]
     if names := [name for name in names if not _identifies(texts[name])]:
         raise PrpyError(

@@ -68,6 +68,7 @@ def literals():
         ],
         "times": [noon, noon.date(), datetime.timedelta(1, 2, 3)],
         "pandas": [pd.Timestamp(noon) + pd.Timedelta(1, "ns"), pd.NA, pd.NaT],
+        "frame": pd.DataFrame({"x": [1.5, 2], "kind": pd.Categorical(["fig", None])}, ["a", "b"]),
         "scalars": [np.float32(0.1), np.uint64(2**64 - 1), np.True_, np.str_("a"), np.float16(1)],
         "arrays": [
             np.asfortranarray(np.arange(6, dtype=np.int16).reshape(2, 3)),
