@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from prpy import _compiled
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError, counted
 from prpy.core.parameters import Count
 from prpy.core.stored import stored
 from prpy.core.values import LazyConfidences, Values
 from prpy.data.folds import left_out_together
-from prpy.data.groups import GROUPS, has_groups
+from prpy.data.groups import has_groups
 
 
 @stored(

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.errors import PrpyError, described
 from prpy.core.groupby import members_of
 from prpy.core.inputs import check_classes
-from prpy.data.groups import GROUPS, group_numbers, has_groups
+from prpy.data.groups import group_numbers, has_groups
 
 _ATTEMPTS = 20
 _MOST_EXCHANGED = 100  # groups; with more, the greedy assignment is even enough by itself

@@ -45,6 +45,10 @@ def assert_identical(first: Any, second: Any, place: str = "value") -> None:
     assert type(first) is type(second), f"{place}: {type(first)} is not {type(second)}"
     if isinstance(first, np.ndarray) and not first.dtype.hasobject:
         assert_array_equal(first, second, place, strict=True)
+    elif hasattr(first, "iterrows"):  # a DataFrame
+        import pandas as pd
+
+        pd.testing.assert_frame_equal(first, second, check_exact=True, obj=place)
     elif (parts := _parts(first, second)) is None:
         assert repr(first) == repr(second), f"{place}: {first!r} is not {second!r}"
     else:

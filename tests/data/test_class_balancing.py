@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from prpy import *
 from prpy.classify.svm import libsvc as pairwise
 from prpy.classify.svm import svmc as machines
+from prpy.core.dataset import GROUPS
 from prpy.data.folds import stratified_folds
-from prpy.data.groups import GROUPS
 from tests.unequal import balanced_accuracy, normals
 
 A, T = normals([90, 10], 1), normals([300, 300], 2)

@@ -6,7 +6,7 @@ import numpy as np
 
 from prpy.core.alignment import by_index, by_object
 from prpy.core.arrays import frozen, is_pandas
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError
 from prpy.core.inputs import outputs
@@ -14,7 +14,7 @@ from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping
 from prpy.core.names import as_names, check_shared_classes, positive_index, renumbered, united
 from prpy.core.parameters import number, refuse
-from prpy.data.groups import GROUPS, group_numbers, grouped, read_groups
+from prpy.data.groups import group_numbers, grouped, read_groups
 from prpy.evaluate.confusion_matrix import labellings_of_outputs, paired_labellings
 from prpy.evaluate.contingency.table import Contingency
 from prpy.evaluate.metrics.measure import labelled_outputs
