@@ -1,6 +1,5 @@
 """What the samples of a TIFF image mean: its photometric interpretation and its extra samples."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -33,12 +32,7 @@ def interpreted(samples: np.ndarray, series: Any) -> np.ndarray:
     colours = _colours(others, page, full)
     shown = without_alpha(colours, alpha)
     if shown is colours and _has_default_alpha(page) and _is_unlike_opacity(alpha, full):
-        warnings.warn(  # by folder, so that Python shows it once for a class
-            f"prdatafile: in {series.parent.filehandle.dirname}, the fourth sample of a TIFF image "
-            "is marked as transparency, and is left out. If it is a channel, read the files with "
-            "prdatafile(folder, readcmd=tifffile.imread).",
-            stacklevel=1,
-        )
+        return _colours(samples, page, full)
     return shown
 
 

@@ -80,12 +80,13 @@ def test_associated_alpha_is_divided_out(tmp_path):
 
 
 @pytest.mark.parametrize("options", [{}, {"metadata": None}, {"ome": True}])
-def test_a_fourth_sample_that_may_be_a_channel_is_kept_or_named(tmp_path, options):
+def test_a_fourth_sample_that_may_be_a_channel_is_kept(tmp_path, options):
     x = samples(5, 7, 4, dtype="f4")
     assert_array_equal(pixels(tiff(tmp_path, x, photometric="rgb", **options)), x)
     x = samples(5, 7, 4, dtype="u2")
-    with pytest.warns(UserWarning, match=rf"{tmp_path.name}, the fourth .*=tifffile.imread"):
-        assert pixels(tiff(tmp_path, x, photometric="rgb", **options)).shape == (5, 7, 3)
+    assert_array_equal(pixels(tiff(tmp_path, x, photometric="rgb", **options)) * 65536, x)
+    x[0, :, 3] = 65535
+    assert pixels(tiff(tmp_path, x, photometric="rgb", **options)).shape == (5, 7, 3)
 
 
 def test_four_planes_that_tifffile_declared_as_rgba_are_four_bands(tmp_path):
