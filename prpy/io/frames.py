@@ -17,7 +17,7 @@ from prpy.io.signatures import FOLDER, START_SIZE, refuse_other_kinds
 from prpy.io.spreadsheet.body import read_body
 from prpy.io.spreadsheet.cell_values import detect_decimal_mark
 from prpy.io.spreadsheet.columns import Cells, Column, OnWords
-from prpy.io.spreadsheet.csv import open_csv
+from prpy.io.spreadsheet.csv import CsvFile, open_csv
 from prpy.io.spreadsheet.header_search import find_layout
 from prpy.io.spreadsheet.layout import (
     find_column,
@@ -26,7 +26,7 @@ from prpy.io.spreadsheet.layout import (
 )
 from prpy.io.spreadsheet.rows import is_filled
 from prpy.io.spreadsheet.text_columns import Factor
-from prpy.io.spreadsheet.workbook import WORKBOOK_SIGNATURES, read_sheet
+from prpy.io.spreadsheet.workbook import WORKBOOK_SIGNATURES, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -116,25 +116,26 @@ def read_columns(
     with open_binary(source) as file, ExitStack() as stack:
         refuse_other_kinds(start := file.read(START_SIZE))
         file.seek(0)
+        n_titles = max((header or 0) - 1, 0)
+        cells: CsvFile | Sheet
         if start[:4] in WORKBOOK_SIGNATURES:
-            csv_file, (grid, decimal) = None, read_sheet(file, sheet, decimal)
+            cells = Sheet(file, sheet, decimal, n_titles)
+            sep, decimal = None, cells.decimal
         else:
-            csv_file = stack.enter_context(open_csv(file, encoding, sep, max((header or 0) - 1, 0)))
-            grid = csv_file.head
+            cells = stack.enter_context(open_csv(file, encoding, sep, n_titles))
+            sep = cells.sep
         expected = [name for name in text if isinstance(name, str)]
-        layout = find_layout(grid, header, expected, csv_file.sep if csv_file else None)
+        layout = find_layout(cells.head, header, expected, sep)
         # Where semicolons separate the cells, a point often separates thousands.
-        usual_mark = None if csv_file and csv_file.sep == ";" else "."
+        usual_mark = None if sep == ";" else "."
         if text_if_present:
             text += [name for name in layout.header if normalize_name(name) in text_if_present]
         if not only_text:
             text += filter(None, [layout.label, *layout.groups])
-        columns, rows, decimal = read_body(
-            grid, csv_file, layout, text, decimal, usual_mark, every_row
-        )
-    names = layout.names(list(columns))
+        columns, rows, decimal = read_body(cells, layout, text, decimal, usual_mark, every_row)
+    names = layout.names(columns)
     typed: dict[str, Cells] = dict(zip(names, columns.values(), strict=True))
-    if csv_file and not layout.header:
+    if sep and not layout.header:
         typed[names[-1]] = _without_full_stops(typed[names[-1]])
     requested = [find_column(names, wanted) for wanted in text]
     if only_text:

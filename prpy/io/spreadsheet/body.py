@@ -19,7 +19,7 @@ from prpy.io.spreadsheet.layout import (
 from prpy.io.spreadsheet.rows import data_rows, filled_rows, is_filled
 from prpy.io.spreadsheet.side_cells import table_width
 from prpy.io.spreadsheet.text_columns import containing
-from prpy.io.spreadsheet.workbook import cell_name
+from prpy.io.spreadsheet.workbook import Sheet, cell_name
 from prpy.io.spreadsheet.xlsx import UNCALCULATED
 
 
@@ -31,8 +31,7 @@ def _transpose(grid: Grid, width: int) -> list[np.ndarray]:
 
 
 def read_body(
-    grid: Grid,
-    csv_file: CsvFile | None,
+    file: CsvFile | Sheet,
     layout: Layout,
     text: Sequence[str | int],
     decimal: str | None,
@@ -40,23 +39,26 @@ def read_body(
     every_row: bool,
 ) -> tuple[dict[int, np.ndarray], np.ndarray, str | None]:
     """The columns in use by their index, the numbers of the rows in use, and the decimal mark."""
-    columns = _transpose(grid[layout.start :], len(layout.header))
+    columns = _transpose(file.head[layout.start :], len(layout.header))
     wanted = {normalize_name(name) for name in text if isinstance(name, str)}
     width = table_width(columns, layout.header, wanted)
-    in_use = list(_columns_in_use(dict(enumerate(columns[:width])), layout))
+    in_use = _columns_in_use(dict(enumerate(columns[:width])), layout)
     indices = dict(zip(layout.names(in_use), in_use, strict=True))
     textual = {indices[find_column(list(indices), one)] for one in text}
     textual |= {j for name, j in indices.items() if is_identifier_name(name)}
     candidates = [j for j in in_use if j not in textual]
     sample = np.ravel([columns[j][:200] for j in candidates])
     decimal = decimal or detect_decimal_mark(sample.tolist())
-    if csv_file and csv_file.blocks:
-        complete = csv_file.columns(columns, candidates, decimal or usual_mark)
+    if isinstance(file, Sheet):
+        columns = file.columns(columns, candidates) if file.later else columns
+    elif file.blocks:
+        complete = file.columns(columns, candidates, decimal or usual_mark)
         is_assumed = usual_mark and not decimal
         if complete and is_assumed and _have_decimal_commas([complete[j] for j in candidates]):
-            complete = csv_file.columns(columns, candidates, None)  # so that every point votes
-        rows = itertools.chain(grid[layout.start :], csv_file.later_rows())
+            complete = file.columns(columns, candidates, None)  # so that every point votes
+        rows = itertools.chain(file.head[layout.start :], file.later_rows())
         columns = complete or _transpose(list(rows), len(layout.header))
+    if len(columns[0]) > len(file.head) - layout.start:
         width = table_width(columns, layout.header, wanted)
     row_numbers = np.arange(layout.start + 1, layout.start + 1 + len(columns[0]))
     used = _columns_in_use(dict(enumerate(columns[:width])), layout)
@@ -74,7 +76,7 @@ def read_body(
         used = _columns_in_use({j: cells[kept] for j, cells in used.items()}, layout)
         row_numbers = row_numbers[kept]
     _check_unnamed(used, layout, row_numbers)
-    if not csv_file:
+    if isinstance(file, Sheet):
         _check_formulas(used, layout, row_numbers)
     return used, row_numbers, decimal
 
@@ -96,8 +98,12 @@ def _check_unnamed(columns: dict[int, np.ndarray], layout: Layout, rows: np.ndar
 
 def _check_formulas(columns: dict[int, np.ndarray], layout: Layout, rows: np.ndarray) -> None:
     for j, cells in columns.items():
-        if UNCALCULATED in (texts := [*cells.tolist(), *layout.header[j : j + 1]]):
-            row = np.append(rows, layout.row)[texts.index(UNCALCULATED)]
+        texts = [
+            "".join(layout.header[j : j + 1]),
+            *(cells.tolist() if cells.dtype == object else ()),
+        ]
+        if UNCALCULATED in texts:
+            row = np.append(layout.row, rows)[texts.index(UNCALCULATED)]
             raise PrpyError(
                 f"cell {cell_name(row, j + 1)} has a formula that was never calculated. Open "
                 "the workbook in a spreadsheet, recalculate it (in LibreOffice, Ctrl+Shift+F9), "

@@ -49,7 +49,11 @@ def read_header(grid: Grid, number: int, sep: str | None, *, is_given: bool) -> 
             continue
         describes = is_given and not row_kinds.is_band(row) and row_kinds.is_names(row, below)
         describes = describes and len(row_kinds.numeric_columns(below)) > 1
-        if not describes and not row_kinds.is_units(row, below):
+        describes = describes or row_kinds.describes(row, names, below)
+        describes = describes or row_kinds.restates(row, names, below)
+        # Below names of two parts, pandas gives the name of the index a row of its own.
+        is_index_name = n_filled(row) == 1 and row[0] and not names[0] and layout.header != names
+        if not (describes or (is_index_name and i == number) or row_kinds.is_units(row, below)):
             break
         layout = replace(layout, above=grid[: i + 1])
     return layout

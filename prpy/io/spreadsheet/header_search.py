@@ -136,6 +136,8 @@ class _Search:
             row, below = rows[i], rows[i + 1 :]
             if any(row[1:] == earlier[1:] for earlier in rows[:i]) or is_orange_types(row):
                 break
+            if row_kinds.restates(row, rows[top], below):
+                break
             if not row_kinds.is_names(row, below):
                 continue
             if keys and keys <= set(map(normalize_name, row)):
@@ -148,7 +150,11 @@ class _Search:
             is_upper = is_next and row_kinds.is_band(rows[start])
             if is_upper or all(row_kinds.is_metadata(one, numeric) for one in between):
                 found = i
-            elif row_kinds.is_units(row, below) or row_kinds.is_failed_object(row, below):
+            elif (
+                row_kinds.is_units(row, below)
+                or row_kinds.is_failed_object(row, below)
+                or row_kinds.describes(row, rows[start], below)
+            ):
                 break
             elif (is_next and row_kinds.is_band(row)) or (
                 is_apart and not any(is_number(cell) for one in between for cell in one)

@@ -1,12 +1,13 @@
 """The header of a table, and finding a column by its name."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from prpy.core.errors import PrpyError
-from prpy.io.spreadsheet.cell_values import normal_form, unescape
+from prpy.io.spreadsheet.cell_values import is_number, normal_form, unescape
 
 MAX_COLUMNS = 100_000
 JOINT = ": "  # between the parts of a name from several rows
@@ -65,18 +66,31 @@ class Layout:
         """The index of the first row of data."""
         return len(self.above)
 
-    def names(self, indices: Sequence[int]) -> list[str]:
-        """The names of the columns in use. An index that was saved without a name is 'id'."""
-        names = [unescape(self.header[j]) if j < len(self.header) else "" for j in indices]
+    def names(self, columns: Mapping[int, np.ndarray]) -> list[str]:
+        """The names of the columns in use, by their indices.
+
+        An index that was saved without a name is 'id'. A copy of a column is given its number.
+        """
+        names = [unescape(self.header[j]) if j < len(self.header) else "" for j in columns]
         if self.row and len(names) > 1 and not names[0] and "id" not in names:
             names[0] = "id"
-        names = [name or f"column {number}" for number, name in enumerate(names, 1)]
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise PrpyError(
-                f"row {self.row} names several columns {repeated[0]!r}. Give each its own name. "
-                "If that is not the header, give the header's row number, as in header=3."
-            )
-        return names
+        named: dict[str, np.ndarray] = {}
+        for number, (name, cells) in enumerate(zip(names, columns.values(), strict=True), 1):
+            name = name or f"column {number}"
+            if name in named and _are_same_numbers(named[name], cells):
+                name = f"{name} (column {number})"
+            if name in named:
+                raise PrpyError(
+                    f"row {self.row} names several columns {name!r}. Give each its own name. "
+                    "If that is not the header, give the header's row number, as in header=3."
+                )
+            named[name] = cells
+        return list(named)
+
+
+def _are_same_numbers(one: np.ndarray, other: np.ndarray) -> bool:
+    one, other = (np.asarray(cells).astype(str) for cells in (one, other))
+    return np.array_equal(one, other) and any(map(is_number, one[1:]))
 
 
 def is_comment(row: Sequence[str]) -> bool:

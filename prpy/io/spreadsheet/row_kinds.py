@@ -6,17 +6,20 @@ import string
 import numpy as np
 
 from prpy.io.spreadsheet.cell_values import DATE, MISSING, is_number, parse_number
-from prpy.io.spreadsheet.layout import Grid, n_filled
+from prpy.io.spreadsheet.layout import Grid, n_filled, normalize_name
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 30, 100
 _PREFIX = "[fpnu\u00b5\u03bcmcdhkMGT]?"
 _BASE_UNIT = (
     rf"(?:{_PREFIX}(?:[mgslLMVAWJNKUS\u2126\u03a9]|mol|Hz|Pa|Da|eV|bar|rad|IU|cal|bp|Gy|Bq|Eq|Wh)"
     r"|[%‰°$€£#]|[°º] ?[CF]|[CFhdyn]|mmHg|(?i:(?:sec|second|min|minute|hr|hour|day|week|month|yr"
-    r"|year|degree|px|pixel|count|cell|event|micron|met[er]{2}|gram|lb|unit)s?|deg ?[cf]?|percent"
+    r"|year|degree|px|pixel|count|cell|event|micron|lb|unit|mfi)s?|(?:pico|nano|micro|milli"
+    r"|centi|kilo)?(?:met[er]{2}|lit[er]{2}|gram|second|molar|volt)s?|deg ?[cf]?|percent"
     r"|pp[mbt]|a\.?u\.?|r[fl]u|od|[rb]pm|db|in|ft|mph|ratio|unitless|none))(?:\^?[-⁻]?[1-3¹²³])?"
 )
-_UNIT = re.compile(rf"[\[(].*[\])]|(?:1/)?{_BASE_UNIT}(?:(?: ?[/*·] ?| |\.){_BASE_UNIT})*")
+_UNIT = re.compile(
+    rf"[\[(].*[\])]|% of .*|(?:1/|sq\.? ?|square )?{_BASE_UNIT}(?:(?: ?[/*·] ?| |\.){_BASE_UNIT})*"
+)
 _NO_VALUE = re.compile(r"(?i)n\W?[adm]\W?|\W.*|b?[ld]o?[dlq]|(miss|fail|undet|err|no ).*")
 _SHAPES = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "9" * 10)
 
@@ -64,6 +67,9 @@ def is_data(row: list[str], below: Grid) -> bool:
         recurring = sum(_recurs(row, j, below) for j, cell in enumerate(row[:20]) if cell)
         return recurring > max(n_filled(row[:20]) / 2, 2) and not numeric_columns(below)
     if not row[0] and index == list(map(str, range(len(below)))):
+        return False
+    is_numbered = any(row == ["", *map(str, range(k, k + len(row) - 1))] for k in (0, 1))
+    if is_numbered and len(row) > 3 and len(index) == len(below):  # such as the map of a plate
         return False
     return not any(
         cell not in MISSING and not numbers[0] <= j <= numbers[-1] and _holds_numbers(below, j)
@@ -140,6 +146,25 @@ def is_units(row: list[str], below: Grid) -> bool:
     return 2 * n_units >= len(above_numbers) and n_units > names_object
 
 
+def describes(row: list[str], names: list[str], below: Grid) -> bool:
+    """Whether it has words below the ``names`` of the measurements, and nothing below others."""
+    if not is_names(row, below) or is_failed_object(row, below) or is_band(names):
+        return False
+    described = [j for j, cell in enumerate(row[:_SAMPLE_COLUMNS]) if cell]
+    named = {j for j, cell in enumerate(names[:_SAMPLE_COLUMNS]) if cell}
+    is_below_numbers = set(described) <= set(numeric_columns(below))
+    return is_below_numbers and {0, *described} <= named and len(named) > len(described) > 1
+
+
+def restates(row: list[str], names: list[str], below: Grid) -> bool:
+    """Whether it has no number, and spells a measurement's name anew, as in TrackMate's files."""
+    pairs = dict(enumerate(zip(row[:_SAMPLE_COLUMNS], names, strict=False)))
+    again = {j for j, (a, b) in pairs.items() if a != b and normalize_name(a) == normalize_name(b)}
+    if len(again) < 2 or any(map(is_number, row[:_SAMPLE_COLUMNS])):
+        return False
+    return not again.isdisjoint(numeric_columns(below))
+
+
 def is_failed_object(row: list[str], below: Grid) -> bool:
     """Whether it has one word, such as n.d., for all its measurements."""
     numeric = numeric_columns(below)
@@ -153,6 +178,8 @@ def is_failed_object(row: list[str], below: Grid) -> bool:
 def is_metadata(row: list[str], numeric: list[int]) -> bool:
     """Whether it is a comment, or has keys and values that do not fit these columns of numbers."""
     if row[0].startswith("#") or any(cell.endswith((":", "=")) for cell in row):
+        return True
+    if all(re.fullmatch(r"[\w ]+=[^=]+", cell) for cell in row if cell):
         return True
     has_value = any(is_number(cell) or DATE.search(cell) for cell in row[:_SAMPLE_COLUMNS])
     return has_value and any(_is_word(row[j]) for j in numeric if j < len(row))

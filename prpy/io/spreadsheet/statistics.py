@@ -19,7 +19,7 @@ CERTAIN: dict[str, Statistic] = {
 }
 # An object may have these names: South Dakota, Max.
 _POSSIBLE: dict[str, Statistic] = {
-    r"s\.?d|std|st(d|andard)?\.? ?dev(iation)?|stabw": _deviations,
+    r"s\.?d|std|st(d|andard)?\.? ?dev(iation|\.?[sp])?|stabw": _deviations,
     r"s\.?e(\.?m)?|st(d|andard)\.? ?err(or)?": lambda x: _deviations(x) / len(x) ** 0.5,
     "var(iance)?": lambda x: _deviations(x) ** 2,
     "%? ?cv ?%?": lambda x: np.outer([1, 100], _deviations(x) / x.mean()).ravel(),
@@ -32,8 +32,12 @@ STATISTICS = CERTAIN | _POSSIBLE
 SUMMARY = re.compile(
     "(?:(?:grand|overall|column|group) )?(?:"
     + "|".join(f"(?P<s{i}>{words})" for i, words in enumerate(STATISTICS))
-    + r")\.?(?: ?\(.*\))? ?[:=]?",
+    + r")\.?(?: ?\(.*\)| ?(?:±|\+/?-) ?\w+)? ?[:=]?",
     re.IGNORECASE,
+)
+_OTHERS = r"ci|confidence|p|t-?test|q[1-3]|iqr|quartile|percentile|mode|geo ?mean|\d+ ?%"
+_MENTION = re.compile(
+    rf"(?<![^\W_])(?:{'|'.join(STATISTICS)}|{_OTHERS})s?(?![^\W_])", re.IGNORECASE
 )
 
 
@@ -41,6 +45,11 @@ def statistic_called(word: str) -> Statistic | None:
     """The function that gives the values which this word may stand for."""
     match = SUMMARY.fullmatch(word.strip())
     return list(STATISTICS.values())[int(str(match.lastgroup)[1:])] if match else None
+
+
+def mentions(text: str) -> list[str]:
+    """The words in it that name a statistic, as in 'Mean of controls' or '95% CI'."""
+    return [match[0] for match in _MENTION.finditer(text[:100])]
 
 
 def is_certain(word: str) -> bool:

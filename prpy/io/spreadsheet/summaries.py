@@ -1,8 +1,9 @@
 """Rows that sum up the rows above them, such as FlowJo's Mean and SD."""
 
+import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 import numpy as np
@@ -10,16 +11,19 @@ import numpy as np
 from prpy.core.errors import PrpyError, described
 from prpy.io.spreadsheet.cell_values import UNLABELLED, parse_number, plain_numbers
 from prpy.io.spreadsheet.statistics import (
-    CERTAIN,
     STATISTICS,
     Statistic,
     is_certain,
+    mentions,
     statistic_called,
 )
 from prpy.io.spreadsheet.xlsx import UNCALCULATED
 
 _HEAD, _TAIL = 1000, 12  # the rows in which names of statistics are sought first
 _MAX_COLUMNS = 12  # that are compared
+_MAX_GROUPS = 12  # whose own means are sought
+_USUAL: list[Statistic] = [lambda x: [x.sum()], lambda x: [x.mean()], lambda x: [np.median(x)]]
+_Block = slice | np.ndarray  # of the rows
 _MAX_CHANCE = 0.02  # that an object fits a statistic, for a row in the midst of the table
 
 
@@ -49,10 +53,14 @@ class Summaries:
         return cell.strip() if isinstance(cell, str) else cell
 
     def _number(self, cell: str | float) -> float:
-        value = parse_number(cell.strip(), self._decimal) if isinstance(cell, str) else cell
-        return math.nan if value is None else value
+        if not isinstance(cell, str):
+            return cell
+        cell = cell.partition("±")[0].strip()
+        # Below whole numbers, a mean is the first cell that shows the decimal mark.
+        values = (parse_number(cell, mark) for mark in (self._decimal, ",", "."))
+        return next((value for value in values if value is not None), math.nan)
 
-    def _values(self, j: int, block: slice) -> np.ndarray:
+    def _values(self, j: int, block: _Block) -> np.ndarray:
         """The finite numbers in a part of a column."""
         if j not in self._parsed:
             x = self._columns[j][self._rows]
@@ -63,7 +71,7 @@ class Summaries:
         values = self._parsed[j][block]
         return values[np.isfinite(values)]
 
-    def _matching(self, i: int, block: slice, statistics: list[Statistic]) -> list[int]:
+    def _matching(self, i: int, block: _Block, statistics: list[Statistic]) -> list[int]:
         """The columns in which row i has such a statistic of the block, if nearly all do."""
         matches, misses = [], 0
         for j in range(len(self._columns)):
@@ -78,17 +86,26 @@ class Summaries:
                 break
         return matches if len(matches) > 2 * misses and misses < 2 else []
 
-    def _is_confirmed(self, i: int, word: str, blocks: Iterable[slice]) -> bool:
-        statistic = statistic_called(word)
-        assert statistic
+    def _is_confirmed(self, i: int, word: str, blocks: Iterable[_Block]) -> bool:
+        statistics = list(filter(None, map(statistic_called, [word, *mentions(word)])))[:1]
         is_last = i == len(self._rows) - 1 and is_certain(word)
-        for block in blocks:
-            matches = self._matching(i, block, [statistic])
-            if matches and (is_last or self._chance(i, block, matches) < _MAX_CHANCE):
+        for block in blocks if statistics else ():
+            matches = self._matching(i, block, statistics)
+            is_whole = is_last and isinstance(block, slice)
+            if matches and (is_whole or self._chance(i, block, matches) < _MAX_CHANCE):
                 return True
         return False
 
-    def _chance(self, i: int, block: slice, matches: list[int]) -> float:
+    def _groups(self, end: int) -> Iterator[np.ndarray]:
+        """The rows of each class above row ``end``, by the first and last columns."""
+        import pandas as pd
+
+        for column in self._columns[:4] + self._columns[4:][-2:]:
+            if len(set(column[self._rows[: min(end, _HEAD)]].tolist())) <= _MAX_GROUPS:
+                codes, classes = pd.factorize(np.asarray(column[self._rows[:end]]))
+                yield from (np.flatnonzero(codes == k) for k in range(len(classes[:_MAX_GROUPS])))
+
+    def _chance(self, i: int, block: _Block, matches: list[int]) -> float:
         """Roughly the probability that an object equals given numbers, to the digits of row i."""
         chance = 1.0
         for j in matches:
@@ -110,12 +127,18 @@ class Summaries:
         counts = Counter(cells[self._rows[np.unique(sample)]])
         # A class, such as N beside Y, fills more rows than a summary can.
         words = [word for word, count in counts.items() if count <= max(counts.total() / 3, 2)]
+        last = cells[self._rows[-_TAIL:]].tolist()
         if not any(map(is_certain, words)):
-            words = list(set(words).intersection(cells[self._rows[-_TAIL:]]))
-        if not (words := list(filter(statistic_called, words))):
+            words = list(set(words).intersection(last))
+        rare = {word for word in last if counts[word] == 1 and mentions(word)}
+        rare |= set(filter(statistic_called, words))
+        closing = len(list(itertools.takewhile(rare.__contains__, reversed(last))))
+        closing *= closing < len(last)  # or else the objects have such names
+        if not (words := list(filter(statistic_called, words))) and not closing:
             return []
         cells = np.asarray(cells[self._rows])
         found = np.flatnonzero(pd.Series(cells, dtype=object).isin(words))
+        found = np.union1d(found, np.arange(n - closing, n))
         summaries: list[int] = []
         doubtful: list[int] = []
         start = 0
@@ -123,6 +146,8 @@ class Summaries:
             if len(doubtful) > max(_HEAD // 10, len(summaries)):
                 return []  # a class, such as 'average' beside 'good'
             own = self._summaries_in(run.tolist(), cells, start)
+            if not own and run[0] == 0 and len(run) < n and is_certain(cells[0]):  # above the table
+                own = run.tolist() * self._is_confirmed(0, cells[0], [slice(len(run), n)])
             summaries += own
             doubtful += run[: len(run) - len(own)].tolist()
             start = own[-1] + 1 if own else start
@@ -130,7 +155,10 @@ class Summaries:
         for i in doubtful:
             word = cells[i]
             is_last = i == n - 1 > 0 and n_doubtful[word] == 1
-            if is_certain(word) and (is_last or n_sure[word] > n_doubtful[word]):
+            is_apart = i == n - closing and ends.tolist() == [i - 1] and n_doubtful[word] == 1
+            if (is_certain(word) and (is_last or n_sure[word] > n_doubtful[word])) or (
+                is_apart and any(map(is_certain, mentions(word)))
+            ):
                 raise PrpyError(
                     f"row {row_numbers[self._rows[i]]} has {described(word)}, so it seems to sum "
                     "up the table, but its numbers do not fit. Delete it, or rename it if it is "
@@ -144,20 +172,31 @@ class Summaries:
         """The last of these adjacent rows, from the first that surely is a summary."""
         end = run[-1] + 1
         closes = end == len(self._rows) or self._rows[end] > self._rows[end - 1] + 1
-        for i in run[-_TAIL:]:
+        for i in filter(None, run[-_TAIL:]):
             words, first = cells[i:end].tolist(), cells[i]
-            if len(set(words)) < len(words) or not i:
-                continue
-            gaps = np.flatnonzero(np.diff(self._rows[start:i]) > 1)[-1:] + start + 1
-            blocks = [slice(one, i) for one in {start, *gaps.tolist()}]
-            is_sure = is_certain(first) and closes and (len(words) > 1 or self._has_formula(i))
-            if is_sure or ((closes or is_certain(first)) and self._is_confirmed(i, first, blocks)):
-                return list(range(i, end))
-            if is_certain(first) and closes and start and self._is_grand_total(i, cells):
+            gaps = np.flatnonzero(np.diff(self._rows[start : i + 1]) > 1) + start + 1
+            blocks: Iterable[_Block] = [slice(one, i) for one in {start, *gaps[gaps < i][-1:]}]
+            is_sure = False
+            if len(set(words)) < len(words):  # a class, unless each row has a mean of its own
+                blocks = []
+            elif closes and is_certain(first):
+                is_sure = sum(map(bool, map(statistic_called, words))) > 1 or self._has_formula(i)
+            if end == len(self._rows) and any(map(is_certain, mentions(first))):
+                blocks = itertools.chain(blocks, () if first in cells[:i] else self._groups(i))
+            is_sure = is_sure or (
+                (closes or is_certain(first)) and self._is_confirmed(i, first, blocks)
+            )
+            if is_sure or (is_certain(first) and closes and start and self._is_total(i, cells)):
+                while i > max(run[0], 2) and self._fits(i - 1, cells[i - 1], slice(start, i - 1)):
+                    i -= 1
                 return list(range(i, end))
         return []
 
-    def _is_grand_total(self, i: int, cells: np.ndarray) -> bool:
+    def _fits(self, i: int, word: str, block: slice) -> bool:
+        statistic = statistic_called(word)
+        return bool(statistic and self._matching(i, block, [statistic]))
+
+    def _is_total(self, i: int, cells: np.ndarray) -> bool:
         """Whether it sums up all objects, among which stand subtotals."""
         are_objects = np.array([statistic_called(cell) is None for cell in cells[:i]] + [True])
         objects = Summaries(self._columns, self._rows[: i + 1][are_objects], self._decimal)
@@ -170,6 +209,10 @@ class Summaries:
     def unnamed(self) -> list[int]:
         """The closing rows that hold statistics, of which the first cannot be an object."""
         n = len(self._rows)
+        gaps = np.flatnonzero(np.diff(self._rows[-_TAIL:]) > 1)[:1] + max(n - _TAIL, 0) + 1
+        for i in gaps.tolist():  # a small table of the means of each class
+            if all(self._is_confirmed(k, "mean", self._groups(i)) for k in range(i, n)):
+                return list(range(i, n))
         for i in range(max(n - 4, 3), n):
             above = slice(0, i)
             if self._stands_out(i) and all(
@@ -191,12 +234,14 @@ class Summaries:
             n_gaps += not cell and all(map(str.strip, above))
         block, is_apart = slice(0, i), self._rows[i] > self._rows[i - 1] + 1
         is_apart = is_apart and self._rows[i - 1] == self._rows[i - 2] + 1
-        if not (matches := self._matching(i, block, [*CERTAIN.values()])):
+        signs = int(is_apart) + (n_gaps > 0 and not n_texts)
+        # Small whole numbers easily equal the sum of one column and the median of another.
+        choices = [_USUAL] if signs else [[statistic] for statistic in _USUAL]
+        if not (matches := max((self._matching(i, block, one) for one in choices), key=len)):
             return False
         pairs = [(self._number(self._cell(i, j)), self._values(j, block)) for j in matches]
         is_extreme = any(abs(value) > np.abs(x).max() for value, x in pairs)
         is_finer = any(_decimals(value) > max(map(_decimals, x[:200])) + 1 for value, x in pairs)
-        signs = int(is_apart) + (n_gaps > 0 and not n_texts)
         if not (signs or is_extreme or is_finer):  # such as the centre point of a design
             return False
         return self._chance(i, block, matches) < _MAX_CHANCE * 20.0 ** (signs - 1) / 4

@@ -17,6 +17,10 @@ HEADERS = {
     "units in brackets": NAMES + "[-],[stone],(furlong),[-]\n",
     "named units": NAMES + "Unit,stone,furlong,\n",
     "compound units": NAMES + "-,mmol/L,m s-1,-\n",
+    "units in words": NAMES + ",picograms,sq. microns,\n",
+    "words below the measurements": NAMES + ",wet weight,length,\n",
+    "trackmate": NAMES + "Name,Mass,Size,Class\nName,Mass,Size,Cl.\n,(g),,\n",
+    "metadata with equal signs": "study=liver,by=Ann,room=cold,run=last\n" + NAMES,
     "a rule": NAMES + "----,,,\n",
     "one unit": NAMES + ",,%,\n",
     "units after a gap": NAMES + "\n,g,cm,\n",
@@ -58,6 +62,16 @@ def test_a_joined_name_may_be_given_in_part(label):
     a = read("Image,Cells,Cells,Image\nFile,Mass,Size,Drug\n" + BODY, label)
     assert a.featlab.tolist() == ["Cells: Mass", "Cells: Size"]
     assert a.lablist.tolist() == ["ill", "well"]
+
+
+def test_pandas_names_the_index_in_a_row_of_its_own():
+    a = read(",x,x\n,mean,std\nkind,,\na,1.5,2\nb,2.5,1\n")
+    assert (a.featlab.tolist(), a.ident.tolist()) == (["x: mean", "x: std"], ["a", "b"])
+
+
+def test_the_columns_of_a_plate_are_numbered():
+    a = read(",1,2,3\nA,0.1,0.5,0.2\nB,0.3,0.2,0.9\n")
+    assert (a.featlab.tolist(), a.ident.tolist()) == (["1", "2", "3"], ["A", "B"])
 
 
 def test_merged_names_and_three_rows():

@@ -33,7 +33,7 @@ def in_each_format(text):
     yield read(text, "kind")
     yield read(text.replace(",", ";").replace(".", ","), "kind")
     rows = [list(map(cell, line.split(","))) for line in text.splitlines()]
-    if len(rows) < 100:
+    if len(rows) < 1000:
         yield read_table(saved(book_of(rows)), "kind")
 
 
@@ -56,11 +56,18 @@ CLOSINGS = {
     "sums in another language": lambda x: row("Yhteensä", x.sum(0)),
     "unlabelled means": lambda x: row("", x.mean(0), digits=7) + row("", x.std(0), digits=7),
     "one sum": lambda x: f",,{x[:, 1].sum():.2f},\n",
+    "Excel's names": lambda x: row("AVERAGE", x.mean(0)) + row("STDEV.S", x.std(0, ddof=1)),
+    "further statistics": lambda x: row("Mean", x.mean(0)) + row("95% CI", [1, 2]) + "\np,0.03,,\n",
+    "count first": lambda x: row("count", [len(x)] * 2) + row("mean", x.mean(0)) + row("25%", x[0]),
+    "plus or minus": lambda x: "Mean ± SD,{:.2f} ± 5.1,{:.2f} ± 1.9,\n".format(*x.mean(0)),
+    "named classes": lambda x: row("Mean a", x[::2].mean(0)) + row("b mean", x[1::2].mean(0)),
+    "by class": lambda x: row("Mean", x[::2].mean(0), "a") + row("Mean", x[1::2].mean(0), "b"),
+    "pivot table": lambda x: "\n" + row("a", x[::2].mean(0)) + row("b", x[1::2].mean(0)),
     "with its own header": lambda x: "\n,mass,size,kind\n" + row("Median", np.median(x, 0)),
 }
 
 
-@pytest.mark.parametrize("n", [12, 5000])
+@pytest.mark.parametrize("n", [12, 300, 5000])
 @pytest.mark.parametrize("name", CLOSINGS)
 def test_closing_summaries_are_no_objects(name, n):
     x = values(n)
@@ -111,12 +118,33 @@ def test_a_total_that_does_not_fit_is_refused():
         read(NAMES + body(values()) + row("Total", [1, 2]))
 
 
-@pytest.mark.parametrize("name", ["Max", "SD", "N", "Min"])
+@pytest.mark.parametrize("name", ["Max", "SD", "N", "Min", "Total RNA", "p 53"])
 def test_an_object_may_have_the_name_of_a_statistic(name):
     x = values()
     text = NAMES + body(x[:-1]) + row(name, x[-1], "a")
     check(text, x)
     check(text + row("Mean", x.mean(0)), x)
+
+
+def test_summaries_above_the_table():
+    x = values()
+    check(NAMES + row("Mean", x.mean(0)) + row("SD", x.std(0)) + body(x), x)
+
+
+def test_a_mean_of_unknown_rows_below_an_empty_row_is_refused():
+    with pytest.raises(PrpyError, match="row 15 has 'WT mean'"):
+        read(NAMES + body(values()) + "\n" + row("WT mean", [1, 2]))
+
+
+def test_a_mean_has_the_first_decimal_comma_of_a_long_file():
+    x = np.random.default_rng(0).integers(100, size=(6000, 2))
+    check(NAMES + body(x) + row("Mean", x.mean(0)), x)
+
+
+def test_an_object_may_have_the_sum_of_one_column_and_the_median_of_others():
+    x = np.random.default_rng(0).integers(0, 40, (11, 6))
+    last = [x[:, 0].sum(), *np.median(x[:, 1:], 0).astype(int)]
+    assert len(read("\n".join(",".join(map(str, one)) for one in ["abcdef", *x, last]))) == 12
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
@@ -137,6 +165,8 @@ BESIDE = {
     "caption and value": ["", ",,mean,50.2", ",,sd,4.1"],
     "in the header's row": [",,mean of a,50.2", ",,mean of b,49"],
     "without a gap": ["", ",Mean,50.2", ",SD,4.1"],
+    "longer captions": ["", ",Mean mass,50.2", ",SD of mass,4.1"],
+    "a longer name": [",,mean mass", ",,50.2", ",,49"],
     "with names": [",,Mean,SD", ",,50.2,4.1"],
     "with the table's names": [",,,mass,size", ",,Mean,50.2,7", ",,SD,4.1,2"],
     "a lone number": ["", "", ",,50.2"],
@@ -152,6 +182,16 @@ def test_a_calculation_beside_the_table_is_left_out(name, pad, n):
     lines = [line + side for line, side in zip(lines, BESIDE[name] + [""] * n, strict=False)]
     commas = max(line.count(",") for line in lines) * pad
     check("".join(line + "," * (commas - line.count(",")) + "\n" for line in lines), x)
+
+
+def test_a_calculation_beside_the_last_row_of_a_long_table():
+    x = values(3000)
+    check(NAMES + body(x).rstrip() + ",,mean,50.2\n,,,,,sd,4.1\n", x)
+
+
+def test_a_column_that_was_exported_twice():
+    a = read("x,y,x\n1,2,1\n3,5,3\n")
+    assert (a.featlab.tolist(), a.data[1].tolist()) == (["x", "y", "x (column 3)"], [3, 5, 3])
 
 
 def test_named_columns_with_few_cells_stay():

@@ -15,6 +15,7 @@ from tests.io.tables import (
     ROWS,
     book_of,
     check,
+    read,
     saved,
 )
 
@@ -101,7 +102,7 @@ def test_a_far_cell_is_refused_whatever_size_the_sheet_states():
     book = book_of([["x", "y"], [1, 2]])
     book.active["BZ1000000"] = 3
     file = rewritten(book, rb'<dimension ref="[^"]*"', b'<dimension ref="A1"')
-    assert xlsx.extent(xlsx.sheet_xml(file, "Sheet").sheet) == (1_000_000, 78)
+    assert xlsx.extent(xlsx.Package(file).sheet("Sheet")) == (1_000_000, 78)
     with pytest.raises(PrpyError, match="spans A1:BZ1000000, and the limit"):
         read_table(file)
 
@@ -111,6 +112,39 @@ def test_far_cells_that_only_have_a_format_do_not_count():
     for name in ("BZ2", "BZ1000000"):
         book.active[name].number_format = "0.0"
     assert read_table(saved(book)).data.tolist() == [[1, 2]]
+
+
+def test_a_long_sheet_reads_like_its_csv():
+    rows = [[f"c{i}", i / 8, i % 7, 2.5, i % 2] for i in range(600)]
+    rows[400][1], rows[500][2], rows[550][3] = None, "NA", "3.5"
+    rows.insert(0, ["id", "x", "y", "z", "kind"])
+    text = "".join(",".join("" if c is None else str(c) for c in row) + "\n" for row in rows)
+    a, b = read_table(saved(book_of(rows)), "kind"), read(text, "kind")
+    np.testing.assert_array_equal(+a, +b)
+    assert (a.ident.tolist(), a.labels.tolist()) == (b.ident.tolist(), b.labels.tolist())
+    rows[580][1] = "=1+1"
+    with pytest.raises(PrpyError, match="cell B581 has a formula"):
+        read_table(saved(book_of(rows)))
+
+
+def test_the_sheets_of_an_xls_file_are_measured_before_they_are_read(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_CELLS", 10)
+    with pytest.raises(PrpyError, match=r"the sheets of the xls file span \d\d cells"):
+        read_table(Path(__file__).with_name("tubes.xls"))
+
+
+def test_a_shared_string_counts_for_each_of_its_cells(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_UNPACKED", 100_000)
+    book = book_of([["x", "note"], *([i, "w" * 10_000] for i in range(20))])
+    with pytest.raises(PrpyError, match="the sheet's text unpacks to more than the limit"):
+        read_table(saved(book))
+
+
+def test_merged_ranges_that_overlap_count_once():
+    merged = b'<mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="B3:B4"/></mergeCells>'
+    book = book_of([["x", "kind"], [1, "a"], [2], [3, "b"]])
+    file = rewritten(book, b"</sheetData>", b"</sheetData>" + merged)
+    assert read_table(file, "kind").labels.tolist() == ["a", "a", "b"]
 
 
 def test_cell_names():
