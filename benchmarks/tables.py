@@ -1,4 +1,7 @@
-"""read_table against pandas.read_csv and pyarrow.csv.read_csv, on files of 40 to 200 MB."""
+"""read_table against pandas and pyarrow, on CSV files of 40 to 200 MB, or on ``workbooks``.
+
+The workbooks need xlwt to write xls, and xlrd for pandas to read it.
+"""
 
 import csv
 import tempfile
@@ -10,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow.csv
-from timing import header, print_setup, race, row
+from timing import header, race, row, run_parts
 
 from prpy import read_table
 
@@ -37,11 +40,11 @@ def cases() -> Iterator[tuple[str, pd.DataFrame, int, str, dict[str, Any]]]:
     yield "30% NA, 1,000,000 x 20", gaps, 1_000_000, "", {"na_rep": "NA"}
     yield "an identifier, 500,000 x 50", table(49), 500_000, "cell{:07},", {}
     yield "an identifier, 1,000,000 x 6", table(5), 1_000_000, "cell{:07},", {}
-    text = table(5)
-    text = text.assign(dish=rng.choice(["left dish", "right dish"], len(text)), sex="f")
+    words = table(5)
+    words = words.assign(dish=rng.choice(["left dish", "right dish"], len(words)), sex="f")
     yield (
         "as R writes it, 1,000,000 x 8",
-        text,
+        words,
         1_000_000,
         '"{}",',
         {"quoting": csv.QUOTE_NONNUMERIC},
@@ -56,8 +59,7 @@ def write(path: Path, frame: pd.DataFrame, size: int, ident: str, style: dict[st
         file.writelines(ident.format(n + 1) + lines[n % len(lines)] for n in range(size))
 
 
-def main() -> None:
-    print_setup()
+def text() -> None:
     header("CSV", "read_table", "pandas", "pyarrow", "relative to pandas", "relative to pyarrow")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
@@ -76,5 +78,30 @@ def main() -> None:
             row(title, ours, *peers, *(f"{ours / peer:.2f}" for peer in peers))
 
 
+def write_xls(path: Path, frame: pd.DataFrame) -> None:
+    import xlwt
+
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Sheet1")
+    for i, cells in enumerate([list(frame), *frame.to_numpy().tolist()]):
+        for j, cell in enumerate(cells):
+            sheet.write(i, j, cell)
+    book.save(path)
+
+
+def workbooks() -> None:
+    header("Workbook", "read_table", "calamine", "default", "relative to calamine", "to default")
+    with tempfile.TemporaryDirectory() as folder:
+        for width, suffix in (10, "xlsx"), (50, "xlsx"), (10, "xls"), (50, "xls"):
+            frame, path = table(width), Path(folder, f"table.{suffix}")
+            frame.insert(0, "id", [f"cell{n}" for n in range(len(frame))])
+            write_xls(path, frame) if suffix == "xls" else frame.to_excel(path, index=False)
+            engines = "calamine", "xlrd" if suffix == "xls" else "openpyxl"
+            pandas = (partial(pd.read_excel, path, engine=engine) for engine in engines)
+            ours, *peers = race(partial(read_table, path, "kind"), *pandas, rounds=3)
+            title = f"{suffix}, {len(frame):,} x {frame.shape[1]}"
+            row(title, ours, *peers, *(f"{ours / peer:.2f}" for peer in peers))
+
+
 if __name__ == "__main__":
-    main()
+    run_parts(text, workbooks)

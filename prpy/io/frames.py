@@ -106,7 +106,7 @@ def read_columns(
     values. The ``text`` columns, ``ident``, and those named like an identifier hold names: they
     are numbers only if that loses nothing. So do those in ``text_if_present``, which are names in
     lower case. With ``only_text``, just the ``text`` columns are given, as they were typed.
-    With ``every_row``, summaries and rows with only NA for a name count as objects.
+    With ``every_row``, summaries, calculations and rows with only NA for a name count as data.
     Words among numbers are refused, unless ``on_words`` says that they are 'missing' or that their
     column is 'text'. The other parameters are those of ``read_table``.
     """

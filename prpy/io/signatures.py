@@ -4,9 +4,10 @@ import re
 
 from prpy.core.errors import PrpyError
 
-_IMAGES = "To read pictures, put them in a folder for each class, and open those with prdatafile"
+_IMAGES = "Give a table of measurements, or in Python open a folder of pictures with prdatafile"
 _UNPACK = "Unpack it first"
 _EXPORT = "Export its table as CSV"
+_OR_EXPORT = " in Python, or export its table as CSV"
 _KINDS = [
     (rb"\x89PNG", "a PNG picture", _IMAGES),
     (rb"\xff\xd8\xff", "a JPEG picture", _IMAGES),
@@ -17,14 +18,10 @@ _KINDS = [
     (rb"P[1-6]\s+(#[^\n]*\s+)*\d+ \d+\s", "a Netpbm picture", _IMAGES),
     (rb"\0{3}\x0cjP  |.{4}ftyp(hei[cx]|mif1|avif)|.{128}DICM", "a picture", "Give a table"),
     (rb"%PDF-", "a PDF document", "Copy its table into a spreadsheet, and save that as CSV"),
-    (rb"MATLAB \d\.\d MAT-file", "a MAT file", "Read it with loadmat"),
-    (rb"(?i)(\s|%[^\n]*\n)*+@relation\s", "an ARFF file", "Read it with prarff"),
-    (rb"\x93NUMPY", "a NumPy array", "Read it with numpy.load, and pass that to prdataset"),
-    (
-        rb"PAR1\x15",
-        "a Parquet file",
-        "Read it with pandas.read_parquet, and pass that to prdataset",
-    ),
+    (rb"MATLAB \d\.\d MAT-file", "a MAT file", f"Read it with loadmat{_OR_EXPORT}"),
+    (rb"(?i)(\s|%[^\n]*\n)*+@relation\s", "an ARFF file", f"Read it with prarff{_OR_EXPORT}"),
+    (rb"\x93NUMPY", "a NumPy array", f"Read it with numpy.load and prdataset{_OR_EXPORT}"),
+    (rb"PAR1\x15", "a Parquet file", f"Read it with pandas.read_parquet and prdataset{_OR_EXPORT}"),
     (rb"\x89HDF", "an HDF5 file", _EXPORT),
     (rb"FCS\d\.\d {4}", "an FCS file of a flow cytometer", _EXPORT),
     (rb"SQLite format 3\0", "an SQLite database", _EXPORT),

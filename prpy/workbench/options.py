@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 READING = ("header", "sheet", "sep", "decimal", "dayfirst", "encoding")
-_KEYWORD = re.compile(rf"\b({'|'.join(READING)}|groups)=\[?(?:'([^']*)'|(\w+))\]?")
+_KEYWORD = re.compile(rf"""\b({"|".join(READING)}|groups)=\[?(?:(['"])(.*?)\2|(\w+))\]?""")
 
 
 def whole(low: int) -> Callable[[str], int]:
@@ -57,9 +57,9 @@ def with_flags(message: str) -> str:
     """A message of the library, with its keyword arguments spelled as options."""
 
     def flag(match: re.Match[str]) -> str:
-        name, value = match[1], match[2] or match[3] or ""
+        name, value = match[1], match[3] or match[4] or ""
         if name == "dayfirst":
             return "--dayfirst" if value == "True" else "--no-dayfirst"
-        return f"--{name} {quoted(value, always=len(value) < 2 and bool(match[2]))}"
+        return f"--{name} {quoted(value, always=len(value) < 2 and bool(match[3]))}"
 
     return _KEYWORD.sub(flag, message)

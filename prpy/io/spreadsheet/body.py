@@ -41,8 +41,12 @@ def read_body(
     """The columns in use by their index, the numbers of the rows in use, and the decimal mark."""
     columns = _transpose(file.head[layout.start :], len(layout.header))
     wanted = {normalize_name(name) for name in text if isinstance(name, str)}
-    width = table_width(columns, layout.header, wanted)
-    in_use = _columns_in_use(dict(enumerate(columns[:width])), layout)
+
+    def in_table(columns: list[np.ndarray]) -> dict[int, np.ndarray]:
+        width = None if every_row else table_width(columns, layout.header, wanted)
+        return _columns_in_use(dict(enumerate(columns[:width])), layout)
+
+    in_use = in_table(columns)
     indices = dict(zip(layout.names(in_use), in_use, strict=True))
     textual = {indices[find_column(list(indices), one)] for one in text}
     textual |= {j for name, j in indices.items() if is_identifier_name(name)}
@@ -58,14 +62,10 @@ def read_body(
             complete = file.columns(columns, candidates, None)  # so that every point votes
         rows = itertools.chain(file.head[layout.start :], file.later_rows())
         columns = complete or _transpose(list(rows), len(layout.header))
-    if len(columns[0]) > len(file.head) - layout.start:
-        width = table_width(columns, layout.header, wanted)
     row_numbers = np.arange(layout.start + 1, layout.start + 1 + len(columns[0]))
-    used = _columns_in_use(dict(enumerate(columns[:width])), layout)
-    if every_row:
-        keep = filled_rows(
-            [*_columns_in_use(dict(enumerate(columns)), layout).values()], row_numbers
-        )
+    used = in_table(columns)
+    if every_row and used:
+        keep = filled_rows(list(used.values()), row_numbers)
     else:
         keep = data_rows(used, layout, row_numbers, decimal or ".")
     if not keep.any():
@@ -75,7 +75,8 @@ def read_body(
         kept = slice(keep.sum()) if keep[: keep.sum()].all() else keep
         used = _columns_in_use({j: cells[kept] for j, cells in used.items()}, layout)
         row_numbers = row_numbers[kept]
-    _check_unnamed(used, layout, row_numbers)
+    if not every_row:
+        _check_unnamed(used, layout, row_numbers)
     if isinstance(file, Sheet):
         _check_formulas(used, layout, row_numbers)
     return used, row_numbers, decimal

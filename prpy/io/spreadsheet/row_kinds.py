@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -88,9 +89,13 @@ def _shape(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", word.translate(_SHAPES))
 
 
+def is_built_like(word: str, others: Iterable[str]) -> bool:
+    """Whether it has the shape of one of these identifiers. That of a plain word says nothing."""
+    return not word.isalpha() and _shape(word) in map(_shape, others)
+
+
 def _looks_alike(word: str, below: Grid, j: int) -> bool:
-    """Whether it is built like the identifiers below it. One plain word is built like any."""
-    return not word.isalpha() and _shape(word) in map(_shape, _present_cells(below, j))
+    return is_built_like(word, _present_cells(below, j))
 
 
 def may_be_names(row: list[str], below: Grid) -> bool:

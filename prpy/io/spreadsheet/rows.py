@@ -46,9 +46,19 @@ def data_rows(
     for j in dict.fromkeys(texts[:4] + texts[-1:]):
         if found := Summaries(cells, rows, decimal).named(j, row_numbers):
             keep[rows[found]] = False
+            keep[_notes_below(cells, rows, found[-1])] = False
             rows = np.flatnonzero(keep)
     keep[rows[Summaries(cells, rows, decimal).unnamed()]] = False
     return keep
+
+
+def _notes_below(columns: list[np.ndarray], rows: np.ndarray, last: int) -> np.ndarray:
+    """The rows after the ``last`` summary, if they stand apart and are far emptier than objects."""
+    below = rows[last + 1 :]
+    if not 0 < len(below) <= 100 or below[0] == rows[last] + 1:
+        return below[:0]
+    sizes, usual = (sum(is_filled(c[part]) for c in columns) for part in (below, rows[:1]))
+    return below if np.all(2 * sizes <= usual) else below[:0]
 
 
 def _key(cell: object) -> str:

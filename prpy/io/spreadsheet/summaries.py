@@ -10,6 +10,7 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, described
 from prpy.io.spreadsheet.cell_values import UNLABELLED, parse_number, plain_numbers
+from prpy.io.spreadsheet.row_kinds import is_built_like
 from prpy.io.spreadsheet.statistics import (
     STATISTICS,
     Statistic,
@@ -130,7 +131,7 @@ class Summaries:
         last = cells[self._rows[-_TAIL:]].tolist()
         if not any(map(is_certain, words)):
             words = list(set(words).intersection(last))
-        rare = {word for word in last if counts[word] == 1 and mentions(word)}
+        rare = {word for word in last if counts[word] == 1 and mentions(word) and word[0] != "'"}
         rare |= set(filter(statistic_called, words))
         closing = len(list(itertools.takewhile(rare.__contains__, reversed(last))))
         closing *= closing < len(last)  # or else the objects have such names
@@ -230,6 +231,9 @@ class Summaries:
                 continue
             if cell and str(cell) in map(str.strip, above) and cell not in UNLABELLED:
                 return False  # it has a class
+            is_numbered = any(map(str.isdigit, str(cell)))
+            if str(cell).startswith("'") or (is_numbered and is_built_like(str(cell), above)):
+                return False  # or a name
             n_texts += bool(cell)
             n_gaps += not cell and all(map(str.strip, above))
         block, is_apart = slice(0, i), self._rows[i] > self._rows[i - 1] + 1
@@ -242,6 +246,7 @@ class Summaries:
         pairs = [(self._number(self._cell(i, j)), self._values(j, block)) for j in matches]
         is_extreme = any(abs(value) > np.abs(x).max() for value, x in pairs)
         is_finer = any(_decimals(value) > max(map(_decimals, x[:200])) + 1 for value, x in pairs)
-        if not (signs or is_extreme or is_finer):  # such as the centre point of a design
-            return False
+        has_sd = i + 1 < len(self._rows) and self._fits(i + 1, "SD", block)
+        if not (signs or n_gaps or is_extreme or is_finer or has_sd):
+            return False  # such as the centre point of a design
         return self._chance(i, block, matches) < _MAX_CHANCE * 20.0 ** (signs - 1) / 4

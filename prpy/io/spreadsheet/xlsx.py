@@ -52,6 +52,9 @@ class Package:
         self.file, self._archive = file, zipfile.ZipFile(file)
         main = _parts(self._archive, "")["officeDocument"]
         self._parts, self.workbook = _parts(self._archive, main), self._archive.read(main)
+        for name in self._archive.namelist():  # calamine goes by the name
+            if name.lower().endswith("/sharedstrings.xml"):
+                self._parts["sharedStrings"] = name
         self._ids = {
             sheet.get("name"): value
             for sheet in ElementTree.fromstring(self.workbook).iterfind(".//{*}sheet")

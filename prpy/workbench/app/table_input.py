@@ -76,7 +76,8 @@ def _uploaded(file: UploadedFile) -> tuple[Table, str]:
         table, _ = _read(file, **reading)
     except PrpyError as error:
         if any(f"{name}=" in error.args[0] for name in READING):
-            raise PrpyError(f'{error.args[0]} See "How to read the file" at the left.') from error
+            message = error.args[0].partition(" To keep it as text")[0]  # roles come later
+            raise PrpyError(f'{message} See "How to read the file" at the left.') from error
         raise
     roles = st.expander("Roles of the columns")
     declared: dict[str, Any] = {

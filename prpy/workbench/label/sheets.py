@@ -84,7 +84,9 @@ class Sheets:
 
     def _read_answers(self, path: Path, digest: str) -> None:
         names = ["question", "answer"]
-        frame = read_frame(path, text=names, only_text=True, encoding=self._encoding)
+        frame = read_frame(
+            path, text=names, only_text=True, every_row=True, encoding=self._encoding
+        )
         frame = frame.rename(columns=normalize_name)[names].map(cell_text)
         keys = {self._key(row): row for rows in self._journal.sheets.values() for row in rows}
         filled: dict[int, str] = {}

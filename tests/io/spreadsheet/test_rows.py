@@ -62,6 +62,7 @@ CLOSINGS = {
     "plus or minus": lambda x: "Mean ± SD,{:.2f} ± 5.1,{:.2f} ± 1.9,\n".format(*x.mean(0)),
     "named classes": lambda x: row("Mean a", x[::2].mean(0)) + row("b mean", x[1::2].mean(0)),
     "by class": lambda x: row("Mean", x[::2].mean(0), "a") + row("Mean", x[1::2].mean(0), "b"),
+    "more below": lambda x: row("Total", x.sum(0)) + "\nfold change,2.5,,\nCity,,,Rate\n",
     "pivot table": lambda x: "\n" + row("a", x[::2].mean(0)) + row("b", x[1::2].mean(0)),
     "with its own header": lambda x: "\n,mass,size,kind\n" + row("Median", np.median(x, 0)),
 }
@@ -124,6 +125,18 @@ def test_an_object_may_have_the_name_of_a_statistic(name):
     text = NAMES + body(x[:-1]) + row(name, x[-1], "a")
     check(text, x)
     check(text + row("Mean", x.mean(0)), x)
+
+
+def test_an_object_may_be_the_sum_of_the_others():
+    x = values()
+    check(NAMES + body([*x, x.sum(0).round(2)]), [*x, x.sum(0).round(2)])
+    assert len(read(NAMES + body(x) + row("s12", x.sum(0)))) == 13
+    assert len(read(NAMES + body(x) + row("'Total", x.sum(0)))) == 13
+
+
+def test_a_mean_and_a_deviation_in_another_language():
+    x = values()
+    check(NAMES + body(x) + row("Media", x.mean(0)) + row("DE", x.std(0, ddof=1)), x)
 
 
 def test_summaries_above_the_table():

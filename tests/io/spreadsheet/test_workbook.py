@@ -135,9 +135,13 @@ def test_the_sheets_of_an_xls_file_are_measured_before_they_are_read(monkeypatch
 
 def test_a_shared_string_counts_for_each_of_its_cells(monkeypatch):
     monkeypatch.setattr(workbook, "MAX_UNPACKED", 100_000)
-    book = book_of([["x", "note"], *([i, "w" * 10_000] for i in range(20))])
+    file = rewritten(book_of([[1] * 20]), rb't="n"><v>1', b't="s"><v>0')
+    with zipfile.ZipFile(file) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        new.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'w' * 10_000}</t></si></sst>")
+        for name in set(old.namelist()) - {"xl/sharedStrings.xml"}:
+            new.writestr(name, old.read(name))
     with pytest.raises(PrpyError, match="the sheet's text unpacks to more than the limit"):
-        read_table(saved(book))
+        read_table(file)
 
 
 def test_merged_ranges_that_overlap_count_once():

@@ -162,6 +162,21 @@ def test_advice_is_spelled_as_options(label):
         label()
 
 
+def test_advice_may_hold_an_apostrophe(label):
+    Path("cells.csv").write_text("x,Ann's dish\n1,1\n2,2\n3,spare\n")
+    with pytest.raises(SystemExit, match=r"pass --groups .*Ann.*s dish"):
+        label()
+
+
+def test_an_answer_may_be_the_name_of_a_statistic(label):
+    label("--budget 9 --questions q.csv")
+    header, *rows = csv.reader(Path("q.csv").read_text().splitlines())
+    rows[-2][1], rows[-1][1] = "average", "max"
+    Path("q.csv").write_text("".join(",".join(row) + "\n" for row in [header, *rows]))
+    label("--questions q.csv")
+    assert '"answer": "average"' in JOURNAL.read_text()
+
+
 def test_images_are_drawn(label):
     images = np.zeros((90, 3, 3), np.uint8)
     images[:, 0], images[np.arange(90), 1, np.arange(90) % 3] = 255, 255
@@ -256,6 +271,16 @@ def test_a_table_that_is_fully_labelled_says_why_nothing_is_asked(label):
     assert label() == []
     assert "Every object has a label already" in label.screen
     assert "--budget" not in label.screen
+
+
+def test_version_1_counts_the_rows_of_a_calculation_beside_the_table(label):
+    rows = ["a,1,,,", ",,,mean,4", "b,3,,,", "c,8,,,", "d,9,,,", "e,4,,,"]
+    Path("cells.csv").write_text("\n".join(["name,x,,,", *rows]))
+    start = {"format": "prpy label", "version": 1, "input": file_digest(Path("cells.csv"))}
+    JOURNAL.write_text(json.dumps(start) + '\n{"object": 2, "answer": "ill"}\n')
+    label("--budget 1")
+    frame = read_frame(OUTPUT)
+    assert frame["row"][frame["source"] == "answered"].tolist() == [4]
 
 
 @pytest.mark.parametrize(("version", "row"), [(1, 8), (2, 11)])
