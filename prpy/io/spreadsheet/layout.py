@@ -82,7 +82,7 @@ class Layout:
             if name in named:
                 raise PrpyError(
                     f"row {self.row} names several columns {name!r}. Give each its own name. "
-                    "If that is not the header, give the header's row number, as in header=3."
+                    f"If a later row has the names, give its number, as in header={self.row + 1}."
                 )
             named[name] = cells
         return list(named)
