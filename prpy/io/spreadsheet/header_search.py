@@ -52,6 +52,8 @@ def _first_full_row(rows: Grid) -> int:
     sizes = [n_filled(row) + (not row[0] and n_filled(row) > 1) for row in rows]
     typical = median_high([n_filled(row) for row in rows[len(rows) // 2 :]])
     top = next(i for i, size in enumerate(sizes) if size >= typical)
+    if top and 2 * sizes[0] > typical and row_kinds.is_incomplete_object(rows[0], rows[top:]):
+        return 0
     while top + 1 < len(rows) and n_filled(rows[top + 1]) > sizes[top]:
         if any(is_number(cell) or cell in MISSING for cell in filter(None, rows[top + 1])):
             break
@@ -88,6 +90,8 @@ class _Search:
             return lower
         first, below = rows[top], rows[top + 1 :]
         above = rows[top - 1] if top and not any(map(is_number, rows[top - 1])) else []
+        if row_kinds.recurs_mostly(above, rows[top:]):  # an object without measurements
+            above = []
         # The row above may be a header in which some names are missing.
         has_gaps = len(above) >= len(first) and 2 * n_filled(above) > n_filled(first)
         if above and lacks_row_names(above, rows[top:], self._sep):

@@ -57,6 +57,12 @@ def has_values(row: list[str], below: Grid) -> bool:
     )
 
 
+def recurs_mostly(row: list[str], below: Grid) -> bool:
+    """Whether half of its words come back in their columns, as those of classes do."""
+    recurring = sum(_recurs(row, j, below) for j, cell in enumerate(row[:20]) if cell)
+    return recurring >= max(n_filled(row[:20]) / 2, 1)
+
+
 def is_data(row: list[str], below: Grid) -> bool:
     """Whether it has numbers, and no word above numbers or empty corner above an index.
 
@@ -120,6 +126,19 @@ def may_be_names(row: list[str], below: Grid) -> bool:
         return True
     is_sorted = np.all(steps > 0) or np.all(steps < 0)
     return bool(is_sorted and not all(_looks_alike(row[j], below, j) for j in new_words))
+
+
+def is_incomplete_object(row: list[str], below: Grid) -> bool:
+    """Whether each cell that it fills is like those below it, and some are numbers."""
+    if not row[0] or len(row) != len(below[0]) or not is_data(below[0], below[1:]):
+        return False
+    cells = {j: parse_number(cell, ".") for j, cell in enumerate(row[:_SAMPLE_COLUMNS]) if cell}
+    return any(x is not None for x in cells.values()) and all(
+        _recurs(row, j, below) or _looks_alike(row[j], below, j)
+        if x is None
+        else _is_in_range(x, _present_cells(below, j))
+        for j, x in cells.items()
+    )
 
 
 def is_names(row: list[str], below: Grid) -> bool:

@@ -29,7 +29,9 @@ _MAX_CHANCE = 0.02  # that an object fits a statistic, for a row in the midst of
 
 
 def _decimals(value: float) -> int:
-    return max(-int(Decimal(repr(float(value))).normalize().as_tuple().exponent), 0)
+    """Negative for 21400, which may have been rounded to three significant digits."""
+    _, digits, exponent = Decimal(repr(float(value))).normalize().as_tuple()
+    return -int(exponent) if len(digits) > 2 else max(-int(exponent), 0)
 
 
 def _equals(value: float, statistics: Iterable[Statistic], x: np.ndarray) -> bool:

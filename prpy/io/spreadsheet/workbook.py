@@ -150,13 +150,15 @@ def _read_values(file: IO[bytes], wanted: str | None) -> _Rows:
 
 
 def _cell_text(value: Any, mark: str) -> str:
+    if type(value) is str:
+        return value.strip()
     if value is None:
         return ""
     if type(value) is float:
         return repr(value).removesuffix(".0").replace(".", mark)
     if isinstance(value, bool):
         return str(value).upper()
-    return str(getattr(value, "value", value)).strip()  # an error, such as #DIV/0!, has a value
+    return str(getattr(value, "value", value))  # an error, such as #DIV/0!, has a value
 
 
 def _decimal_mark(rows: _Rows) -> str | None:

@@ -61,6 +61,7 @@ class Package:
             for attribute, value in sheet.items()
             if attribute.endswith("}id")
         }
+        self._last_sheet: dict[str, bytes] = {}
         strings = re.finditer(rb"<(?:\w+:)?si\b|\Z", self.part("sharedStrings"))
         self._string_sizes = np.diff(np.fromiter((match.start() for match in strings), int))
 
@@ -73,7 +74,9 @@ class Package:
 
     def sheet(self, name: str) -> bytes:
         """The XML of the sheet with this name."""
-        return self.part(self._ids[name])
+        if name not in self._last_sheet:
+            self._last_sheet = {name: self.part(self._ids[name])}
+        return self._last_sheet[name]
 
     def has_more_text(self, xml: bytes, limit: int) -> bool:
         """Whether a sheet's shared strings exceed it, since calamine copies them for each cell."""

@@ -143,6 +143,14 @@ def test_tables_without_a_header():
         read("name,2019,2023,kind\n" + BODY)
 
 
+def test_the_first_rows_of_a_table_without_a_header_may_have_gaps():
+    assert len(read("s0,2.1,,ill\n" + BODY, -1)) == 5
+    text = "north,a,\nsouth,a,\n" + "north,a,1.5\nsouth,b,2\nnorth,b,7\n"
+    with pytest.raises(PrpyError, match="header=0"):
+        read(text)
+    assert len(read(text, header=0)) == 5
+
+
 def test_orange_declares_the_classes_and_what_is_no_feature():
     a = read("x\tdish\tgrade\nc\td\td\n\tmeta\tclass\n1.5\t1\t2\n2.5\t1\t3\n")
     assert (a.featlab.tolist(), a.labels.tolist()) == (["x"], [2, 3])

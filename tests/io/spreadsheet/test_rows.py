@@ -139,6 +139,11 @@ def test_a_mean_and_a_deviation_in_another_language():
     check(NAMES + body(x) + row("Media", x.mean(0)) + row("DE", x.std(0, ddof=1)), x)
 
 
+def test_a_mean_with_three_significant_digits():
+    x = (values() * 1000).round()
+    check(NAMES + body(x) + "Mean,{:.2e},{:.2e},\n".format(*x.mean(0)), x)
+
+
 def test_summaries_above_the_table():
     x = values()
     check(NAMES + row("Mean", x.mean(0)) + row("SD", x.std(0)) + body(x), x)
