@@ -81,6 +81,7 @@ def test_a_record_lists_the_fields_of_its_class(name):
 def test_every_model_can_be_stored():
     packages = pkgutil.walk_packages(prpy.__path__, "prpy.")
     skipped = ("prpy._compiled", "prpy.__main__", "prpy.workbench", "prpy.testing")
+    skipped += ("prpy.io.matlab.hdf5",)  # it has no model, and needs h5py, which may be absent
     modules = [importlib.import_module(m.name) for m in packages if not m.name.startswith(skipped)]
     models = {
         kind
