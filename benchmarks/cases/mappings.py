@@ -81,6 +81,7 @@ CASES = {
     "remoutl": Case(lambda p: remoutl(p.a)).square(),
     "edicon": Case(lambda p: edicon(prdataset(p.matrix, p.y))).square(500, 2),
     "feat2lab": Case(lambda p: feat2lab(np.round(p.a), 0)),
+    "cat2real": Case(lambda p: cat2real(changelablist(addlabels(p.a, p.y, "dish"), 1), "dish")),
     "filtm": Case(lambda p: filtm(p.a, np.sort)),
     "mapm": Case(lambda p: mapm(p.a, np.tanh)),
     **each("feateval featrank", lambda routine, p: routine(p.a), usual=1000, time_power=2),

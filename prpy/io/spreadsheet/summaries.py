@@ -36,12 +36,14 @@ def _decimals(value: float) -> int:
 
 def _equals(value: float, statistics: Iterable[Statistic], x: np.ndarray) -> bool:
     """Whether it is one of these statistics of x, but for the rounding of both."""
-    rounding = 10.0 ** -_decimals(value)
-    hidden = 10.0 ** -max(map(_decimals, x[:50])) if np.any(x[:50] % 1) else 0
     with np.errstate(all="ignore"):
         exact = np.array([one for statistic in statistics for one in statistic(x)])
-    slack = np.minimum(hidden * len(x) ** 0.5, 1e-3 * np.abs(exact)) + 1e-9 * np.abs(exact)
-    return bool(np.any(np.abs(exact - value) <= 0.51 * rounding + slack))
+        excess = np.abs(exact - value) - 0.51 * 10.0 ** -_decimals(value) - 1e-9 * np.abs(exact)
+    excess = excess[excess <= 1e-3 * np.abs(exact)]
+    if not len(excess):
+        return False
+    hidden = 10.0 ** -max(map(_decimals, x[:50])) if np.any(x[:50] % 1) else 0
+    return bool(excess.min() <= hidden * len(x) ** 0.5)
 
 
 class Summaries:
