@@ -1,11 +1,10 @@
 """prarff: a dataset from the attributes of an ARFF file."""
 
 import gzip
-import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, cast
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from prpy.io.arff.rows import read_rows
 from prpy.io.arff.tokens import wrong_encoding
 from prpy.io.frames import MAX_BYTES, Source, open_binary
 from prpy.io.integers import int_if_whole
+from prpy.io.spreadsheet.csv import open_text
 from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normalize_name
 from prpy.io.tables import ColumnName, Word
 
@@ -29,7 +29,7 @@ WEIGHTS = "instance weight"
 _MOST_FIRST_CATEGORIES = 50
 
 
-def _unpacked(file: IO[bytes]) -> gzip.GzipFile:
+def _unpacked(file: IO[bytes]) -> IO[bytes]:
     unpacked = gzip.GzipFile(fileobj=file, mode="rb")
     try:  # seeking keeps nothing, and the size that gzip records wraps round at the limit
         size = unpacked.seek(MAX_BYTES + 1)
@@ -38,7 +38,7 @@ def _unpacked(file: IO[bytes]) -> gzip.GzipFile:
     if size > MAX_BYTES:
         raise PrpyError(f"the file unpacks to more than {MAX_BYTES:,} bytes, which is the limit.")
     unpacked.seek(0)
-    return unpacked
+    return cast("IO[bytes]", unpacked)
 
 
 @contextmanager
@@ -47,16 +47,11 @@ def _open_text(source: Source, encoding: str) -> Iterator[IO[str]]:
         is_gzip = file.read(2) == b"\x1f\x8b"
         file.seek(0)
         binary = _unpacked(file) if is_gzip else file
-        try:
-            stream = io.TextIOWrapper(binary, encoding, "surrogateescape")
-        except LookupError:
-            raise PrpyError(f"there is no encoding {encoding!r}. Try 'cp1252'.") from None
-        try:
-            yield stream
-        except UnicodeError:
-            raise wrong_encoding("the file") from None
-        finally:
-            stream.detach()  # the caller's file stays open
+        with open_text(binary, encoding, "surrogateescape", newline=None) as stream:
+            try:
+                yield stream
+            except UnicodeError:
+                raise wrong_encoding("the file") from None
 
 
 def _class_name(attributes: list[Attribute], label: str | int | None) -> str | None:

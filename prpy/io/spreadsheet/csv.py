@@ -21,7 +21,7 @@ from prpy.core.runtime.threads import run_all
 from prpy.io.spreadsheet.blocks import Block, BlockParser, MisfitError, count_lines
 from prpy.io.spreadsheet.cell_values import fewest_digits, plain_numbers
 from prpy.io.spreadsheet.dialect import Dialect
-from prpy.io.spreadsheet.layout import Grid, is_comment
+from prpy.io.spreadsheet.layout import HEAD_ROWS, Grid, is_comment
 from prpy.io.spreadsheet.text_columns import Factor, Strings
 
 HEAD_SIZE = 2**15  # characters
@@ -29,15 +29,16 @@ BLOCK_SIZE = 2**21  # bytes, for every 512 columns: Arrow has a cost per column 
 _MAX_BLOCK = 2**24
 _TAIL_SIZE = 2**12  # the last block, which often has notes or totals, and is then slow
 _HEAD_LINES = 100
-_HEAD_ROWS = 256  # with content: more than the search for the header looks at
 _MAX_LINE = 2**26
 
 
 @contextmanager
-def open_text(file: IO[bytes], encoding: str) -> Iterator[IO[str]]:
+def open_text(
+    file: IO[bytes], encoding: str, errors: str = "strict", newline: str | None = ""
+) -> Iterator[IO[str]]:
     """The file as text, with an error that says what to do if the encoding is wrong."""
     try:
-        stream = io.TextIOWrapper(file, encoding, newline="")
+        stream = io.TextIOWrapper(file, encoding, errors, newline)
     except LookupError:
         raise PrpyError(f"there is no encoding {encoding!r}. Try 'cp1252'.") from None
     try:
@@ -75,7 +76,7 @@ class CsvFile:
             self._dialect = Dialect(lines[n_titles:][:_HEAD_LINES], sep)
             self.sep = self._dialect.sep
             self.head: Grid = []
-            wanted = n_titles + _HEAD_ROWS if self._size > HEAD_SIZE else len(lines)
+            wanted = n_titles + HEAD_ROWS if self._size > HEAD_SIZE else len(lines)
             lines_used = 0
             all_lines, again = itertools.tee(itertools.chain(lines, more_lines))
             for row, n_lines in self._dialect.rows(all_lines):

@@ -8,7 +8,7 @@ from prpy.core.errors import PrpyError, counted
 from prpy.io.spreadsheet import row_kinds
 from prpy.io.spreadsheet.cell_values import is_number
 from prpy.io.spreadsheet.layout import (
-    JOINT,
+    LEVEL_SEPARATOR,
     Grid,
     Layout,
     filled_width,
@@ -35,7 +35,7 @@ def read_header(grid: Grid, number: int, sep: str | None, *, is_given: bool) -> 
                 f"row {number} has {counted(len(names), 'name')} for "
                 f"{counted(width, 'column')}. Put quotes round names that hold a space."
             )
-    if lacks_row_names(names, below, sep):
+    if has_unnamed_index(names, below, sep):
         names = ["", *names]
     elif names and names[0].startswith("#") and len(names) < width and not is_given:
         return Layout([], 0, grid[:number])
@@ -47,7 +47,9 @@ def read_header(grid: Grid, number: int, sep: str | None, *, is_given: bool) -> 
         row, below = grid[i], [row for row in grid[i + 1 : i + _SAMPLE] if any(row)]
         if not any(row):
             continue
-        describes = is_given and not row_kinds.is_band(row) and row_kinds.is_names(row, below)
+        describes = (
+            is_given and not row_kinds.has_repeated_words(row) and row_kinds.is_names(row, below)
+        )
         describes = describes and len(row_kinds.numeric_columns(below)) > 1
         describes = describes or row_kinds.describes(row, names, below)
         describes = describes or row_kinds.restates(row, names, below)
@@ -73,7 +75,7 @@ def _without_comment_mark(names: list[str], width: int) -> list[str]:
     return names[1:] if len(names) == width + 1 else names
 
 
-def lacks_row_names(names: list[str], below: Grid, sep: str | None) -> bool:
+def has_unnamed_index(names: list[str], below: Grid, sep: str | None) -> bool:
     """Whether each row starts with its own name, above which R's write.table writes nothing."""
     if not sep or not below or not all(names) or any(map(is_number, names)):
         return False
@@ -89,7 +91,7 @@ def lacks_row_names(names: list[str], below: Grid, sep: str | None) -> bool:
     return len(names) > 1 and has_points if sep == "," else len(below) > 1
 
 
-def _or_left(left: str, cell: str) -> str:
+def _fill_forward(left: str, cell: str) -> str:
     """A merged cell has its text on the left."""
     return cell or left
 
@@ -102,15 +104,15 @@ def _joined(names: list[str], above: Grid, is_given: bool) -> list[str]:
             break
         upper = (upper + [""] * len(names))[: len(names)]
         filled = [tuple(part) for part in parts if any(part)]
-        is_full = n_filled(upper) >= len(filled) and row_kinds.is_band(upper)
+        is_full = n_filled(upper) >= len(filled) and row_kinds.has_repeated_words(upper)
         if len(set(filled)) == len(filled) and (is_given or level or not is_full):
             if not level and not is_given and (n_filled(upper) > 1 or not upper[0]):
                 parts = [[name or other] for name, other in zip(names, upper, strict=True)]
             break
-        spread = itertools.accumulate(upper, _or_left)
+        spread = itertools.accumulate(upper, _fill_forward)
         for part, own, name in zip(parts, upper, spread, strict=True):
             part.insert(0, name if any(part) else own)
-    joined = [JOINT.join(dict.fromkeys(filter(None, part))) for part in parts]
+    joined = [LEVEL_SEPARATOR.join(dict.fromkeys(filter(None, part))) for part in parts]
     return joined if len(set(filter(None, joined))) == n_filled(joined) else names
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 from prpy.core.errors import PrpyError, counted
 from prpy.io.spreadsheet import layout, row_kinds
 from prpy.io.spreadsheet.cell_values import MISSING, is_number
-from prpy.io.spreadsheet.header_forms import is_orange_types, lacks_row_names, read_header
+from prpy.io.spreadsheet.header_forms import has_unnamed_index, is_orange_types, read_header
 from prpy.io.spreadsheet.layout import (
     Grid,
     Layout,
@@ -94,10 +94,14 @@ class _Search:
             above = []
         # The row above may be a header in which some names are missing.
         has_gaps = len(above) >= len(first) and 2 * n_filled(above) > n_filled(first)
-        if above and lacks_row_names(above, rows[top:], self._sep):
+        if above and has_unnamed_index(above, rows[top:], self._sep):
             return top - 1
         if not row_kinds.is_data(first, below):
-            if has_gaps and row_kinds.is_units(first, below) and not row_kinds.is_band(above):
+            if (
+                has_gaps
+                and row_kinds.is_units(first, below)
+                and not row_kinds.has_repeated_words(above)
+            ):
                 return top - 1
             if has_gaps and row_kinds.has_values(first, below):
                 self._refuse_either(top - 1, top)
@@ -125,13 +129,13 @@ class _Search:
         row, below = self.rows[i] if i < len(self.rows) else [], self.rows[i + 1 :]
         if not row_kinds.is_names(row, below) or is_orange_types(row):
             return False
-        if row_kinds.is_band(self.rows[i - 1]):
+        if row_kinds.has_repeated_words(self.rows[i - 1]):
             return True
         is_other = row_kinds.is_units(row, below) or row_kinds.is_failed_object(row, below)
         fills_gaps = any(
             name and not upper for upper, name in zip(self.rows[i - 1][1:], row[1:], strict=False)
         )
-        return not is_other and (i == top or fills_gaps or row_kinds.is_band(row))
+        return not is_other and (i == top or fills_gaps or row_kinds.has_repeated_words(row))
 
     def _below_metadata(self, top: int, keys: set[str]) -> int | None:
         """A later row of names, if the full rows above it are metadata or its upper half."""
@@ -151,7 +155,7 @@ class _Search:
             between = [one for one in rows[start:i] if 2 * n_filled(one) > n_filled(row)]
             is_apart = self.numbers[i] > self.numbers[i - 1] + 1
             is_next = i == start + 1 and not is_apart
-            is_upper = is_next and row_kinds.is_band(rows[start])
+            is_upper = is_next and row_kinds.has_repeated_words(rows[start])
             if is_upper or all(row_kinds.is_metadata(one, numeric) for one in between):
                 found = i
             elif (
@@ -160,7 +164,7 @@ class _Search:
                 or row_kinds.describes(row, rows[start], below)
             ):
                 break
-            elif (is_next and row_kinds.is_band(row)) or (
+            elif (is_next and row_kinds.has_repeated_words(row)) or (
                 is_apart and not any(is_number(cell) for one in between for cell in one)
             ):
                 found = i

@@ -10,7 +10,8 @@ from prpy.core.errors import PrpyError
 from prpy.io.spreadsheet.cell_values import is_number, normal_form, unescape
 
 MAX_COLUMNS = 100_000
-JOINT = ": "  # between the parts of a name from several rows
+HEAD_ROWS = 256  # with content: more than the search for the header looks at
+LEVEL_SEPARATOR = ": "  # between the parts of a name from several rows
 Grid = list[list[str]]
 _IDENTIFIER = re.compile(r"(?i:(.*[\W_])?(id|ident|identifier))|.*[a-z]I[dD]")
 
@@ -27,7 +28,7 @@ def normalize_name(name: str) -> str:
 
 def _short_forms(name: str) -> list[str]:
     """Of a name from two rows, such as 'Cells: Area': without the colon, and each part."""
-    parts = name.split(JOINT)
+    parts = name.split(LEVEL_SEPARATOR)
     return list(map(normalize_name, [" ".join(parts), *parts])) if len(parts) > 1 else []
 
 

@@ -57,10 +57,13 @@ def has_values(row: list[str], below: Grid) -> bool:
     )
 
 
+def _n_recurring(row: list[str], below: Grid) -> int:
+    return sum(_recurs(row, j, below) for j, cell in enumerate(row[:20]) if cell)
+
+
 def recurs_mostly(row: list[str], below: Grid) -> bool:
     """Whether half of its words come back in their columns, as those of classes do."""
-    recurring = sum(_recurs(row, j, below) for j, cell in enumerate(row[:20]) if cell)
-    return recurring >= max(n_filled(row[:20]) / 2, 1)
+    return _n_recurring(row, below) >= max(n_filled(row[:20]) / 2, 1)
 
 
 def is_data(row: list[str], below: Grid) -> bool:
@@ -71,8 +74,8 @@ def is_data(row: list[str], below: Grid) -> bool:
     """
     index, numbers = _present_cells(below, 0), np.flatnonzero(list(map(is_number, row)))
     if not len(numbers):
-        recurring = sum(_recurs(row, j, below) for j, cell in enumerate(row[:20]) if cell)
-        return recurring > max(n_filled(row[:20]) / 2, 2) and not numeric_columns(below)
+        most_recur = _n_recurring(row, below) > max(n_filled(row[:20]) / 2, 2)
+        return most_recur and not numeric_columns(below)
     if not row[0] and index == list(map(str, range(len(below)))):
         return False
     is_numbered = any(row == ["", *map(str, range(k, k + len(row) - 1))] for k in (0, 1))
@@ -172,7 +175,7 @@ def is_units(row: list[str], below: Grid) -> bool:
 
 def describes(row: list[str], names: list[str], below: Grid) -> bool:
     """Whether it has words below the ``names`` of the measurements, and nothing below others."""
-    if not is_names(row, below) or is_failed_object(row, below) or is_band(names):
+    if not is_names(row, below) or is_failed_object(row, below) or has_repeated_words(names):
         return False
     described = [j for j, cell in enumerate(row[:_SAMPLE_COLUMNS]) if cell]
     named = {j for j, cell in enumerate(names[:_SAMPLE_COLUMNS]) if cell}
@@ -209,7 +212,7 @@ def is_metadata(row: list[str], numeric: list[int]) -> bool:
     return has_value and any(_is_word(row[j]) for j in numeric if j < len(row))
 
 
-def is_band(row: list[str]) -> bool:
+def has_repeated_words(row: list[str]) -> bool:
     """Whether its words repeat, as in the row that names the groups of columns in a header."""
     words = list(filter(None, row))
     return len(set(words)) < len(words) and all(map(_is_word, words))

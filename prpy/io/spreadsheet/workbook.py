@@ -12,12 +12,11 @@ import numpy as np
 from prpy.core.errors import PrpyError
 from prpy.io.spreadsheet import xlsx
 from prpy.io.spreadsheet.cell_values import AMBIGUOUS, detect_decimal_mark, is_number, plain_numbers
-from prpy.io.spreadsheet.layout import Grid, is_comment, normalize_name
+from prpy.io.spreadsheet.layout import HEAD_ROWS, Grid, is_comment, normalize_name
 
 MAX_UNPACKED = 2**28  # bytes
 MAX_CELLS = 10_000_000
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx, xls
-_HEAD_ROWS = 256  # with content: more than the search for the header looks at
 _XLS_DIMENSIONS = re.compile(rb"\0\x02\x0e\0..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0", re.DOTALL)
 _Rows = list[list[Any]]
 
@@ -187,7 +186,7 @@ class Sheet:
     ) -> None:
         rows = _read_values(file, name)
         self.decimal = decimal or _decimal_mark(rows)
-        self._mark, wanted = self.decimal or ".", n_titles + _HEAD_ROWS
+        self._mark, wanted = self.decimal or ".", n_titles + HEAD_ROWS
         self.head: Grid = []
         for row in rows:
             self.head.append(cells := self._texts(row))
