@@ -7,7 +7,8 @@ import streamlit as st
 from prpy.workbench.app.display import say
 from prpy.workbench.app.plots import MATPLOTLIB_LOCK
 from prpy.workbench.study import Result, Style, metrics_csv, model_bytes, predictions_csv
-from prpy.workbench.study.exports import figures_zip, script_text
+from prpy.workbench.study.exports import script_text
+from prpy.workbench.study.figure_files import figures_zip
 from prpy.workbench.study.report import report_html
 
 

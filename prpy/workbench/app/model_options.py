@@ -85,7 +85,7 @@ def choose_testing(table: Table, key: str) -> dict[str, Any]:
         "all used for training or all for testing.",
         key=f"groups {key}",
     )
-    percent = st.slider("Rows to train on", 50, 90, round(100 * _DEFAULTS.train_share), 5, "%d%%")
+    percent = st.slider("Rows to train on", 50, 90, 70, 5, "%d%%")
     with st.expander("Cross-validation, importance and seed"):
         repeats = st.number_input(
             "Repeats of a cross-validation",

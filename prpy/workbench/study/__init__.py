@@ -17,7 +17,10 @@ from prpy.workbench.study.classifiers import (
     Boosting,
     Classifier,
     Forest,
+    Knn,
+    Ldc,
     Logistic,
+    Qdc,
     Setting,
     Svm,
 )
@@ -29,7 +32,6 @@ from prpy.workbench.study.config import (
     Filter,
     Keep,
     Study,
-    Style,
     Task,
 )
 from prpy.workbench.study.examples import EXAMPLES, example_table
@@ -37,13 +39,14 @@ from prpy.workbench.study.exports import (
     metrics_csv,
     model_bytes,
     predictions_csv,
-    save_figures,
     script_text,
 )
+from prpy.workbench.study.figure_files import save_figures
 from prpy.workbench.study.plots import FIGURES, figure_bytes, figures
 from prpy.workbench.study.report import report_html
 from prpy.workbench.study.result import OVERALL, PER_CLASS, Estimate, Result
 from prpy.workbench.study.running import retune, run_study
+from prpy.workbench.study.style import Style
 from prpy.workbench.study.summary import (
     MetricTable,
     comparison,
@@ -70,8 +73,11 @@ __all__ = [
     "Filter",
     "Forest",
     "Keep",
+    "Knn",
+    "Ldc",
     "Logistic",
     "MetricTable",
+    "Qdc",
     "Result",
     "Setting",
     "Study",

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from prpy.core.errors import PrpyError, listed
+from prpy.core.names import positive_index
 from prpy.workbench.study.config import Condition, Filter, Keep, Study, Task
 from prpy.workbench.study.table import MAX_CLASSES, NO_CATEGORY, Table
 
@@ -70,6 +71,11 @@ def default_class_column(table: Table, filters: Sequence[Filter] = ()) -> str | 
     """The last of ``class_columns``, passing over those that look like a grouping."""
     names = class_columns(table, filters)
     return next(reversed([n for n in names if n not in table.groupings] or names), None)
+
+
+def default_positive(classes: Sequence[str]) -> str:
+    """Of two classes, the one to detect."""
+    return classes[positive_index(classes)]
 
 
 def labelled(table: Table, by: Sequence[str], filters: Sequence[Filter] = ()) -> np.ndarray:
@@ -156,8 +162,9 @@ def chosen_features(table: Table, study: Study) -> tuple[str, ...]:
         return {one for name in names for one in groups.get(name) or [table.column(name)]}
 
     wanted = columns(table.default_features if study.features is None else study.features)
+    wanted |= columns(study.include)
     wanted -= columns(study.without)
-    wanted -= {table.column(name) for name in (*study.by, study.groups) if name is not None}
+    wanted -= {table.column(name) for name in (*study.by, *(study.groups or ()))}
     if not wanted:
         raise PrpyError(
             f"no feature is chosen. Choose from {listed(table.features)}."

@@ -1,4 +1,4 @@
-"""The four classifiers' hyperparameters, declared once for the page and the command line."""
+"""The classifiers' hyperparameters, declared once for the page and the command line."""
 
 from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, ClassVar
@@ -61,7 +61,7 @@ class Record:
 
 @dataclass(frozen=True, repr=False)
 class Classifier(Record):
-    """What the four have in common. Wrong settings are refused at once."""
+    """What they have in common. Wrong settings are refused at once."""
 
     title: ClassVar[str]
 
@@ -134,9 +134,28 @@ class Logistic(Classifier):
         return {"elasticnet": (), "none": ("c", "l1_ratio")}.get(self.penalty, ("l1_ratio",))
 
 
+@dataclass(frozen=True, repr=False)
+class Ldc(Classifier):
+    title: ClassVar[str] = "Linear discriminant"
+
+
+@dataclass(frozen=True, repr=False)
+class Qdc(Classifier):
+    title: ClassVar[str] = "Quadratic discriminant"
+
+
+@dataclass(frozen=True, repr=False)
+class Knn(Classifier):
+    title: ClassVar[str] = "Nearest neighbours"
+    k: int | str = _setting("Neighbours", "auto", 1, 10_000, words=("auto",))
+
+
 CLASSIFIERS: dict[str, type[Classifier]] = {
     "forest": Forest,
     "boosting": Boosting,
     "svm": Svm,
     "logistic": Logistic,
+    "ldc": Ldc,
+    "qdc": Qdc,
+    "knnc": Knn,
 }

@@ -100,25 +100,37 @@ class Study(Record):
     Parameters
     ----------
     by : one or more columns
-        Each combination of their values that the filters leave is a class.
+        Each combination of their values that the filters leave is a class. By default
+        ``default_class_column``.
     features : columns or feature groups, optional
-        By default ``table.default_features``. Class and group columns are never features.
-    without : columns or feature groups
-        Taken out of the features.
+        By default the measurements. Class and group columns are never features.
+    include, without : columns or feature groups
+        Added to the features, whatever they look like, and taken out of them.
     filters : Keep, Drop and Condition
         A row must pass all.
     task : Task, optional
         By default all classes.
     positive : str, optional
-        Of two classes, the one that sensitivity and the ROC curve are about. By default 1
-        beside 0 or -1, True beside False, or else the first.
-    train_share : float
-        The fraction of the rows to train on. The others are the test set.
-    groups : column, optional
-        No value of it is on both sides of any split.
+        Of two classes, the one that sensitivity and the ROC curve are about. By default the
+        other beside a control, 1 beside 0 or -1, True beside False, or else the first.
+    groups : one or more columns, or 'none'
+        No combination of their values is in both a training set and its test set. By default
+        the coarsest grouping that the table has; 'none' splits row by row.
+    train_share : float, optional
+        The fraction of the rows to train on; the others are the test set. By default 0.7, but
+        if there are few groups, each is tested in turn.
+    test : Keep, optional
+        The rows of the test set, as in ``Keep('cell_line', 'Panc1')``.
+    results_by : columns
+        The results are also given for each combination of their values. By default the groups.
     repeats, folds : int
         With repeats, the whole procedure is also cross-validated so many times on all rows.
-    classifier : Forest, Boosting, Svm or Logistic
+    permutations : int
+        For a permutation test, the study is repeated with so many relabellings of the groups.
+    classifier : Forest, Boosting, Svm, Logistic, Ldc, Qdc or Knn; or 'all'
+        'all' is short for ``Forest()`` with ``all_classifiers``.
+    all_classifiers : bool
+        Also test the other six, with their default settings, on the same splits.
     sampling : {'none', 'undersample', 'oversample'}
         Of the training part, anew in every fold.
     balanced : bool
@@ -127,37 +139,56 @@ class Study(Record):
         The metric that the thresholds are tuned for, on five folds of the training part.
     shuffles : int
         Of each feature for its permutation importance; 0 skips that.
+    refit : bool
+        After the test, train the model again on all rows.
     seed : int
     """
 
     by: Names = ()
     features: Names | None = None
+    include: Names = ()
     without: Names = ()
     filters: Sequence[Filter] = ()
     task: Task | None = None
     positive: str | None = None
-    train_share: float = 0.7
-    groups: str | None = None
+    groups: Names | None = None
+    train_share: float | None = None
+    test: Keep | None = None
+    results_by: Names = ()
     repeats: int = 0
     folds: int = 5
+    permutations: int = 0
     classifier: Classifier = _DEFAULT_CLASSIFIER
+    all_classifiers: bool = False
     sampling: Sampling = "none"
     balanced: bool = False
     tune: Tuning = "none"
     shuffles: int = 3
+    refit: bool = False
     seed: int = 42
 
     def __post_init__(self) -> None:
         filters = self.filters if isinstance(self.filters, Iterable) else [self.filters]
+        if isinstance(self.classifier, str) and self.classifier == "all":
+            self._set(classifier=_DEFAULT_CLASSIFIER, all_classifiers=True)
+        if self.groups is not None:
+            is_none = isinstance(self.groups, str) and self.groups.lower() == "none"
+            self._set(groups=() if is_none else _unique_strings(self.groups))
+        if self.train_share is not None:
+            self._set(train_share=number(0.05, 0.95)(self.train_share, "the training share"))
         self._set(
             by=_unique_strings(self.by),
             features=None if self.features is None else _unique_strings(self.features),
+            include=_unique_strings(self.include),
             without=_unique_strings(self.without),
             filters=tuple(filters),
             positive=None if self.positive is None else str(self.positive),
-            train_share=number(0.05, 0.95)(self.train_share, "the training share"),
+            results_by=_unique_strings(self.results_by),
             repeats=number(0, 1000, whole=True)(self.repeats, "repeats"),
             folds=number(2, 100, whole=True)(self.folds, "folds"),
+            permutations=number(0, 100_000, whole=True)(self.permutations, "permutations"),
+            all_classifiers=flag(self.all_classifiers, "all_classifiers"),
+            refit=flag(self.refit, "refit"),
             sampling=one_of(*SAMPLINGS)(self.sampling, "sampling"),
             balanced=flag(self.balanced, "balanced"),
             tune=one_of(*TUNINGS)(self.tune, "tune"),
@@ -173,23 +204,9 @@ class Study(Record):
             refuse("filters", "Keep, Drop or Condition", self.filters)
         if not isinstance(self.task, Task | None):
             refuse("task", "a Task, such as Task(('control', 'treated'))", self.task)
-        if not isinstance(self.groups, str | None):
-            refuse("groups", "the name of one column", self.groups)
+        if not isinstance(self.test, Keep | None):
+            refuse("test", "a Keep, such as Keep('cell_line', 'Panc1')", self.test)
+        if self.test and self.train_share:
+            raise PrpyError("a chosen test set leaves no training share to choose. Give only one.")
         if type(self.classifier) is Classifier or not isinstance(self.classifier, Classifier):
-            refuse("classifier", "Forest(), Boosting(), Svm() or Logistic()", self.classifier)
-
-
-@dataclass(frozen=True, repr=False)
-class Style(Record):
-    """Font sizes in points, and the number of features that the importance figure shows."""
-
-    axis_size: float = 11
-    legend_size: float = 10
-    top: int = 15
-
-    def __post_init__(self) -> None:
-        self._set(
-            axis_size=number(4, 40)(self.axis_size, "the axis font size"),
-            legend_size=number(4, 40)(self.legend_size, "the legend font size"),
-            top=number(1, 200, whole=True)(self.top, "the number of features shown"),
-        )
+            refuse("classifier", "one such as Forest() or Svm(), or 'all'", self.classifier)

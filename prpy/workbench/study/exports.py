@@ -1,18 +1,15 @@
 """A result as files: data, figures, the model, and the script that reproduces it."""
 
-import io
 import tempfile
-import zipfile
 from dataclasses import fields
 from pathlib import Path
 
 import prpy
-from prpy.io.atomic import atomic_write
 from prpy.io.store.save_load import save
 from prpy.io.writing import csv_bytes
-from prpy.workbench.study.config import Style
-from prpy.workbench.study.plots import DEFAULT_STYLE, figure_bytes, figures
+from prpy.workbench.study.plots import DEFAULT_STYLE
 from prpy.workbench.study.result import Result
+from prpy.workbench.study.style import Style
 
 
 def predictions_csv(result: Result) -> bytes:
@@ -30,25 +27,6 @@ def model_bytes(result: Result) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         save(path := Path(folder, "model.prpy"), result.model)
         return path.read_bytes()
-
-
-def save_figures(result: Result, stem: str, style: Style = DEFAULT_STYLE) -> list[str]:
-    """Write STEM.confusion.svg, STEM.roc.svg and STEM.importance.svg, and give their names."""
-    drawn = {f"{stem}.{name}.svg": figure for name, figure in figures(result, style).items()}
-    for path, figure in drawn.items():
-        with atomic_write(path) as file:
-            file.write(figure_bytes(figure, "svg"))
-    return list(drawn)
-
-
-def figures_zip(result: Result, style: Style = DEFAULT_STYLE) -> bytes:
-    """A zip file with each figure as SVG and as PNG."""
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, figure in figures(result, style).items():
-            archive.writestr(f"{name}.svg", figure_bytes(figure, "svg"))
-            archive.writestr(f"{name}.png", figure_bytes(figure, "png"))
-    return file.getvalue()
 
 
 def _argument(name: str, value: object) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 
 from prpy.plot import style as plot_style
 from prpy.plot.confusion import plotconfmat
-from prpy.workbench.study.config import Style
 from prpy.workbench.study.result import Result
+from prpy.workbench.study.style import Style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,10 +4,10 @@ import base64
 from html import escape
 
 import prpy
-from prpy.workbench.study.config import Style
 from prpy.workbench.study.exports import script_text
 from prpy.workbench.study.plots import DEFAULT_STYLE, figure_bytes, figures
 from prpy.workbench.study.result import Result
+from prpy.workbench.study.style import Style
 from prpy.workbench.study.summary import metric_tables, settings_table
 
 _CSS = """

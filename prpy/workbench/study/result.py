@@ -138,7 +138,7 @@ class Result:
     @cached_property
     def _scores(self) -> dict[tuple[str, str | None], Estimate]:
         rows, true = self.sample.rows[self.sample.test], self.test.nlab - 1
-        groups = None if self.study.groups is None else self.table.text(self.study.groups)[rows]
+        groups = self.table.text(self.sample.groups[0])[rows] if self.sample.groups else None
         scores: dict[tuple[str, str | None], Any] = {}
         per_class = {name: self.contingency.against_rest(name) for name in self.classes}
         for metric in (OVERALL | PER_CLASS).keys() - {"auc"}:
@@ -212,7 +212,7 @@ class Result:
         names = (f"p({name})" for name in self.classes)
         columns |= zip(names, self.training.probabilities.T, strict=True)
         keys = {"row": self.table.frame.index.to_numpy()[rows]}
-        for name in map(self.table.column, filter(None, [self.table.ident, self.study.groups])):
+        for name in map(self.table.column, filter(None, [self.table.ident, *self.sample.groups])):
             title = f"{name} (table)" if name == "row" or name in columns else name
             keys[title] = self.table.frame[name].to_numpy()[rows]
         return pd.DataFrame(keys | columns)
@@ -255,7 +255,7 @@ class Result:
                 "both the training and the test set, which can flatter the result. Split by groups "
                 "to see how the classifier does on new ones."
             )
-        if self.study.groups and np.isnan(self.score("balanced_accuracy").low):
+        if self.sample.groups and np.isnan(self.score("balanced_accuracy").low):
             notes.append(
                 "A class has just one group in the test set, so some intervals are unknown."
                 + " Repeated cross-validation tests on all groups." * (not self.study.repeats)

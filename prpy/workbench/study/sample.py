@@ -1,22 +1,16 @@
 """The rows that a study uses, as a dataset, and their division into training and test set."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from prpy.core.dataset import Dataset
-from prpy.core.errors import PrpyError, counted, listed
 from prpy.core.labelling import Labelling
 from prpy.data.groups import setgroups
 from prpy.data.sampling import gendat
-from prpy.io.spreadsheet.layout import normalize_name
-from prpy.workbench.study import choices
-from prpy.workbench.study.config import Condition, Study
-from prpy.workbench.study.leakage import duplicate_rows, leaks_classes
+from prpy.workbench.study.config import Study
+from prpy.workbench.study.groupings import find_grouping
+from prpy.workbench.study.selection import select
 from prpy.workbench.study.table import Table
 
 
@@ -30,21 +24,7 @@ class Sample:
     test: np.ndarray
     missing: int
     notes: tuple[str, ...]
-
-
-def _class_numbers(table: Table, study: Study) -> tuple[np.ndarray, tuple[str, ...]]:
-    """For each row of the table, its class from 1, or 0 if it takes no part; and the names."""
-    names = choices.task_classes(
-        study.task, list(choices.class_sizes(table, study.by, study.filters))
-    )
-    passes, nlab = choices.passing(table, study.filters), np.zeros(len(table.frame), np.int64)
-    passes &= choices.labelled(table, study.by, study.filters)
-    number = {name: index for index, name in enumerate(names, 1)}
-    other = 2 if study.task and study.task.against_rest else 0
-    nlab[passes] = [
-        number.get(name, other) for name in choices.class_of_rows(table, study.by, passes)
-    ]
-    return nlab, names
+    groups: tuple[str, ...]
 
 
 def _training_sizes(sizes: np.ndarray, fraction: float) -> np.ndarray:
@@ -55,124 +35,18 @@ def _training_sizes(sizes: np.ndarray, fraction: float) -> np.ndarray:
     return np.clip(counts, 1, sizes - 1)
 
 
-def _misspellings(table: Table, study: Study) -> list[str]:
-    """For values that differ only in letter case, spacing, a final point or their encoding."""
-    notes = []
-    for name in filter(None, (*study.by, study.groups)):
-        spellings: dict[str, list[str]] = {}
-        for value in dict.fromkeys(table.text(name)):
-            key = normalize_name(unicodedata.normalize("NFKC", value)).rstrip(".")
-            spellings.setdefault(key, []).append(value)
-        if values := next((values for values in spellings.values() if len(values) > 1), None):
-            notes.append(f"In {name!r}, {listed(values)} count as different. Is one misspelled?")
-    return notes
-
-
-def _input_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[str]:
-    notes = _misspellings(table, study)
-    passes = choices.passing(table, study.filters)
-    if (unlabelled := passes & ~choices.labelled(table, study.by, study.filters)).any():
-        notes.append(
-            f"Left out {counted(unlabelled.sum(), 'row')} without a class in {listed(study.by)}, "
-            f"first row {table.frame.index[unlabelled.argmax()]}."
-        )
-    unused = [name for name in table.features if name not in table.default_features]
-    if study.features is None and unused:
-        notes.append(f"Not used, since they are in no feature group: {listed(unused)}.")
-    for name in dict.fromkeys(one.column for one in study.filters if isinstance(one, Condition)):
-        if count := np.isnan(table.numbers(name)).sum():
-            notes.append(f"The filter on {name!r} left out {counted(count, 'row')} without it.")
-    if suspect := [name for name in features if name not in table.features]:
-        notes.append(f"Used as a feature, but looks like no measurement: {listed(suspect)}.")
-    return notes
-
-
-def _matrix(table: Table, features: Sequence[str], rows: np.ndarray) -> np.ndarray:
-    return np.column_stack([table.numbers(name)[rows] for name in features])
-
-
-def _features_without_leaks(
-    table: Table, study: Study, nlab: np.ndarray
-) -> tuple[tuple[str, ...], list[str]]:
-    """Without those that only restate the classes, unless they were named; and a note on them."""
-    features, rows = choices.chosen_features(table, study), np.flatnonzero(nlab)
-    classes = [table.text(name)[rows] for name in study.by]
-    classes += [nlab[rows], choices.class_of_rows(table, study.by, rows)]
-    is_leak = leaks_classes(list(_matrix(table, features, rows).T), classes)
-    leaking = list(compress(features, is_leak))
-    named = set(map(normalize_name, study.features or ()))
-    used = [name for name in leaking if normalize_name(name) in named]
-    unused = [name for name in leaking if name not in used]
-    notes = [
-        f"{what} the classes, as a dose or a code would: {listed(some)}.{remedy}"
-        for some, what, remedy in (
-            (used, "Used as a feature, but seems to restate", ""),
-            (unused, "Not used, since it seems to restate", " Name it as a feature to use it."),
-        )
-        if some
-    ]
-    if len(unused) == len(features):
-        raise PrpyError(f"no feature is left. {notes[0]}")
-    return tuple(name for name in features if name not in unused), notes
-
-
-def _without_duplicates(
-    table: Table, features: Sequence[str], nlab: np.ndarray
-) -> tuple[np.ndarray, list[str]]:
-    """The rows that take part, with each measurement once; and a note on the others."""
-    rows = np.flatnonzero(nlab)
-    # Rows that agree in the chosen features may be told apart by the others.
-    x = _matrix(table, [*dict.fromkeys([*features, *table.features])], rows)
-    is_copy = duplicate_rows(x, nlab[rows])
-    note = (
-        f"Left out {counted(is_copy.sum(), 'row')} with the very measurements and the class of an "
-        f"earlier row, first row {table.frame.index[rows[is_copy.argmax()]]}. A copy of a training "
-        "row would be no test."
-    )
-    return rows[~is_copy], [note] if is_copy.any() else []
-
-
 def draw_sample(table: Table, study: Study) -> Sample:
-    """Filter, form the classes, leave out duplicates and incomplete rows, and split."""
-    nlab, names = _class_numbers(table, study)
-    features, feature_notes = _features_without_leaks(table, study, nlab)
-    rows, duplicate_notes = _without_duplicates(table, features, nlab)
-    notes = [*_input_notes(table, study, features), *feature_notes, *duplicate_notes]
-    x = _matrix(table, features, rows)
-    missing = dict(zip(features, np.isnan(x).T, strict=True))
-    if study.groups is not None:
-        if [table.column(study.groups)] == [table.column(name) for name in study.by]:
-            raise PrpyError(
-                f"{study.groups!r} forms the classes, so it cannot also be the groups. Group by "
-                "where the rows come from, such as a dish or a patient."
-            )
-        missing[study.groups] = table.frame[table.column(study.groups)].isna().to_numpy()[rows]
-    incomplete = np.any(list(missing.values()), axis=0)
-    n_missing = Counter({name: mask.sum() for name, mask in missing.items() if mask.any()})
-    where = ", ".join(f"{name!r} ({count})" for name, count in n_missing.most_common(5))
-    where += f" and {len(n_missing) - 5} more" * (len(n_missing) > 5)
-    before = np.bincount(nlab[rows], minlength=len(names) + 1)[1:]
-    sizes = np.bincount(nlab[rows[~incomplete]], minlength=len(names) + 1)[1:]
-    if sizes.min() < 2:
-        small = sizes.argmin()
-        raise PrpyError(
-            f"class {names[small]!r} has {counted(sizes[small], 'usable row')}, too few to train "
-            "and to test on. Filter it out"
-            + (f", or leave out what is missing: {where}." if before[small] > sizes[small] else ".")
-            + "".join(f" {note}" for note in [*duplicate_notes, *_misspellings(table, study)])
-        )
-    if n_missing:
-        lost = (f"{n} of {name!r}" for name, n in zip(names, before - sizes, strict=True) if n)
-        notes.append(
-            f"Left out {incomplete.sum()} of {len(rows)} rows with missing or infinite values in "
-            f"{where}. By class: {', '.join(lost)}."
-        )
-    rows = rows[~incomplete]
-    a = Dataset(x[~incomplete]).with_featlab(list(features))
-    a = a.relabelled(Labelling(nlab[rows], np.array(names)))
-    if study.groups is None:
-        train_sizes = _training_sizes(sizes, study.train_share)
+    """Select the rows and split them."""
+    chosen = select(table, study)
+    grouping = find_grouping(table, study, chosen)
+    x = np.column_stack([table.numbers(name)[chosen.rows] for name in chosen.features])
+    a = Dataset(x).with_featlab(list(chosen.features))
+    a = a.relabelled(Labelling(chosen.nlab, np.array(chosen.classes)))
+    if grouping.labels is None:
+        train_sizes = _training_sizes(a.labelling.sizes, study.train_share or 0.7)
     else:
-        a, train_sizes = setgroups(a, table.text(study.groups)[rows]), np.array([study.train_share])
+        a, train_sizes = setgroups(a, grouping.labels), np.array([study.train_share or 0.7])
     _, _, train, test = gendat(a, train_sizes, rng=study.seed, full_output=True)
-    return Sample(a, rows, np.sort(train), test, int(incomplete.sum()), tuple(notes))
+    return Sample(
+        a, chosen.rows, np.sort(train), test, chosen.missing, chosen.notes, grouping.columns
+    )

@@ -17,6 +17,8 @@ from prpy.io.spreadsheet.layout import find_column, is_identifier_name
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import READING
+from prpy.workbench.study.column_names import names_group, names_image
+from prpy.workbench.study.groupings import likely_groupings
 from prpy.workbench.study.leakage import is_row_number
 
 if TYPE_CHECKING:
@@ -26,25 +28,10 @@ NO_CATEGORY = "N/A"
 UNGROUPED = "Other"
 MAX_CLASSES = 50
 _MAX_TEXT_FRACTION = 0.01  # of the cells in a numeric column
-_IMAGE = re.compile(r"\b(image|img|fov|field of view|file ?name)s?( name| id| number| nr| no)?$")
-_GROUPING = re.compile(
-    r"\b(dish|plate|well|slide|batch|patient|subject|donor|animal|mouse|participant|replicate"
-    r"|session|experiment|specimen|sample|site|run)(s| name| id| number| nr| no)?$"
-)
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def _is_whole(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind in "iuf" and bool((column.dropna() % 1 == 0).all())
-
-
-def _names_group(name: str) -> bool:
-    """Whether the name suggests a group of rows, such as an image, a dish or a patient."""
-    words = _words(name)
-    return " per " not in words and bool(_IMAGE.search(words) or _GROUPING.search(words))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,7 +104,7 @@ class Table:
     @cached_property
     def images(self) -> tuple[str, ...]:
         """The columns that name an image or a field of view, which are not offered as classes."""
-        return tuple(name for name in self.categories if _IMAGE.search(_words(name)))
+        return tuple(name for name in self.categories if names_image(name))
 
     @cached_property
     def countable(self) -> tuple[str, ...]:
@@ -127,19 +114,8 @@ class Table:
 
     @cached_property
     def groupings(self) -> tuple[str, ...]:
-        """Columns that look like an image, a dish or a patient, the one with fewest values first.
-
-        They are named so, or have more than ten values; and their values recur.
-        """
-        names = (*self.categories, *filter(None, [self.ident]))
-        sizes = {name: self.frame[name].nunique() for name in names}
-        candidates = [
-            name
-            for name, size in sizes.items()
-            if 1 < size < self.frame[name].count()
-            and (_names_group(name) or is_identifier_name(name) or 10 < size <= len(self.frame) / 2)
-        ]
-        return tuple(sorted(candidates, key=sizes.__getitem__))
+        """Columns that look like an image, a dish or a patient, with the fewest values first."""
+        return likely_groupings(self)
 
     @cached_property
     def identifiers(self) -> tuple[str, ...]:
@@ -153,7 +129,7 @@ def _row_identifier(frame: "pd.DataFrame", declared: Sequence[str]) -> str | Non
     """Also one with a few repeats, unless it is named like a patient, who may have two rows."""
     names = filter(is_identifier_name, frame.columns)
     for name in sorted(names, key=lambda name: frame[name].dtype.kind in "iuf"):  # text says more
-        is_free = name not in declared and not _names_group(name)
+        is_free = name not in declared and not names_group(name)
         if is_free and frame[name].nunique() >= 0.9 * len(frame):
             return name
     return find_identifier(frame, declared)
@@ -189,7 +165,7 @@ def as_table(
         for one in others
         if frame[one].dtype.kind in "iuf" and one not in declared and not is_identifier_name(one)
     ]
-    if group_numbers := [one for one in numbers if _names_group(one) and _is_whole(frame[one])]:
+    if group_numbers := [one for one in numbers if names_group(one) and _is_whole(frame[one])]:
         notes.append(f"No feature, since its numbers seem to be names: {listed(group_numbers)}.")
     numbers = [one for one in numbers if one not in group_numbers]
     text_columns = [one for one in others if one not in numbers]
