@@ -41,8 +41,16 @@ from prpy.workbench.study.exports import (
     predictions_csv,
     script_text,
 )
-from prpy.workbench.study.figure_files import save_figures
-from prpy.workbench.study.plots import FIGURES, figure_bytes, figures
+from prpy.workbench.study.figure_files import figures_zip, save_figures
+from prpy.workbench.study.plots import (
+    FIGURES,
+    FORMATS,
+    FigureWarning,
+    draw_figure,
+    figure_bytes,
+    figure_notes,
+    figures,
+)
 from prpy.workbench.study.report import report_html
 from prpy.workbench.study.result import OVERALL, PER_CLASS, Estimate, Result
 from prpy.workbench.study.running import retune, run_study
@@ -60,6 +68,7 @@ __all__ = [
     "CLASSIFIERS",
     "EXAMPLES",
     "FIGURES",
+    "FORMATS",
     "OVERALL",
     "PENALTIES",
     "PER_CLASS",
@@ -70,6 +79,7 @@ __all__ = [
     "Condition",
     "Drop",
     "Estimate",
+    "FigureWarning",
     "Filter",
     "Forest",
     "Keep",
@@ -91,9 +101,12 @@ __all__ = [
     "comparison",
     "default_class_column",
     "default_cut",
+    "draw_figure",
     "example_table",
     "figure_bytes",
+    "figure_notes",
     "figures",
+    "figures_zip",
     "filter_choices",
     "metric_tables",
     "metrics_csv",

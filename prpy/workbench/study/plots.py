@@ -4,10 +4,11 @@ import io
 import textwrap
 import warnings
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from prpy.core.parameters import one_of
 from prpy.plot import style as plot_style
 from prpy.plot.confusion import plotconfmat
 from prpy.workbench.study.result import Result
@@ -18,11 +19,17 @@ if TYPE_CHECKING:
 
 DEFAULT_STYLE = Style()
 FIGURES = ("confusion", "roc", "importance")
+FORMATS = ("svg", "pdf", "png")
+_METADATA = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": None}
 _MAX_LENGTH = 60  # characters of a name
 _IMPORTANCE_LABELS = {
     "permutation": "Fall in AUC when shuffled, on the test set",
     "impurity": "Share of the fall in impurity, in training",
 }
+
+
+class FigureWarning(UserWarning):
+    """A figure could not be drawn as asked. The message is one of ``figure_notes``."""
 
 
 def _shortened(name: str, width: int = _MAX_LENGTH) -> str:
@@ -120,21 +127,31 @@ def _importance(result: Result, style: Style) -> "Figure":
     return figure
 
 
+def draw_figure(result: Result, name: str, style: Style = DEFAULT_STYLE) -> "Figure":
+    """One of ``FIGURES``."""
+    figure = {"confusion": _confusion, "roc": _roc, "importance": _importance}[name](result, style)
+    figure.set_dpi(style.dpi)
+    return figure
+
+
 def figures(result: Result, style: Style = DEFAULT_STYLE) -> dict[str, "Figure"]:
     """'confusion', 'roc' and, if any importance was measured, 'importance'."""
-    drawn = {"confusion": _confusion(result, style), "roc": _roc(result, style)}
-    if result.training.importances:
-        drawn["importance"] = _importance(result, style)
-    return drawn
+    names = FIGURES if result.training.importances else FIGURES[:2]
+    return {name: draw_figure(result, name, style) for name in names}
 
 
-def figure_bytes(figure: "Figure", kind: Literal["png", "svg"] = "png") -> bytes:
-    """The file, with all text in view. In SVG text stays text, and no date is kept."""
+def figure_notes(figure: "Figure") -> tuple[str, ...]:
+    """Sentences on what could not be drawn as asked, each with its remedy."""
+    return ()
+
+
+def figure_bytes(figure: "Figure", kind: str = "png") -> bytes:
+    """The file, in one of ``FORMATS``. In SVG text stays text, and no date is kept."""
     from matplotlib import rc_context
 
-    file = io.BytesIO()
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "prpy"}), warnings.catch_warnings():
+    file, metadata = io.BytesIO(), _METADATA[one_of(*FORMATS)(kind, "the format")]
+    settings = {"svg.fonttype": "none", "svg.hashsalt": "prpy", "pdf.fonttype": 42}
+    with rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        metadata = {"Date": None} if kind == "svg" else None
-        figure.savefig(file, format=kind, dpi=150, bbox_inches="tight", metadata=metadata)
+        figure.savefig(file, format=kind, bbox_inches="tight", metadata=metadata)
     return file.getvalue()
