@@ -54,6 +54,8 @@ from prpy.workbench.study.plots import (
 from prpy.workbench.study.report import report_html
 from prpy.workbench.study.result import OVERALL, PER_CLASS, Estimate, Result
 from prpy.workbench.study.running import retune, run_study
+from prpy.workbench.study.selection import misspellings
+from prpy.workbench.study.spellings import SpellingError
 from prpy.workbench.study.style import Style
 from prpy.workbench.study.summary import (
     MetricTable,
@@ -90,6 +92,7 @@ __all__ = [
     "Qdc",
     "Result",
     "Setting",
+    "SpellingError",
     "Study",
     "Style",
     "Svm",
@@ -110,6 +113,7 @@ __all__ = [
     "filter_choices",
     "metric_tables",
     "metrics_csv",
+    "misspellings",
     "model_bytes",
     "open_table",
     "passing",

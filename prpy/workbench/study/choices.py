@@ -154,6 +154,12 @@ def task_classes(task: Task | None, classes: Sequence[str]) -> tuple[str, ...]:
     return task.classes[0], pooled
 
 
+def named_features(table: Table, study: Study) -> set[str]:
+    """The columns that the study names one by one as features. No guess overrules that."""
+    names = (*(study.features or ()), *study.include)
+    return {table.column(n) for n in names if n in table.frame or n not in table.feature_groups}
+
+
 def chosen_features(table: Table, study: Study) -> tuple[str, ...]:
     """The study's features in the table's order, with the feature groups written out."""
 
@@ -164,7 +170,8 @@ def chosen_features(table: Table, study: Study) -> tuple[str, ...]:
     wanted = columns(table.default_features if study.features is None else study.features)
     wanted |= columns(study.include)
     wanted -= columns(study.without)
-    wanted -= {table.column(name) for name in (*study.by, *(study.groups or ()))}
+    roles = (*study.by, *(study.groups or ()), study.test and study.test.column, table.test_column)
+    wanted -= {table.column(name) for name in roles if name}
     if not wanted:
         raise PrpyError(
             f"no feature is chosen. Choose from {listed(table.features)}."

@@ -1,6 +1,5 @@
 """The rows, classes and features that a study uses."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from itertools import compress
 import numpy as np
 
 from prpy.core.errors import PrpyError, counted, listed
-from prpy.io.spreadsheet.layout import normalize_name
 from prpy.workbench.study import choices
 from prpy.workbench.study.config import Condition, Study
 from prpy.workbench.study.leakage import duplicate_rows, leaks_classes
+from prpy.workbench.study.spellings import SpellingError, variants
 from prpy.workbench.study.table import Table
 
 
@@ -46,21 +45,31 @@ def _class_numbers(table: Table, study: Study) -> tuple[np.ndarray, tuple[str, .
     return nlab, names
 
 
-def _misspellings(table: Table, study: Study) -> list[str]:
-    """For values that differ only in letter case, spacing, a final point or their encoding."""
-    notes = []
-    for name in study.by:
-        spellings: dict[str, list[str]] = {}
-        for value in dict.fromkeys(table.text(name)):
-            key = normalize_name(unicodedata.normalize("NFKC", value)).rstrip(".")
-            spellings.setdefault(key, []).append(value)
-        if values := next((values for values in spellings.values() if len(values) > 1), None):
-            notes.append(f"In {name!r}, {listed(values)} count as different. Is one misspelled?")
-    return notes
+def misspellings(table: Table, study: Study) -> dict[str, list[tuple[str, ...]]]:
+    """By class column, the spellings that ``select`` asks about, with the most frequent first.
+
+    They are in different classes of the study, and the table was opened without ``spellings``.
+    """
+    if "spellings" in table.options:
+        return {}
+    nlab, found = _class_numbers(table, study)[0], {}
+    for name in map(table.column, study.by):
+        values, classes = table.text(name)[nlab > 0], nlab[nlab > 0]
+        sets = [one for one in variants(values) if np.ptp(classes[np.isin(values, one)])]
+        found |= {name: sets} if sets else {}
+    return found
+
+
+def _check_spellings(table: Table, study: Study) -> None:
+    for name, sets in misspellings(table, study).items():
+        raise SpellingError(
+            f"in {name!r}, {listed(sets[0])} differ only in spelling. Are they one class? Say "
+            "spellings='merge' if so, or else spellings='keep'."
+        )
 
 
 def _input_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[str]:
-    notes = _misspellings(table, study)
+    notes = []
     passes = choices.passing(table, study.filters)
     if (unlabelled := passes & ~choices.labelled(table, study.by, study.filters)).any():
         notes.append(
@@ -73,13 +82,20 @@ def _input_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[
     for name in dict.fromkeys(one.column for one in study.filters if isinstance(one, Condition)):
         if count := np.isnan(table.numbers(name)).sum():
             notes.append(f"The filter on {name!r} left out {counted(count, 'row')} without it.")
-    if suspect := [name for name in features if name not in table.features]:
+    if suspect := [
+        name for name in features if name not in table.features and table.is_numeric(name)
+    ]:
         notes.append(f"Used as a feature, but looks like no measurement: {listed(suspect)}.")
     return notes
 
 
 def _matrix(table: Table, features: Sequence[str], rows: np.ndarray) -> np.ndarray:
-    return np.column_stack([table.numbers(name)[rows] for name in features])
+    """With a number for each category, of which an empty cell is one."""
+    columns = (
+        table.numbers(name) if table.is_numeric(name) else table.frame[name].factorize()[0]
+        for name in features
+    )
+    return np.column_stack([column[rows] for column in columns])
 
 
 def _features_without_leaks(
@@ -91,8 +107,8 @@ def _features_without_leaks(
     classes += [nlab[rows], choices.class_of_rows(table, study.by, rows)]
     is_leak = leaks_classes(list(_matrix(table, features, rows).T), classes)
     leaking = list(compress(features, is_leak))
-    named = set(map(normalize_name, study.features or ()))
-    used = [name for name in leaking if normalize_name(name) in named]
+    named = choices.named_features(table, study)
+    used = [name for name in leaking if name in named]
     unused = [name for name in leaking if name not in used]
     notes = [
         f"{what} the classes, as a dose or a code would: {listed(some)}.{remedy}"
@@ -125,6 +141,7 @@ def _without_duplicates(
 
 def select(table: Table, study: Study) -> Selection:
     """Filter, form the classes, and leave out duplicates and incomplete rows."""
+    _check_spellings(table, study)
     nlab, names = _class_numbers(table, study)
     features, feature_notes = _features_without_leaks(table, study, nlab)
     rows, duplicate_notes = _without_duplicates(table, features, nlab)
@@ -143,7 +160,7 @@ def select(table: Table, study: Study) -> Selection:
             f"class {names[small]!r} has {counted(sizes[small], 'usable row')}, too few to train "
             "and to test on. Filter it out"
             + (f", or leave out what is missing: {where}." if before[small] > sizes[small] else ".")
-            + "".join(f" {note}" for note in [*duplicate_notes, *_misspellings(table, study)])
+            + "".join(f" {note}" for note in duplicate_notes)
         )
     if n_missing:
         lost = (f"{n} of {name!r}" for name, n in zip(names, before - sizes, strict=True) if n)

@@ -12,14 +12,17 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from prpy.core.errors import PrpyError, counted, described, listed
+from prpy.core.parameters import one_of
 from prpy.io.frames import Source, read_frame
-from prpy.io.spreadsheet.layout import find_column, is_identifier_name
+from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normalize_name
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import READING
 from prpy.workbench.study.column_names import names_group, names_image
 from prpy.workbench.study.groupings import likely_groupings
 from prpy.workbench.study.leakage import is_row_number
+from prpy.workbench.study.second_file import TRAINING, append_test_rows
+from prpy.workbench.study.spellings import Spellings, merge_spellings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +42,10 @@ class Table:
     """A cleaned table. The frame's index has the row numbers that a spreadsheet shows.
 
     ``notes`` say what was dropped or changed. ``path`` and ``options`` are what ``open_table``
-    needs to read it again; for an example, ``path`` is None.
+    needs to read it again; for an example, ``path`` is None. ``declared`` are the columns that
+    the user or the file says are categories, and ``label`` is the file's own class column.
+    With a test file, ``test_column`` says 'training' or 'test', and each file has its own row
+    numbers.
     """
 
     frame: "pd.DataFrame"
@@ -50,6 +56,9 @@ class Table:
     notes: tuple[str, ...] = ()
     path: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    declared: tuple[str, ...] = ()
+    label: str | None = None
+    test_column: str | None = None
 
     def __repr__(self) -> str:
         return (
@@ -59,7 +68,12 @@ class Table:
 
     def column(self, name: str) -> str:
         """The column's own spelling of a name in any letter case."""
-        return find_column(list(self.frame.columns), name)
+        return name if name in self.frame else find_column(list(self.frame.columns), name)
+
+    def is_numeric(self, name: str) -> bool:
+        """Whether the column, as a feature, is a number. Any other is a category."""
+        name = self.column(name)
+        return self.frame[name].dtype.kind in "iuf" and name not in self.declared
 
     @cached_property
     def _texts(self) -> dict[str, np.ndarray]:
@@ -136,7 +150,11 @@ def _row_identifier(frame: "pd.DataFrame", declared: Sequence[str]) -> str | Non
 
 
 def as_table(
-    frame: "pd.DataFrame", name: str, ident: str | None = None, categories: Sequence[str] = ()
+    frame: "pd.DataFrame",
+    name: str,
+    ident: str | None = None,
+    categories: Sequence[str] = (),
+    test_column: str | None = None,
 ) -> Table:
     """A frame of ``read_frame`` without its empty columns and repeated identifiers."""
     notes, names = [], list(frame.columns)
@@ -146,8 +164,10 @@ def as_table(
         notes.append(f"Dropped {counted(len(empty), 'empty column')}: {listed(empty)}.")
         frame = frame.drop(columns=empty)
     is_named = ident is not None and ident not in empty
-    ident = ident if is_named else _row_identifier(frame, declared)
-    if ident and (repeated := frame[ident].duplicated() & frame[ident].notna()).any():
+    first_file = frame[frame[test_column] == TRAINING] if test_column else frame
+    ident = ident if is_named else _row_identifier(first_file, declared)
+    key = [one for one in (ident, test_column) if one]  # each file may count from 1
+    if ident and (repeated := frame.duplicated(key) & frame[ident].notna()).any():
         # A column that was only guessed to identify the rows must not cost a measurement.
         dropped = repeated if is_named else repeated & frame.duplicated()
         for rows, what in ((dropped, "Dropped"), (repeated & ~dropped, "Kept")):
@@ -159,7 +179,7 @@ def as_table(
                     * (what == "Kept")
                 )
         frame = frame[~dropped]
-    others = [one for one in frame.columns if one != ident]
+    others = [one for one in frame.columns if one not in key]
     numbers = [
         one
         for one in others
@@ -169,11 +189,67 @@ def as_table(
         notes.append(f"No feature, since its numbers seem to be names: {listed(group_numbers)}.")
     numbers = [one for one in numbers if one not in group_numbers]
     text_columns = [one for one in others if one not in numbers]
-    table = Table(frame, name, tuple(numbers), tuple(text_columns), ident)
+    table = Table(frame, name, tuple(numbers), tuple(text_columns), ident, declared=tuple(declared))
     if row_numbers := [one for one in table.identifiers if one in numbers]:
         notes.append(f"No feature, since it only numbers the rows: {listed(row_numbers)}.")
     features = tuple(one for one in numbers if one not in row_numbers)
-    return replace(table, features=features, notes=tuple(notes))
+    return replace(table, features=features, notes=tuple(notes), test_column=test_column)
+
+
+def _read(
+    source: Source, numeric: Sequence[str] = (), **options: Any
+) -> tuple["pd.DataFrame", list[str]]:
+    """The frame, and notes on words among numbers. Those in ``numeric`` are always missing."""
+    notes = []
+
+    def on_words(
+        column: str, rows: np.ndarray, first: str, size: int
+    ) -> Literal["missing", "text"]:
+        are_few = len(rows) <= _MAX_TEXT_FRACTION * size or normalize_name(column) in numeric
+        notes.append(
+            f"{column!r} has {counted(len(rows), 'cell')} without a number, first "
+            f"{described(first)} in row {rows[0]}. "
+            + (
+                "They count as missing."
+                if are_few
+                else "That is over 1%, so it is no feature; empty them to use it."
+            )
+        )
+        return "missing" if are_few else "text"
+
+    try:
+        return read_frame(source, on_words=on_words, **options), notes
+    except PrpyError as error:  # what read_table calls groups are categories here
+        message = re.sub(r"pass groups=\[.*\]", "declare it as a category", error.args[0])
+        raise PrpyError(message) from None
+
+
+def _with_test_file(
+    frame: "pd.DataFrame", test: Source, declared: Sequence[str], reading: Mapping[str, Any]
+) -> tuple["pd.DataFrame", str, list[str]]:
+    """As ``append_test_rows``. The first file decides which columns are numbers."""
+    numbers = frame.select_dtypes("number").columns
+    text = [*frame.columns.difference(numbers), *declared]
+    try:
+        rows, notes = _read(
+            test,
+            list(map(normalize_name, numbers)),
+            text_if_present=list(map(normalize_name, text)),
+            **reading,
+        )
+    except PrpyError as error:
+        raise PrpyError(f"in the test file, {error.args[0]}") from None
+    frame, column, more = append_test_rows(frame, rows)
+    return frame, column, [*(f"In the test file, {note}" for note in notes), *more]
+
+
+def _script_path(source: Source, name: str) -> str:
+    """In full, so that the script runs in any folder; for an upload, its name."""
+    if not isinstance(source, str | os.PathLike):
+        return name
+    absolute, home = Path(source).expanduser().absolute(), Path.home()
+    # A report is passed on, and should not carry the name of the user's account.
+    return str("~" / absolute.relative_to(home) if absolute.is_relative_to(home) else absolute)
 
 
 def open_table(
@@ -182,6 +258,9 @@ def open_table(
     name: str | None = None,
     ident: str | None = None,
     categories: Sequence[str] = (),
+    spellings: Spellings | None = None,
+    test: Source | None = None,
+    test_name: str | None = None,
     **reading: Any,
 ) -> Table:
     """Read a CSV, TSV or Excel file for a study.
@@ -195,6 +274,13 @@ def open_table(
         It identifies the rows: of rows that share a value, the first is kept.
     categories : columns
         They hold categories, even if those are numbers.
+    spellings : {'merge', 'keep'}, optional
+        For values such as 'Ctl' and 'ctl': give them their most frequent spelling, in every
+        category, or keep them apart. Without it, a study of both as classes is refused.
+    test : path or binary file, optional
+        A second table, which is read in the same way and is the test set. Columns go by name.
+    test_name : str, optional
+        As ``name``, for ``test``.
     **reading
         ``header``, ``sheet``, ``sep``, ``decimal``, ``dayfirst`` and ``encoding``, as in
         ``read_table``.
@@ -203,36 +289,21 @@ def open_table(
     reading = {key: value for key, value in reading.items() if value is not None}
     if unknown := sorted(reading.keys() - set(READING)):
         raise PrpyError(f"there is no option {unknown[0]!r}. Choose from {listed(READING)}.")
-    notes = []
-
-    def on_words(
-        column: str, rows: np.ndarray, first: str, size: int
-    ) -> Literal["missing", "text"]:
-        are_few = len(rows) <= _MAX_TEXT_FRACTION * size
-        notes.append(
-            f"{column!r} has {counted(len(rows), 'cell')} without a number, first "
-            f"{described(first)} in row {rows[0]}. "
-            + (
-                "They count as missing."
-                if are_few
-                else "That is over 1%, so it is no feature; empty them to use it."
-            )
-        )
-        return "missing" if are_few else "text"
-
-    try:
-        frame = read_frame(
-            source, text=categories, ident=ident or None, on_words=on_words, **reading
-        )
-    except PrpyError as error:  # what read_table calls groups are categories here
-        message = re.sub(r"pass groups=\[.*\]", "declare it as a category", error.args[0])
-        raise PrpyError(message) from None
-    path = name or "table.csv"
-    if isinstance(source, str | os.PathLike):  # in full, so that the script runs in any folder
-        absolute, home = Path(source).expanduser().absolute(), Path.home()
-        # A report is passed on, and should not carry the name of the user's account.
-        path = str("~" / absolute.relative_to(home) if absolute.is_relative_to(home) else absolute)
-    declared = filter(None, [frame.attrs.get("label"), *frame.attrs.get("groups", ())])
-    table = as_table(frame, name or Path(path).name, ident, [*categories, *declared])
-    options = {key: v for key, v in {"ident": ident, "categories": categories}.items() if v}
-    return replace(table, notes=(*notes, *table.notes), path=path, options=options | reading)
+    if spellings is not None:
+        one_of("merge", "keep")(spellings, "spellings")
+    frame, notes = _read(source, text=categories, ident=ident or None, **reading)
+    label, test_column = frame.attrs.get("label"), None
+    declared = [*categories, *filter(None, [label, *frame.attrs.get("groups", ())])]
+    options = {"ident": ident, "categories": categories, "spellings": spellings}
+    if test is not None:
+        frame, test_column, test_notes = _with_test_file(frame, test, declared, reading)
+        notes += test_notes
+        options["test"] = _script_path(test, test_name or "test.csv")
+    path = _script_path(source, name or "table.csv")
+    table = as_table(frame, name or Path(path).name, ident, declared, test_column)
+    frame, notes = table.frame, [*notes, *table.notes]
+    if spellings == "merge":
+        frame, merge_notes = merge_spellings(frame, table.categories)
+        notes += merge_notes
+    options = {key: value for key, value in options.items() if value} | reading
+    return replace(table, frame=frame, notes=tuple(notes), path=path, options=options, label=label)
