@@ -70,22 +70,24 @@ def _step_length(values: np.ndarray, direction: np.ndarray) -> float:
 def solve(
     hessian: Hessian,
     linear: np.ndarray,
-    signs: np.ndarray,
+    bounds: np.ndarray,
     group_offsets: np.ndarray,
     sums: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray] | None:
-    """Minimise ``u @ H @ u / 2 - linear @ u`` for ``0 <= signs * u <= 1``, with these group sums.
+    """Minimise ``u @ H @ u / 2 - linear @ u`` for u from 0 to ``bounds``, with these group sums.
 
     Returns u and the Lagrange multipliers of the sums, or None if the method fails.
     """
     scale, groups = hessian.scale, np.repeat(np.eye(len(sums)), np.diff(group_offsets), axis=1)
     # Row 0 is for the bound at 0, and row 1 for the other. z holds the bounds' multipliers.
-    slacks, z = np.full((2, len(linear)), 0.5), np.full((2, len(linear)), scale)
+    slacks, z = np.tile(np.abs(bounds) / 2, (2, 1)), np.full((2, len(linear)), scale)
+    signs = np.sign(bounds)
     slack_signs, multipliers = np.array([signs, -signs]), np.zeros(len(sums))
-    for _ in with_progress(range(_MAX_ITER)):
+    for left in with_progress(range(_MAX_ITER, -1, -1)):
         u, mu = signs * slacks[0], np.vdot(slacks, z) / z.size  # mu: the mean complementarity
         # Stop once a variable at its bound, whose slack is mu / z, is well below the negligible.
-        if mu * scale < _NEGLIGIBLE**1.5:
+        # With a huge Hessian, rounding can stall the method just short of that.
+        if mu * scale < _NEGLIGIBLE**1.5 or (not left and mu < _NEGLIGIBLE):
             return np.where(slacks[0] * scale > _NEGLIGIBLE, u, 0), multipliers
         gradient = hessian.times(u) - linear + multipliers @ groups
         try:  # the Newton system, without the bounds' equations, and its Schur complement

@@ -15,7 +15,7 @@ from prpy.svm.kernel_expansion import KernelExpansion
 TOLERANCE = 1e-4  # the largest KKT violation that is accepted, where the margin is 1
 MAX_ITER = 10**7  # of SMO, for each 4,096 objects
 LOW_RANK_FROM = 400  # objects, from which a linear kernel's Hessian is used in factored form
-_MAX_DENSE_HESSIAN = 2**12  # objects
+MAX_DENSE_HESSIAN = 2**12  # objects
 _MAX_DUALITY_GAP = 0.01  # for each object, divided by c
 _MAX_CANCELLATION = 1e8  # terms this much larger than the margin may drown it in rounding
 _MAX_KERNEL_VALUE = 1e30
@@ -98,15 +98,27 @@ class Solver:
         have spoilt its gradient. It needs the problem's linear term, bound c and group sums.
         """
         converged = decomposition.solve(self._gram, dual, TOLERANCE, self._max_iter()) > 0
-        multipliers = dual.multipliers()
         if converged and not self._cancels(dual.dual_coef()):
-            return multipliers
+            return dual.multipliers()
+        return self._solve_afresh(dual, linear, c, sums, converged=converged)
+
+    def _solve_afresh(
+        self,
+        dual: DualProblem,
+        linear: np.ndarray,
+        c: float,
+        sums: tuple[float, ...] = (0.0,),
+        *,
+        converged: bool = False,
+    ) -> np.ndarray:
+        """``_solve`` by the interior-point method. If that fails, ``converged`` values stay."""
+        multipliers = dual.multipliers()
         used = (dual.lower < dual.upper).nonzero()[0]  # all but those of held-out objects
         if self._allows_interior_point():
             part, hessian = dual.subproblem(used), self._hessian(used, c)
-            signs = np.sign(part.lower + part.upper)
+            bounds = (part.lower + part.upper) / c
             found = interior_point.solve(
-                hessian, linear[used], signs, part.group_offsets, np.array(sums) / c
+                hessian, linear[used], bounds, part.group_offsets, np.array(sums) / c
             )
             if found:
                 converged, dual.beta[used], multipliers = True, c * found[0], found[1]
@@ -128,7 +140,7 @@ class Solver:
         return self._is_linear and len(self.rows) >= max(LOW_RANK_FROM, 4 * self._x.shape[1])
 
     def _allows_interior_point(self) -> bool:
-        return self._is_low_rank() or len(self.rows) <= _MAX_DENSE_HESSIAN
+        return self._is_low_rank() or len(self.rows) <= MAX_DENSE_HESSIAN
 
     def _max_iter(self) -> int:
         """For SMO. Where the interior-point method can take over, it grows as that one's cost."""

@@ -29,8 +29,18 @@ class SVCSolver(Solver):
         y = np.where(positive, 1.0, -1.0)
         return self._c_svc_from(DualProblem.at_zero(y, c * y), y, c)
 
+    def solve_by_interior_point(
+        self, positive: np.ndarray, c: float, weights: np.ndarray
+    ) -> Solution:
+        """C-SVC with the costs ``c * weights``, for a problem on which SMO has failed."""
+        y = np.where(positive, 1.0, -1.0)
+        dual = DualProblem.at_zero(y, c * weights * y)
+        return self._solution(dual, y, c, float(self._solve_afresh(dual, y, c)[0]))
+
     def _c_svc_from(self, dual: DualProblem, y: np.ndarray, c: float) -> Solution:
-        intercept = float(self._solve(dual, y, c)[0])
+        return self._solution(dual, y, c, float(self._solve(dual, y, c)[0]))
+
+    def _solution(self, dual: DualProblem, y: np.ndarray, c: float, intercept: float) -> Solution:
         nu = float(np.abs(dual.beta).sum()) / len(y) / c
         return Solution(self.rows, dual.beta, y - dual.gradient + intercept, intercept, c, nu)
 

@@ -1,18 +1,18 @@
 """scikit-learn's support vector machine, with confidences that are calibrated on folds."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
 from prpy.classify.decisions.calibration import Sigmoids, two_class_sigmoids
 from prpy.classify.multiclass import OnlyClass
 from prpy.classify.sklearn_support import Positive, balancing_weights, rule_or_number, z_scoring
-from prpy.classify.svm.libsvc import pair_weights, platt_scaling
+from prpy.classify.svm.bounded_libsvm import fit_discriminants
+from prpy.classify.svm.libsvc import platt_scaling
 from prpy.classify.svm.svc import Cost
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
-from prpy.core.errors import PrpyError
 from prpy.core.memory import check_class_columns, check_class_pairs
 from prpy.core.parameters import Count, number, positive
 from prpy.core.random import Seed, random_source
@@ -22,7 +22,6 @@ from prpy.core.values import Values
 from prpy.data.class_balancing import without_copies
 from prpy.data.folds import stratified_folds
 from prpy.svm.kernel_expansion import KernelExpansion
-from prpy.svm.kernels import StandardKernel
 from prpy.transform.scaling import Scaling
 
 _FOLDS = 5
@@ -59,19 +58,6 @@ class CalibratedSVM:
         return Sigmoids(logits).normalised()
 
 
-def _discriminants(model: Any) -> KernelExpansion:
-    """Of a fitted SVC, whose support vectors have a coefficient for each other class."""
-    n_classes, objects = len(model.classes_), model.support_vectors_
-    weights = pair_weights(model.dual_coef_, model.n_support_)
-    sign = -1 if n_classes == 2 else 1  # with two classes scikit-learn points to the second
-    weights, intercept = sign * weights, sign * model.intercept_
-    centre = np.zeros(objects.shape[1])
-    if model.kernel == "linear":
-        return KernelExpansion(centre, None, objects.T @ weights, intercept)
-    basis = StandardKernel(objects, model.kernel, float(model.gamma), model.degree, model.coef0)
-    return KernelExpansion(centre, basis, weights, intercept)
-
-
 @classifier(name="SVM")
 def svmc(
     a: Dataset,
@@ -92,6 +78,9 @@ def svmc(
     highest confidence decides, so labels and ROC curves agree. A class of one object is in the
     training part of every fold. Priors play no part. The time grows with the square of the number
     of objects, or faster.
+
+    LIBSVM's iterations are limited. A pair of classes that needs more, as with a very large ``c``
+    or polynomial, is solved by an interior-point method. If that fails too, it is an error.
 
     Parameters
     ----------
@@ -127,8 +116,6 @@ def svmc(
     >>> ([5, 25, 45] * svmc(a, "rbf", rng=1) * labeld).tolist()
     ['x', 'y', 'x']
     """
-    from sklearn.svm import SVC
-
     weights, n_classes = balancing_weights(a, balanced), len(a.lablist)
     if n_classes == 1:
         return OnlyClass()
@@ -138,19 +125,14 @@ def svmc(
     x, alone = scaling.apply(a.data), np.bincount(a.nlab[without_copies(a)])[a.nlab] == 1
     if not alone.all():
         folds[~alone] = stratified_folds(a[np.flatnonzero(~alone)], _FOLDS, random_source(rng))
+    weights = np.ones(len(a)) if weights is None else weights
+    settings = {"C": c, "kernel": kernel, "degree": degree, "coef0": coef0, "tol": tol}
 
     def fit_without(fold: int) -> KernelExpansion:
         rows = (folds != fold) | alone
         variance = (x[rows].var() or 1) if gamma == "scale" else 1
-        model = SVC(C=c, kernel=kernel, degree=degree, coef0=coef0, tol=tol, random_state=0)
-        model.gamma = 1 / (x.shape[1] * variance) if isinstance(gamma, str) else gamma
-        try:
-            model.fit(x[rows], a.nlab[rows], None if weights is None else weights[rows])
-        except ValueError as error:
-            raise PrpyError(
-                "the kernel's values overflow. Lower gamma, degree or coef0."
-            ) from error
-        return _discriminants(model)
+        width = 1 / (x.shape[1] * variance) if isinstance(gamma, str) else gamma
+        return fit_discriminants(x[rows], a.nlab[rows], weights[rows], settings | {"gamma": width})
 
     full, *fold_models = run_all(fit_without, range(-1, folds.max() + 1))  # no object is in -1
     scores = np.empty((len(a), 1 if n_classes == 2 else n_classes))

@@ -1,0 +1,111 @@
+"""scikit-learn's one-vs-one SVC, with a limit on its iterations and an interior-point fallback.
+
+Where classes overlap, the iterations of SMO grow with c times the size of the kernel's values, and
+LIBSVM may run for hours. Those of the interior-point method hardly depend on either.
+"""
+
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from prpy.classify.svm.libsvc import pair_weights
+from prpy.core.errors import PrpyError
+from prpy.svm.kernel_expansion import KernelExpansion
+from prpy.svm.kernels import LINEAR, StandardKernel
+from prpy.svm.solver import MAX_DENSE_HESSIAN, Solution
+from prpy.svm.svc_dual import SVCSolver
+
+_ITER_PER_OBJECT = 2000
+_MAX_ITER_BEFORE_FALLBACK = 10**6
+_TRIAL_SIZE = 250  # objects of each of two classes
+_REMEDIES = {
+    "linear": "Lower c",
+    "rbf": "Lower c",
+    "poly": "Lower c, gamma or degree",
+    "sigmoid": "Lower c or gamma, or raise tol",
+}
+
+
+@cache
+def _quiet_svc() -> Any:
+    from sklearn.svm import SVC
+
+    class QuietSVC(SVC):
+        def _warn_from_fit_status(self) -> None:
+            """No warning at ``max_iter``. A filter for it would not be safe among threads."""
+
+    return QuietSVC
+
+
+def _no_convergence(kernel: str) -> PrpyError:
+    return PrpyError(
+        "the SVM's solver does not converge with these settings, as happens if the classes "
+        f"overlap and errors cost very much. {_REMEDIES[kernel]}."
+    )
+
+
+def _libsvm(
+    x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any], max_iter: int
+) -> Any:
+    try:
+        return _quiet_svc()(**settings, max_iter=max_iter, random_state=0).fit(x, nlab, weights)
+    except ValueError as error:
+        raise PrpyError("the kernel's values overflow. Lower gamma, degree or coef0.") from error
+
+
+def _max_iter(
+    x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
+) -> int:
+    """For each pair of classes. It is higher if a pair is too large for the fallback."""
+    largest = [np.flatnonzero(nlab == k) for k in np.bincount(nlab).argsort(kind="stable")[-2:]]
+    count = sum(map(len, largest))
+    if settings["kernel"] == "linear" or count <= MAX_DENSE_HESSIAN:
+        return min(_ITER_PER_OBJECT * count, _MAX_ITER_BEFORE_FALLBACK)
+    # Reaching that limit takes many minutes, and a sample shows within seconds if it is in vain.
+    rows = np.concatenate([members[:: len(members) // _TRIAL_SIZE + 1] for members in largest])
+    if _libsvm(x[rows], nlab[rows], weights[rows], settings, _MAX_ITER_BEFORE_FALLBACK).fit_status_:
+        raise _no_convergence(settings["kernel"])
+    return _ITER_PER_OBJECT * count
+
+
+def _basis(objects: np.ndarray, model: Any) -> StandardKernel:
+    return StandardKernel(objects, model.kernel, float(model.gamma), model.degree, model.coef0)
+
+
+def _interior_point(
+    x: np.ndarray, positive: np.ndarray, weights: np.ndarray, model: Any
+) -> Solution:
+    if model.kernel != "linear" and len(x) > MAX_DENSE_HESSIAN:
+        raise _no_convergence(model.kernel)
+    kernel = LINEAR if model.kernel == "linear" else lambda new, old: _basis(old, model)(new)
+    try:
+        solver = SVCSolver(x, kernel, centred=False)
+        return solver.solve_by_interior_point(positive, model.C, weights)
+    except PrpyError:  # its advice is for features that are not scaled
+        raise _no_convergence(model.kernel) from None
+
+
+def fit_discriminants(
+    x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
+) -> KernelExpansion:
+    """One for each pair of classes, positive for the first. ``settings`` are those of ``SVC``."""
+    max_iter = _max_iter(x, nlab, weights, settings)
+    model = _libsvm(x, nlab, weights, settings, max_iter)
+    sign = -1 if len(model.classes_) == 2 else 1  # with two, scikit-learn points to the second
+    dual_coef, intercept = np.zeros((len(x), len(model.intercept_))), sign * model.intercept_
+    dual_coef[model.support_] = sign * pair_weights(model.dual_coef_, model.n_support_)
+    for pair, (first, second) in enumerate(combinations(model.classes_, 2)):
+        if model.n_iter_[pair] >= max_iter:
+            rows = np.flatnonzero((nlab == first) | (nlab == second))
+            solution = _interior_point(x[rows], nlab[rows] == first, weights[rows], model)
+            dual_coef[rows, pair], intercept[pair] = solution.dual_coef, solution.intercept
+            if model.kernel == "linear":  # the solver has centred the pair
+                intercept[pair] -= x[rows].mean(axis=0) @ (solution.dual_coef @ x[rows])
+    support = np.flatnonzero(dual_coef.any(axis=1))
+    support = support[nlab[support].argsort(kind="stable")]  # by class, as in LIBSVM
+    objects, dual_coef, centre = x[support], dual_coef[support], np.zeros(x.shape[1])
+    if model.kernel == "linear":
+        return KernelExpansion(centre, None, objects.T @ dual_coef, intercept)
+    return KernelExpansion(centre, _basis(objects, model), dual_coef, intercept)
