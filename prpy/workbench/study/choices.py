@@ -4,11 +4,13 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NoReturn
 
 import numpy as np
 
 from prpy.core.errors import PrpyError, listed
-from prpy.core.names import positive_index
+from prpy.workbench.study.class_guesses import default_positive as default_positive
+from prpy.workbench.study.class_guesses import guess_class_column, names_classes, no_class_values
 from prpy.workbench.study.config import Condition, Filter, Keep, Study, Task
 from prpy.workbench.study.table import MAX_CLASSES, NO_CATEGORY, Table
 
@@ -60,48 +62,61 @@ def filter_choices(table: Table, column: str, filters: Sequence[Filter] = ()) ->
     return _value_counts(table.text(column)[passing(table, others)])
 
 
+def _candidates(table: Table, filters: Sequence[Filter]) -> dict[str, set[str]]:
+    """The columns that can form classes, with their classes."""
+    rows, unfit = passing(table, filters), (*table.images, *table.identifiers)
+    names = {*table.categories, *filter(names_classes, table.countable)}.difference(unfit)
+    classes = {
+        name: set(table.text(name)[rows & labelled(table, [name], filters)])
+        for name in table.frame.columns
+        if name in names
+    }
+    return {name: values for name, values in classes.items() if len(values) > 1}
+
+
 def class_columns(table: Table, filters: Sequence[Filter] = ()) -> tuple[str, ...]:
-    """The categories that can form classes: two or more values left, and no image names."""
-    rows = passing(table, filters)
-    names = [name for name in table.categories if name not in (*table.images, *table.identifiers)]
-    return tuple(name for name in names if len(set(table.text(name)[rows])) > 1)
+    """The categories, and numbers such as a label or a dose, that have two or more classes left."""
+    return tuple(_candidates(table, filters))
 
 
 def default_class_column(table: Table, filters: Sequence[Filter] = ()) -> str | None:
-    """The last of ``class_columns``, passing over those that look like a grouping."""
-    names = class_columns(table, filters)
-    return next(reversed([n for n in names if n not in table.groupings] or names), None)
-
-
-def default_positive(classes: Sequence[str]) -> str:
-    """Of two classes, the one to detect."""
-    return classes[positive_index(classes)]
+    """The likeliest of ``class_columns``, or None where the user must say."""
+    candidates = _candidates(table, filters).items()
+    return guess_class_column(table, {n: v for n, v in candidates if len(v) <= MAX_CLASSES})
 
 
 def labelled(table: Table, by: Sequence[str], filters: Sequence[Filter] = ()) -> np.ndarray:
-    """For each row, whether it has a value in each column that forms the classes.
+    """For each row, whether it has a class in each of these columns.
 
-    An empty cell is a class if a filter keeps it by name, or if the column has just one other
-    value, as a column of ticks has.
+    An empty cell, or a word such as 'unknown', is a class only if a filter keeps it by name.
     """
-    kept = [one.column for one in filters if isinstance(one, Keep) and NO_CATEGORY in one.values]
+    import pandas as pd
+
     has_class = np.ones(len(table.frame), bool)
-    for name in set(map(table.column, by)).difference(map(table.column, kept)):
-        if (column := table.frame[name]).hasnans and column.nunique() > 1:
-            has_class &= column.notna().to_numpy()
+    for name in map(table.column, by):
+        values = pd.Index(table.text(name))
+        kept = (f.values for f in filters if isinstance(f, Keep) and table.column(f.column) == name)
+        has_class &= ~values.isin(no_class_values(values.unique()).difference(*kept))
     return has_class
+
+
+def _ask_for_class_column(table: Table, filters: Sequence[Filter]) -> NoReturn:
+    offered = [
+        name for name, found in _candidates(table, filters).items() if len(found) <= MAX_CLASSES
+    ]
+    offered += [name for name in table.countable if name not in offered]
+    if not offered:
+        raise PrpyError(
+            "no column has two or more categories, so there are no classes. "
+            "Add a column with each row's condition."
+        )
+    raise PrpyError(
+        f"which column holds the classes? Choose from {listed(offered)}, as in by={offered[0]!r}."
+    )
 
 
 def class_of_rows(table: Table, by: Sequence[str], rows: np.ndarray) -> np.ndarray:
     """The values joined by underscores; in quotes if two combinations would read the same."""
-    if not by:
-        offered = class_columns(table) or table.countable
-        raise PrpyError(
-            f"no column is chosen to form the classes. Choose from {listed(offered)}."
-            if offered
-            else "no column has two or more categories, so there are no classes. "
-            "Add a column with each row's condition."
-        )
     combinations = list(zip(*(table.text(name)[rows] for name in by), strict=True))
     names = {values: "_".join(values) for values in set(combinations)}
     if len(set(names.values())) < len(names):
@@ -113,6 +128,9 @@ def class_sizes(table: Table, by: Sequence[str], filters: Sequence[Filter] = ())
     """The classes in their order, with their numbers of rows. There are at least two."""
     if not (rows := passing(table, filters)).any():
         raise PrpyError(f"no rows are left where {' and '.join(map(str, filters))}. Filter less.")
+    if not by:
+        _ask_for_class_column(table, filters)
+    n_passing = rows.sum()
     if not (rows := rows & labelled(table, by, filters)).any():
         raise PrpyError(f"no row that is left has a class in {listed(by)}. Choose another column.")
     sizes = _value_counts(class_of_rows(table, by, rows))
@@ -120,6 +138,8 @@ def class_sizes(table: Table, by: Sequence[str], filters: Sequence[Filter] = ())
         raise PrpyError(
             f"there is only one class, {listed(list(sizes))}. Filter less, or form the classes "
             "from another column."
+            + f" If the rows without a class are one, keep {NO_CATEGORY!r} by name in a filter."
+            * int(rows.sum() < n_passing)
         )
     if len(sizes) > MAX_CLASSES:
         raise PrpyError(

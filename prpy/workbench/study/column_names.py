@@ -22,3 +22,57 @@ def names_group(name: str) -> bool:
 def names_image(name: str) -> bool:
     """Whether the name suggests an image or a field of view."""
     return bool(_IMAGE.search(words(name)))
+
+
+def _has(name: str, pattern: str) -> bool:
+    return bool(re.search(rf"\b(?:{pattern})\b", words(name)))
+
+
+def names_count(name: str) -> bool:
+    """Whether the name is like 'n sites' or 'number of wells'."""
+    return _has(name, r"^(?:n|num|total) \w+|(?:number|no|nr) of|counts?") or name.startswith("#")
+
+
+def names_measurement(name: str) -> bool:
+    """Whether the name is that of something counted, graded or measured."""
+    return names_count(name) or _has(
+        name,
+        "grade|score|stage|rating|severity|foci|puncta|spots|sites|age|area|size|length|width"
+        r"|height|weight|mass|volume|diameter|intensity|ratio|\w*lifetime|tau|decay",
+    )
+
+
+def names_dose(name: str) -> bool:
+    """Whether the name is that of a dose, which is given and not measured."""
+    return _has(name, "doses?|dosage|dosis|moi|dilution")
+
+
+def names_setting(name: str) -> bool:
+    """Whether the name, over a few recurring numbers, is that of a dose, a code or a setting."""
+    return names_dose(name) or _has(
+        name, "conc|concentration|code|coded|encoded|setting|exposure|gain|laser|treated|label"
+    )
+
+
+def _without_units(name: str) -> str:
+    units = r"\b(?:[mun]?s|secs?|seconds|min|minutes|h|hrs?|hours|days|in|of|at|utc|no|nr|number)\b"
+    return " ".join(re.sub(units, "", words(name)).split())
+
+
+def names_acquisition(name: str) -> bool:
+    """Whether the name can only mean when, or in which turn, a row was measured."""
+    return bool(
+        re.fullmatch(
+            r"(?:.* )?(?:time ?stamp|date|date ?time|acquired|unix ?time|epoch time)"
+            r"|(?:time )?elapsed(?: time)?|frame(?: index| idx)?|time (?:acq|acquisition)"
+            r"|(?:acq|acquisition|injection|run|measurement) (?:order|index)"
+            r"|(?:acq|acquisition) time",
+            _without_units(name),
+        )
+    )
+
+
+def names_time(name: str) -> bool:
+    """Whether the name says 'time' or 'order' and no more, as a clock's may and a latency's too."""
+    pattern = "t|time|clock|day|hour|minute|second|order|index|idx|seq|sequence|counter|event|"
+    return bool(words(name) and re.fullmatch(pattern, _without_units(name)))

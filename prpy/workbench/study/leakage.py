@@ -1,53 +1,70 @@
-"""Heuristics for data leakage: row numbers, columns that encode the class, and duplicate rows."""
+"""Heuristics for data leakage: columns that give the class away, and duplicate rows."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 
+from prpy.workbench.study.column_names import names_acquisition
+from prpy.workbench.study.setting_columns import is_setting
+from prpy.workbench.study.time_columns import is_acquisition_time
+
+Leak = Literal["blank", "time", "setting"]
 _MIN_EVIDENCE = 10  # rows, or different values
-_MIN_ROWS_PER_VALUE = 5  # a measurement has rarer values in its tails
 _MAX_EXPECTED_MATCHES = 0.02
 
 
-def _factorize(values: np.ndarray) -> np.ndarray:
+def factorize(values: np.ndarray) -> np.ndarray:
     """Equal values get the same number from 0, and so do missing ones."""
     import pandas as pd
 
     return pd.factorize(values, use_na_sentinel=False)[0]
 
 
-def is_row_number(values: np.ndarray) -> bool:
-    """Whether it is a row number, also after rows were removed, reordered or joined.
+def _is_blank_by_class(is_blank: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether some class nearly always lacks it, and another nearly never."""
+    sizes = np.bincount(classes)
+    shares = np.bincount(classes, is_blank)[sizes >= 3] / sizes[sizes >= 3]
+    return bool(np.any(shares >= 0.9) and np.any(shares <= 0.1))
 
-    Tables are often sorted by condition, so that such a number tells the class.
+
+def _describes_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether it has one value for each of many groups, in no order of class, as an age has.
+
+    Each value then lies in one class, which tells nothing about a new group.
     """
-    values = values[np.isfinite(values)]
-    if len(values) <= _MIN_EVIDENCE or (values % 1).any():
-        return False
-    steps = np.diff(values)
-    is_dense = np.ptp(values) < 1.25 * len(values) and len(np.unique(values)) == len(values)
-    return bool((steps > 0).all() or np.mean(steps == 1) > 0.75 or is_dense)
+    _, first = np.unique(values, return_index=True)
+    is_constant = len(np.unique(np.c_[groups, values], axis=0)) == len(np.unique(groups))
+    changes = np.count_nonzero(np.diff(classes[first]))
+    return bool(is_constant and len(first) >= _MIN_EVIDENCE and changes > len(first) / 5)
 
 
-def _determines(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether the second codes are a function of the first, and not a constant one."""
-    lookup = np.empty(first.max() + 1, second.dtype)
-    lookup[first] = second
-    return bool(second.any()) and np.array_equal(lookup[first], second)
+def find_leak(
+    name: str,
+    values: np.ndarray,
+    partitions: Sequence[np.ndarray],
+    groupings: Sequence[np.ndarray] = (),
+) -> Leak | None:
+    """How a column gives the class away, if it does.
 
-
-def leaks_classes(columns: Sequence[np.ndarray], classes: Sequence[np.ndarray]) -> list[bool]:
-    """For each column, whether it is a setting, such as a dose, that goes with the classes.
-
-    All its values recur; and for one way of forming classes, each value lies in one class or each
-    class has one value.
+    ``partitions`` are ways to form the classes, and ``groupings`` ways to form groups that a split
+    keeps whole; all as numbers from 0.
     """
-    partitions = [codes for codes in map(_factorize, classes) if codes.any()]
-    return [
-        np.bincount(codes).min() >= _MIN_ROWS_PER_VALUE
-        and any(_determines(codes, labels) or _determines(labels, codes) for labels in partitions)
-        for codes in map(_factorize, columns)
-    ]
+    known = np.isfinite(values)
+    if any(_is_blank_by_class(~known, classes) for classes in partitions):
+        return "blank"
+    if not known.any():
+        return None
+    values = values[known]
+    checks: dict[Leak, Callable[..., bool]] = {"time": is_acquisition_time, "setting": is_setting}
+    for (leak, check), classes in itertools.product(checks.items(), partitions):
+        if check(name, values, classes[known]):
+            is_harmless = not names_acquisition(name) and any(
+                _describes_groups(values, classes[known], groups[known]) for groups in groupings
+            )
+            return None if is_harmless else leak
+    return None
 
 
 def duplicate_rows(x: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -68,7 +85,7 @@ def duplicate_rows(x: np.ndarray, classes: np.ndarray) -> np.ndarray:
         return is_duplicate
     distinct = ~pd.DataFrame(x).duplicated().to_numpy()
     expected = np.full(len(x), float(distinct.sum()) ** 2)  # pairs that agree by chance
-    for codes in map(_factorize, x.T):
+    for codes in map(factorize, x.T):
         if codes.max() >= _MIN_EVIDENCE:
             others = np.bincount(codes[distinct])[codes] - 1
             expected *= np.maximum(others, 0.1) / distinct.sum()

@@ -9,10 +9,21 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, counted, listed
 from prpy.workbench.study import choices
-from prpy.workbench.study.config import Condition, Study
-from prpy.workbench.study.leakage import duplicate_rows, leaks_classes
+from prpy.workbench.study.config import Condition, Keep, Study
+from prpy.workbench.study.leakage import Leak, duplicate_rows, factorize, find_leak
+from prpy.workbench.study.missing import sparse_columns
+from prpy.workbench.study.second_file import TEST
 from prpy.workbench.study.spellings import SpellingError, variants
 from prpy.workbench.study.table import Table
+
+_LEAKS: dict[Leak, str] = {
+    "setting": "seems to restate the classes, as a dose or a code would",
+    "time": "seems to be a time of acquisition or a counter",
+    "blank": "is empty in some classes and filled in others",
+}
+_REMEDY = "Name it as a feature to use it."
+_ALL = 100  # names in a note
+_MAX_CATEGORIES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,22 +79,39 @@ def _check_spellings(table: Table, study: Study) -> None:
         )
 
 
+def _unused_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[str]:
+    """For the columns that are not among the default features, and have no other role."""
+    roles = [*study.by, *study.results_by, *(one.column for one in study.filters)]
+    roles += [study.test.column] if study.test else []
+    taken = {*features, *map(table.column, roles), *(study.groups or ()), *table.groupings}
+    unused = {
+        "they are in no feature group": set(table.features) - set(table.default_features),
+        "they hold text or categories": set(table.categories) - {*table.identifiers, *table.images},
+    }
+    return [
+        f"Not used, since {reason}: {listed(names)}. Name one as a feature to use it."
+        for reason, columns in unused.items()
+        if (names := [name for name in table.frame if name in columns and name not in taken])
+    ]
+
+
 def _input_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[str]:
     notes = []
     passes = choices.passing(table, study.filters)
     if (unlabelled := passes & ~choices.labelled(table, study.by, study.filters)).any():
         notes.append(
             f"Left out {counted(unlabelled.sum(), 'row')} without a class in {listed(study.by)}, "
-            f"first row {table.frame.index[unlabelled.argmax()]}."
+            f"first {table.row_name(unlabelled.argmax())}."
         )
-    unused = [name for name in table.features if name not in table.default_features]
-    if study.features is None and unused:
-        notes.append(f"Not used, since they are in no feature group: {listed(unused)}.")
     for name in dict.fromkeys(one.column for one in study.filters if isinstance(one, Condition)):
         if count := np.isnan(table.numbers(name)).sum():
             notes.append(f"The filter on {name!r} left out {counted(count, 'row')} without it.")
+    if study.features is None:
+        notes += _unused_notes(table, study, features)
     if suspect := [
-        name for name in features if name not in table.features and table.is_numeric(name)
+        name
+        for name in features
+        if name not in table.features and table.frame[name].dtype.kind in "iuf"
     ]:
         notes.append(f"Used as a feature, but looks like no measurement: {listed(suspect)}.")
     return notes
@@ -98,54 +126,89 @@ def _matrix(table: Table, features: Sequence[str], rows: np.ndarray) -> np.ndarr
     return np.column_stack([column[rows] for column in columns])
 
 
-def _features_without_leaks(
-    table: Table, study: Study, nlab: np.ndarray
+def _in_test_set(table: Table, study: Study) -> np.ndarray:
+    """For each row, whether it is in a test set that the user chose."""
+    test = study.test or (table.test_column and Keep(table.test_column, TEST))
+    return choices.passing(table, [test]) if test else np.zeros(len(table.frame), bool)
+
+
+def _without_leaks(
+    table: Table, study: Study, features: Sequence[str], nlab: np.ndarray, rows: np.ndarray
 ) -> tuple[tuple[str, ...], list[str]]:
-    """Without those that only restate the classes, unless they were named; and a note on them."""
-    features, rows = choices.chosen_features(table, study), np.flatnonzero(nlab)
-    classes = [table.text(name)[rows] for name in study.by]
-    classes += [nlab[rows], choices.class_of_rows(table, study.by, rows)]
-    is_leak = leaks_classes(list(_matrix(table, features, rows).T), classes)
-    leaking = list(compress(features, is_leak))
-    named = choices.named_features(table, study)
-    used = [name for name in leaking if name in named]
-    unused = [name for name in leaking if name not in used]
-    notes = [
-        f"{what} the classes, as a dose or a code would: {listed(some)}.{remedy}"
-        for some, what, remedy in (
-            (used, "Used as a feature, but seems to restate", ""),
-            (unused, "Not used, since it seems to restate", " Name it as a feature to use it."),
-        )
-        if some
-    ]
-    if len(unused) == len(features):
-        raise PrpyError(f"no feature is left. {notes[0]}")
-    return tuple(name for name in features if name not in unused), notes
+    """The features without those that give the class away, unless they were named; and notes."""
+    ways = [nlab[rows], choices.class_of_rows(table, study.by, rows)]
+    ways += [table.text(name)[rows] for name in study.by]
+    partitions = {codes.tobytes(): codes for codes in map(factorize, ways) if codes.any()}
+    groups = [name for name in table.groupings if study.groups is None or name in study.groups]
+    groupings = [factorize(table.text(name)[rows]) for name in groups]
+    leaks = {
+        name: find_leak(name, table.numbers(name)[rows], [*partitions.values()], groupings)
+        for name in filter(table.is_numeric, features)
+    }
+    named, notes = choices.named_features(table, study), []
+    for leak, reason in _LEAKS.items():
+        found = [name for name in leaks if leaks[name] == leak]
+        if used := [name for name in found if name in named]:
+            notes.append(f"Used as a feature, but {reason}: {listed(used, _ALL)}.")
+        if unused := [name for name in found if name not in named]:
+            notes.append(f"Not used, since it {reason}: {listed(unused, _ALL)}. {_REMEDY}")
+    kept = tuple(name for name in features if name in named or not leaks.get(name))
+    if not kept:
+        raise PrpyError(f"no feature is left. {' '.join(notes)}")
+    return kept, notes
+
+
+def _without_sparse(
+    table: Table, study: Study, features: Sequence[str], nlab: np.ndarray, rows: np.ndarray
+) -> tuple[tuple[str, ...], list[str]]:
+    """The features without those that would cost too many rows, unless named; and a note."""
+    is_blank, named = np.isnan(_matrix(table, features, rows)), choices.named_features(table, study)
+    parts = [nlab[rows], _in_test_set(table, study)[rows].astype(np.int64)]
+    is_sparse = sparse_columns(is_blank, np.array([name in named for name in features]), parts)
+    counts = compress(zip(features, is_blank.sum(axis=0), strict=True), is_sparse)
+    note = (
+        f"Not used, since its empty cells would cost too many of the {len(rows)} rows: "
+        f"{', '.join(f'{name!r} ({count})' for name, count in counts)}. {_REMEDY}"
+    )
+    return tuple(compress(features, ~is_sparse)), [note] if is_sparse.any() else []
+
+
+def _check_text_features(table: Table, features: Sequence[str], rows: np.ndarray) -> None:
+    for name in (name for name in features if not table.is_numeric(name)):
+        if (count := len(set(table.text(name)[rows]))) > _MAX_CATEGORIES:
+            raise PrpyError(
+                f"{name!r} has {count:,} different values, and the limit for a feature of text is "
+                f"{_MAX_CATEGORIES}. Leave it out, or merge its values into fewer."
+            )
 
 
 def _without_duplicates(
-    table: Table, features: Sequence[str], nlab: np.ndarray
+    table: Table, study: Study, features: Sequence[str], nlab: np.ndarray
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that take part, with each measurement once; and a note on the others."""
     rows = np.flatnonzero(nlab)
+    rows = rows[np.argsort(_in_test_set(table, study)[rows], kind="stable")]  # test rows give way
     # Rows that agree in the chosen features may be told apart by the others.
     x = _matrix(table, [*dict.fromkeys([*features, *table.features])], rows)
     is_copy = duplicate_rows(x, nlab[rows])
     note = (
         f"Left out {counted(is_copy.sum(), 'row')} with the very measurements and the class of an "
-        f"earlier row, first row {table.frame.index[rows[is_copy.argmax()]]}. A copy of a training "
+        f"earlier row, first {table.row_name(rows[is_copy.argmax()])}. A copy of a training "
         "row would be no test."
     )
-    return rows[~is_copy], [note] if is_copy.any() else []
+    return np.sort(rows[~is_copy]), [note] if is_copy.any() else []
 
 
 def select(table: Table, study: Study) -> Selection:
-    """Filter, form the classes, and leave out duplicates and incomplete rows."""
-    _check_spellings(table, study)
+    """Filter, form the classes, and leave out duplicates, unfit columns and incomplete rows."""
     nlab, names = _class_numbers(table, study)
-    features, feature_notes = _features_without_leaks(table, study, nlab)
-    rows, duplicate_notes = _without_duplicates(table, features, nlab)
-    notes = [*_input_notes(table, study, features), *feature_notes, *duplicate_notes]
+    _check_spellings(table, study)
+    features = choices.chosen_features(table, study)
+    rows, duplicate_notes = _without_duplicates(table, study, features, nlab)
+    _check_text_features(table, features, rows)
+    features, leak_notes = _without_leaks(table, study, features, nlab, rows)
+    features, sparse_notes = _without_sparse(table, study, features, nlab, rows)
+    notes = [*leak_notes, *sparse_notes, *_input_notes(table, study, features), *duplicate_notes]
     x = _matrix(table, features, rows)
     missing = dict(zip(features, np.isnan(x).T, strict=True))
     incomplete = np.any(list(missing.values()), axis=0)

@@ -14,15 +14,16 @@ import numpy as np
 from prpy.core.errors import PrpyError, counted, described, listed
 from prpy.core.parameters import one_of
 from prpy.io.frames import Source, read_frame
+from prpy.io.spreadsheet.cell_values import detect_decimal_mark, parse_number
 from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normalize_name
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import READING
-from prpy.workbench.study.column_names import names_group, names_image
+from prpy.workbench.study.column_names import names_count, names_group, names_image, words
 from prpy.workbench.study.groupings import likely_groupings
-from prpy.workbench.study.leakage import is_row_number
 from prpy.workbench.study.second_file import TRAINING, append_test_rows
 from prpy.workbench.study.spellings import Spellings, merge_spellings
+from prpy.workbench.study.time_columns import is_row_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +31,10 @@ if TYPE_CHECKING:
 NO_CATEGORY = "N/A"
 UNGROUPED = "Other"
 MAX_CLASSES = 50
+_MAX_LEVELS = 20  # of numbers that may be categories
 _MAX_TEXT_FRACTION = 0.01  # of the cells in a numeric column
+# 'Shape: area' and 'Shape:area', but not the ratios 'N:C' and 'NADH:FAD ratio'.
+_GROUP_AND_COLON = re.compile(r"(?!\w\s*:\s*[A-Z]\b)([^:]+):(?=\s|(?!.+(?i:ratio)))")
 
 
 def _is_whole(column: "pd.Series[Any]") -> bool:
@@ -70,10 +74,28 @@ class Table:
         """The column's own spelling of a name in any letter case."""
         return name if name in self.frame else find_column(list(self.frame.columns), name)
 
+    def row_name(self, index: int | np.integer) -> str:
+        """Where the user finds the row at this position."""
+        in_test_file = self.test_column and self.text(self.test_column)[index] != TRAINING
+        return f"row {self.frame.index[index]}" + " of the test file" * bool(in_test_file)
+
     def is_numeric(self, name: str) -> bool:
         """Whether the column, as a feature, is a number. Any other is a category."""
         name = self.column(name)
-        return self.frame[name].dtype.kind in "iuf" and name not in self.declared
+        is_number = self.frame[name].dtype.kind in "iuf" or name in self._numbers_among_words
+        return is_number and name not in self.declared
+
+    @cached_property
+    def _numbers_among_words(self) -> dict[str, np.ndarray]:
+        """Measurements that are text for their many cells such as 'n.d.', with NaN for those."""
+        found = {}
+        for name in self.categories:
+            codes, cells = self.frame[name].factorize()
+            if cells.dtype.kind == "O" and len(cells) > _MAX_LEVELS:
+                mark = detect_decimal_mark(cells.tolist()) or "."
+                values = np.array([*(parse_number(cell, mark) for cell in cells), None], float)
+                found |= {name: values[codes]} if np.isfinite(values).mean() > 0.5 else {}
+        return found
 
     @cached_property
     def _texts(self) -> dict[str, np.ndarray]:
@@ -89,16 +111,17 @@ class Table:
     def numbers(self, name: str) -> np.ndarray:
         """A column of numbers, with NaN for what is missing or infinite."""
         column = self.frame[self.column(name)]
-        if column.dtype.kind not in "iuf":
+        if column.dtype.kind in "iuf":
+            values = column.to_numpy(float)
+        elif (values := self._numbers_among_words.get(self.column(name))) is None:
             raise PrpyError(f"{name!r} does not hold numbers. Choose from {listed(self.features)}.")
-        values = column.to_numpy(float)
         return np.where(np.isfinite(values), values, np.nan)
 
     @cached_property
     def feature_groups(self) -> dict[str, tuple[str, ...]]:
         """The features by what precedes a colon in their names, or else by a shared first word."""
-        has_colons = any(":" in name[1:] for name in self.features)
-        pattern = re.compile(r"([^:]+):" if has_colons else r"([^\s_.]+)[\s_.]")
+        has_colons = any(map(_GROUP_AND_COLON.match, self.features))
+        pattern = _GROUP_AND_COLON if has_colons else re.compile(r"([^\s_.]+)[\s_.]")
         prefixes = {n: match[1].strip() for n in self.features if (match := pattern.match(n))}
         sizes = Counter(prefixes.values())
         groups: dict[str, list[str]] = {}
@@ -111,7 +134,8 @@ class Table:
     def default_features(self) -> tuple[str, ...]:
         """All; but where most are named 'group: feature', several that are not stay out."""
         others = self.feature_groups.get(UNGROUPED, ())
-        if 1 < len(others) < sum(":" in name for name in self.features):
+        grouped = [match[1] for match in map(_GROUP_AND_COLON.match, self.features) if match]
+        if 1 < len(others) < sum(size for size in Counter(grouped).values() if size > 1):
             return tuple(name for name in self.features if name not in others)
         return self.features
 
@@ -122,9 +146,14 @@ class Table:
 
     @cached_property
     def countable(self) -> tuple[str, ...]:
-        """Features with a few whole values, such as a grade, which could be categories too."""
-        whole = [name for name in self.features if _is_whole(self.frame[name])]
-        return tuple(name for name in whole if 1 < self.frame[name].nunique() <= 20)
+        """Features with a few values, whole or recurring, which could be categories too."""
+        sizes = {name: self.frame[name].nunique() for name in self.features}
+        return tuple(
+            name
+            for name, size in sizes.items()
+            if 1 < size <= _MAX_LEVELS
+            and (_is_whole(self.frame[name]) or 3 * size <= self.frame[name].count())
+        )
 
     @cached_property
     def groupings(self) -> tuple[str, ...]:
@@ -147,6 +176,15 @@ def _row_identifier(frame: "pd.DataFrame", declared: Sequence[str]) -> str | Non
         if is_free and frame[name].nunique() >= 0.9 * len(frame):
             return name
     return find_identifier(frame, declared)
+
+
+def _numbers_groups(name: str, column: "pd.Series[Any]") -> bool:
+    """Whether its numbers name dishes or the like, where 'binding sites' counts something."""
+    if not names_group(name) or names_count(name) or not _is_whole(column):
+        return False
+    *qualifiers, noun = words(name).split() or [""]
+    is_in_blocks = np.count_nonzero(np.diff(column.dropna())) < 2 * column.nunique()
+    return not noun.endswith("s") or (is_in_blocks and not qualifiers)
 
 
 def as_table(
@@ -185,7 +223,7 @@ def as_table(
         for one in others
         if frame[one].dtype.kind in "iuf" and one not in declared and not is_identifier_name(one)
     ]
-    if group_numbers := [one for one in numbers if names_group(one) and _is_whole(frame[one])]:
+    if group_numbers := [one for one in numbers if _numbers_groups(one, frame[one])]:
         notes.append(f"No feature, since its numbers seem to be names: {listed(group_numbers)}.")
     numbers = [one for one in numbers if one not in group_numbers]
     text_columns = [one for one in others if one not in numbers]
@@ -212,7 +250,7 @@ def _read(
             + (
                 "They count as missing."
                 if are_few
-                else "That is over 1%, so it is no feature; empty them to use it."
+                else "That is over 1%, so it is a feature only if you name it."
             )
         )
         return "missing" if are_few else "text"

@@ -70,7 +70,8 @@ def test_a_name_identifies_the_rows_rather_than_a_number():
 
 
 def test_a_missing_category_has_a_name():
-    assert class_sizes(table("x,kind\n1.5,a\n2,\n3,a\n"), ["kind"]) == {"a": 2, "N/A": 1}
+    with pytest.raises(PrpyError, match=r"only one class.*keep 'N/A' by name"):
+        class_sizes(table("x,kind\n1.5,a\n2,\n3,a\n"), ["kind"])
     three = table("x,kind\n1.5,a\n2,\n3,b\n4,NA\n")
     assert class_sizes(three, ["kind"]) == {"a": 1, "b": 1}
     assert class_sizes(three, ["kind"], [Keep("kind", ("a", "N/A"))]) == {"a": 1, "N/A": 2}

@@ -1,0 +1,78 @@
+"""Recognising doses, codes and settings: a few recurring numbers that go with the classes."""
+
+import numpy as np
+
+from prpy.workbench.study import column_names
+
+_FEW_VALUES = 12
+_MAX_RARE = 0.1  # of the rows, with typos or doses that were tried once
+_MIN_REPEATS = 8  # in all; fewer agree with the classes by chance
+
+
+def _predicts(counts: np.ndarray, tolerance: float) -> bool:
+    """Whether, in a contingency table, the row tells the column but for a share of exceptions.
+
+    They must also be few beside the errors of always saying the commonest column, or any rare
+    symptom would pass (Goodman and Kruskal's lambda).
+    """
+    total = counts.sum()
+    errors, baseline = total - counts.max(axis=1).sum(), total - counts.sum(axis=0).max()
+    return bool(errors <= round(tolerance * total) and errors < max(0.1, 2 * tolerance) * baseline)
+
+
+def _marks_one_class(counts: np.ndarray, tolerance: float) -> bool:
+    """Whether a class has one value, and has it alone, as the controls have dose 0."""
+    exceptions = counts.sum(axis=0) + counts.sum(axis=1, keepdims=True) - 2 * counts
+    return bool(np.any((counts >= _MIN_REPEATS) & (exceptions <= 2 * tolerance * counts)))
+
+
+def _has_tail(counts: np.ndarray) -> bool:
+    """Whether the frequencies of a class's values fall off by degrees, as those of counts do."""
+    shares = counts[counts > 0] / max(counts.max(), 1)
+    on_slope = np.sum((shares > 0.03) & (shares < 0.6))
+    return bool(len(shares) >= 4 and on_slope >= 2 and min(shares[0], shares[-1]) < 0.25)
+
+
+def _is_scale(values: np.ndarray, levels: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether several values to a class are counts, grades or rounded measurements."""
+    gaps = np.diff(levels)
+    is_whole_steps = np.median(gaps) == 1
+    if not is_whole_steps and np.median(np.abs(np.diff(np.log(gaps)))) > np.log(1.6):
+        return False  # a dilution series, or one arbitrary number for each image
+    if any(map(_has_tail, counts.T)):
+        return True
+    sizes = counts.sum(axis=1)
+    is_planned = np.ptp(sizes) <= 1 or np.count_nonzero(np.diff(values)) < 2 * len(levels)
+    has_constant_class = np.any(counts.max(axis=0) > (1 - _MAX_RARE) * counts.sum(axis=0))
+    is_many = len(levels) > _FEW_VALUES
+    return bool(not is_planned and (is_many or (is_whole_steps and not has_constant_class)))
+
+
+def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether it restates the classes. Values are finite, and classes are numbers from 0."""
+    levels, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    recurs = sizes >= (3 if len(levels) <= _FEW_VALUES else 5)
+    is_dose = column_names.names_dose(name)
+    if not is_dose and sizes[~recurs].sum() > _MAX_RARE * len(values):
+        return False
+    counts = np.zeros((len(levels), classes.max() + 1), np.int64)
+    np.add.at(counts, (codes, classes), 1)
+    counts = counts[:, counts.any(axis=0)]
+    if min(counts.shape) < 2:
+        return False
+    if is_dose and _marks_one_class(counts, 0.03):  # also one by body weight, which never recurs
+        return True
+    usual = counts[recurs]
+    if len(usual) < 2 or usual.sum() - len(usual) < _MIN_REPEATS:
+        return False
+    if column_names.names_setting(name) and len(usual) <= _FEW_VALUES and _predicts(usual, 0.25):
+        return is_dose or not any(map(_has_tail, counts.T))
+    # A symptom of 0 or 1 may agree with the diagnosis in nearly all rows.
+    tolerance = 0.01 if set(levels[recurs]) == {0, 1} else 0.03
+    is_measured = column_names.names_measurement(name)
+    if _predicts(usual.T, 0 if is_measured else tolerance):
+        return True
+    if is_measured or len(usual) < 3:
+        return not is_measured and _predicts(usual, tolerance)
+    tells_class = _predicts(usual, tolerance) or _marks_one_class(counts, tolerance)
+    return tells_class and not _is_scale(values, levels, counts)
