@@ -106,7 +106,7 @@ def _alternate(blocks: list[np.ndarray]) -> bool:
 
 def _adjoin(blocks: list[np.ndarray]) -> bool:
     """Whether each block starts where the last one stopped, or after a pause as those within."""
-    pause = max(np.diff(block).max() for block in blocks)
+    pause = min(np.diff(block).max() for block in blocks)
     return all(
         second[0] - first[-1] < max(0.1 * (np.ptp(first) + np.ptp(second)), 1.5 * pause)
         for first, second in itertools.pairwise(blocks)
