@@ -12,6 +12,7 @@ from prpy.core.errors import PrpyError, listed
 from prpy.workbench.study.class_guesses import default_positive as default_positive
 from prpy.workbench.study.class_guesses import guess_class_column, names_classes, no_class_values
 from prpy.workbench.study.config import Condition, Filter, Keep, Study, Task
+from prpy.workbench.study.group_columns import source_column
 from prpy.workbench.study.table import MAX_CLASSES, NO_CATEGORY, Table
 
 _MAX_CLASSES_FOR_SUBSETS = 10
@@ -191,7 +192,7 @@ def chosen_features(table: Table, study: Study) -> tuple[str, ...]:
     wanted |= columns(study.include)
     wanted -= columns(study.without)
     roles = (*study.by, *(study.groups or ()), study.test and study.test.column, table.test_column)
-    wanted -= {table.column(name) for name in roles if name}
+    wanted -= {source_column(table, name) for name in roles if name}
     if not wanted:
         raise PrpyError(
             f"no feature is chosen. Choose from {listed(table.features)}."

@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from prpy.core.names import positive_index
-from prpy.workbench.study.column_names import names_dose, names_group, words
+from prpy.workbench.study.column_names import names_dose, words
+from prpy.workbench.study.group_names import names_group
 from prpy.workbench.study.spellings import spelling_key
 
 if TYPE_CHECKING:

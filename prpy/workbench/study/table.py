@@ -19,7 +19,8 @@ from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normaliz
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import READING
-from prpy.workbench.study.column_names import names_count, names_group, names_image, words
+from prpy.workbench.study.column_names import names_count, names_image, words
+from prpy.workbench.study.group_names import names_group
 from prpy.workbench.study.groupings import likely_groupings
 from prpy.workbench.study.second_file import TRAINING, append_test_rows
 from prpy.workbench.study.spellings import Spellings, merge_spellings

@@ -1,0 +1,289 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from prpy.core.errors import PrpyError
+from prpy.workbench.study import Keep, Study
+from prpy.workbench.study.anova import anova
+from prpy.workbench.study.group_names import names_group
+from prpy.workbench.study.groupings import find_grouping, group_labels
+from prpy.workbench.study.selection import select
+from tests.workbench.study.tables import table
+
+FEATURES = ["w", "x", "y", "z"]
+
+
+def design(effects=(), rows=10, seed=0, **factors):
+    """All combinations of the factors, numbered from 1, in two classes.
+
+    Each effect names the factors whose combinations shift all features.
+    """
+    levels = {"kind": ["ctl", "drug"]} | {name: range(1, n + 1) for name, n in factors.items()}
+    cells = pd.DataFrame(itertools.product(*levels.values()), columns=list(levels))
+    content = cells.loc[cells.index.repeat(rows)].reset_index(drop=True)
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(len(content), len(FEATURES)))
+    for effect in effects:
+        unit = content.groupby(effect.split()).ngroup().to_numpy()
+        x += 1.5 * rng.normal(size=(unit.max() + 1, len(FEATURES)))[unit]
+    return content.assign(**dict(zip(FEATURES, x.round(5).T, strict=True)))
+
+
+def nested(units=4, effects=("kind unit",), **more):
+    """With 'unit' numbered on from one class to the next."""
+    content = design(effects, unit=units, **more)
+    return content.assign(unit=content.unit + units * (content.kind == "drug"))
+
+
+def found(content, **choices):
+    opened, study = table(content), Study(by="kind", **choices)
+    return find_grouping(opened, study, select(opened, study))
+
+
+def count(grouping):
+    return len(set(grouping.labels) - {""})
+
+
+PETS = ["Ada", "Bo", "Cleo", "Dot", "Eve", "Fig", "Gus", "Hal"]
+SPELLINGS = {
+    "numbers": lambda n: n,
+    "numbers with gaps": lambda n: 100 + n * n,
+    "codes": lambda n: f"K{n}",
+    "words": lambda n: PETS[n - 1],
+    "dates": lambda n: f"2024-03-{2 * n + 10}",
+    "Chinese": lambda n: f"第{n}组",
+}
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("name", ["cage", "häkki"])
+def test_nested_groups_are_found_under_any_name(name, spelling, shuffled):
+    content = nested()
+    content[name] = content.pop("unit").map(SPELLINGS[spelling])
+    grouping = found(content.sample(frac=1, random_state=0) if shuffled else content)
+    assert (grouping.columns, count(grouping), grouping.caveats) == ((name,), 8, ())
+
+
+@pytest.mark.parametrize("spelling", ["numbers", "codes", "dates"])
+def test_groups_with_both_classes_are_found_by_their_features(spelling):
+    def chosen(effects):
+        content = design(effects, erä=6)
+        return found(content.assign(erä=content.erä.map(SPELLINGS[spelling]))).columns
+
+    assert (chosen(["erä"]), chosen([])) == (("erä",), ())
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("sex", ["f", "m"]),
+        ("Geschlecht", [0, 1]),
+        ("cell_line", ["MCF7", "Panc1", "A549"]),
+        ("Zelllinie", ["MCF7", "Panc1", "A549"]),
+        ("grade", ["G1", "G2", "G3"]),
+        ("Zeit", ["T0", "T24", "T48"]),
+        ("Menge", ["1 µM", "2 µM", "3 µM"]),
+    ],
+)
+def test_a_crossed_factor_is_no_group(name, values):
+    content = design(["unit"], unit=len(values))
+    content[name] = np.array(values)[content.pop("unit") - 1]
+    assert found(content) == ((), None, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("subtype", ["LumA", "LumB", "Basal", "Her2"]),
+        ("Menge", ["0 nM", "1 nM", "50 nM", "100 nM"]),
+        ("arm", ["ctl, early", "ctl, late", "drug, early", "drug, late"]),
+        ("Notiz", [f"the cells look {how} today" for how in ("fine", "flat", "ill", "round")]),
+    ],
+)
+def test_a_finer_spelling_of_the_class_is_no_group(name, values):
+    content = nested(2)
+    content[name] = np.array(values)[content.pop("unit") - 1]
+    assert found(content) == ((), None, ())
+
+
+@pytest.mark.parametrize("shift", [0, 20])
+def test_a_measurement_with_few_values_is_no_group(shift):
+    content = design(rows=200)
+    content["foci"] = (4 + content.x).round().clip(0) + shift * (content.kind == "drug")
+    content["quintile"] = pd.qcut(content.y, 5, labels=False) + 1
+    assert found(content).columns == ()
+
+
+def test_a_column_chosen_as_a_feature_or_the_test_set_is_no_group():
+    content = nested()
+    assert found(content, features=["x", "unit"]).columns == ()
+    assert found(design(batch=3), test=Keep("batch", "3")).columns == ()
+
+
+def test_the_coarsest_is_taken_and_a_finer_choice_has_a_caveat():
+    content = nested(3, effects=["kind unit", "kind unit mouse"], mouse=3)
+    content = content.rename(columns={"unit": "cage"})
+    content["mouse"] += 10 * content.cage
+    assert found(content)[::2] == (("cage",), ())
+    assert found(content, groups="CAGE")[::2] == (("cage",), ())
+    for groups in ("mouse", "none"):
+        (caveat,) = found(content, groups=groups).caveats
+        assert "Rows of the same 'cage' are in both" in caveat
+
+
+def test_a_property_of_the_groups_does_not_replace_them():
+    content = design(["size", "kind size litter"], size=4, litter=2)
+    content["litter"] = content.groupby(["kind", "size", "litter"]).ngroup()
+    assert found(content).columns == ("litter",)
+
+
+@pytest.mark.parametrize("effects", [[], ["kind unit", "kind unit image"]])
+def test_names_that_recur_in_every_dish_do_not_divide_the_dishes(effects):
+    content = nested(effects=effects, image=3).rename(columns={"unit": "dish"})
+    assert found(content)[::2] == (("dish",), ())
+    assert found(content, groups="image").caveats or not effects
+
+
+def test_wells_recur_on_every_plate():
+    content = design(["plate", "plate kind well"], plate=6, well=2)
+    content["well"] = content.kind.map({"ctl": "A", "drug": "B"}) + content.well.astype(str)
+    assert found(content)[::2] == (("plate",), ())
+    assert count(found(content, groups=["plate", "well"])) == 24
+
+
+def test_of_crossing_groups_the_nested_are_kept_and_the_others_named():
+    content = nested(8, effects=["kind unit", "batch"], batch=3).rename(columns={"unit": "mouse"})
+    grouping = found(content)
+    assert grouping.columns == ("mouse",)
+    assert len(grouping.caveats) == 1 and "same 'batch'" in grouping.caveats[0]
+
+
+def test_namesakes_are_two_groups_only_if_they_are_unrelated():
+    apart = found(design(["kind dish"], dish=4))
+    assert (apart.columns, count(apart), apart.caveats) == (("kind", "dish"), 8, ())
+    assert found(design(["dish"], dish=4)).columns == ("dish",)
+    assert found(design([], dish=4)).columns == ("dish",)
+    assert found(design(["kind patient"], patient=4)).columns == ("patient",)
+
+
+def test_too_few_dishes_combine_with_the_cell_line():
+    content = design(["kind line"], line=2)
+    content["line"] = content.line.map({1: "MCF7", 2: "Panc1"})
+    grouping = found(content.assign(dish=content.kind.map({"ctl": "dish1", "drug": "dish2"})))
+    assert (grouping.columns, count(grouping)) == (("line", "dish"), 4)
+    assert "Unless its names only recur" in grouping.caveats[0]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "parts"),
+    [
+        ("30{unit}_{row}", "part"),
+        ("phon_R01_S0{unit}_{row}", "part"),
+        ("dish{unit}_fov{fov}_cell{row}", "2 parts"),
+        ("d{unit}f{fov}c{row}", "2 parts"),
+        ("{kind}/m{unit}-{row}.tif", "2 parts"),
+    ],
+)
+def test_groups_inside_an_identifier(pattern, parts):
+    content = nested(fov=2).reset_index(names="row")
+    names = [pattern.format(**row) for row in content.to_dict("records")]
+    content = content[["kind", *FEATURES]].assign(name=names)
+    grouping = found(content)
+    assert (grouping.columns, count(grouping)) == ((f"name without its last {parts}",), 8)
+    assert np.array_equal(found(content, groups=grouping.columns).labels, grouping.labels)
+
+
+def test_identifiers_that_hold_no_groups():
+    content = design(rows=100)
+    random = np.random.default_rng(0).integers(16**8, size=200)
+    for names in (
+        [f"cell_{row}" for row in range(200)],
+        [f"{kind}_{row}" for row, kind in enumerate(content.kind)],
+        [f"{number:08x}" for number in random],
+        [*range(100), *range(100)],
+    ):
+        assert found(content.assign(cell_id=names)) == ((), None, ())
+
+
+def test_a_repeated_identifier_keeps_its_rows_together():
+    labels = found(design(rows=50).assign(id=[f"s{row}" for row in [0, *range(99)]])).labels
+    assert labels[0] == labels[1] and len(set(labels)) == 99
+
+
+def test_one_dish_per_class_falls_to_images_or_rows_with_a_caveat():
+    content = nested(1, image=3).rename(columns={"unit": "dish"})
+    for columns, part in ((("image",), content), ((), content.drop(columns="image"))):
+        grouping = found(part)
+        assert grouping.columns == columns and len(grouping.caveats) == 1
+        assert grouping.caveats[0].startswith("Each class comes from one 'dish', so this cannot")
+    with pytest.raises(PrpyError, match=r"'ctl' has only one group in 'dish'.*groups='image'"):
+        found(content, groups="dish")
+
+
+def test_a_batch_that_is_confounded_with_one_class():
+    content = nested().rename(columns={"unit": "dish"})
+    grouping = found(content.assign(batch=np.where(content.dish < 7, "b1", "b2")))
+    assert grouping.columns == ("dish",)
+    assert grouping.caveats[0].startswith("Class 'ctl' comes from one 'batch'")
+
+
+def test_spellings_of_one_group():
+    content = pd.DataFrame({"dish": ["Dish 1", "dish1", "DISH_01", "1_11", "11_1", "dish 10"]})
+    labels = group_labels(table(content.assign(x=0.5)), ["dish"], np.arange(6))
+    assert list(labels) == ["Dish 1", "Dish 1", "Dish 1", "1_11", "11_1", "dish 10"]
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(0, 1000), st.sampled_from([0.02, 0.3]), st.booleans())
+def test_blanks_never_put_a_dish_in_two_groups(seed, share, shuffled):
+    content = nested(rows=30).sample(frac=1, random_state=seed) if shuffled else nested(rows=30)
+    dish = content.pop("unit").to_numpy()
+    is_blank = np.random.default_rng(seed).random(len(dish)) < share
+    labels = found(content.assign(dish=np.where(is_blank, np.nan, dish))).labels
+    known = labels != ""
+    assert np.array_equal(labels[known], dish[known].astype(str))
+    assert known.mean() > 0.9 or shuffled
+
+
+def test_merged_cells_and_an_unnamed_dish_cost_no_rows():
+    content = nested()
+    dish = content.pop("unit").map("d{}".format)
+    assert list(found(content.assign(dish=dish.mask(dish.duplicated()))).labels) == list(dish)
+    labels = found(content.assign(dish=dish.mask(dish == "d3"))).labels
+    assert list(labels) == list(dish.replace("d3", "(empty)"))
+
+
+def test_a_mostly_empty_grouping_is_named_but_not_used():
+    content = nested().sample(frac=1, random_state=0).rename(columns={"unit": "dish"})
+    grouping = found(content.assign(dish=content.dish.where(np.arange(80) % 4 == 1)))
+    assert grouping.columns == () and "'dish' is empty in 60 of 80 rows" in grouping.caveats[0]
+
+
+def test_names_of_groups():
+    assert all(map(names_group, ["Cage No.", "litterID", "Käfig", "培养皿", "Metadata_Well"]))
+    assert not any(map(names_group, ["cells per well", "gene exp", "litter size", "n_samples"]))
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(st.integers(0, 1000), st.booleans())
+def test_anova_agrees_with_least_squares(seed, is_nested):
+    rng = np.random.default_rng(seed)
+    groups, classes = np.tile(np.arange(6), 8), np.repeat([0, 1], 24)
+    if is_nested:  # where the sizes need not be equal
+        groups = np.append(np.arange(6), rng.integers(6, size=42))
+        classes = groups % 2
+    x = rng.normal(size=(48, 3))
+
+    def fit(*factors):
+        dummies = np.hstack([np.eye(6)[factor] for factor in factors])
+        residuals = x - dummies @ np.linalg.lstsq(dummies, x)[0]
+        return (residuals**2).sum(axis=0), 48 - np.linalg.matrix_rank(dummies)
+
+    (total, df_total), (within, df_within) = fit(classes), fit(classes, groups)
+    expected = (total - within) / (df_total - df_within) / (within / df_within)
+    assert anova(x, groups, classes).f == pytest.approx(expected)
