@@ -17,9 +17,9 @@ from prpy.svm.kernels import LINEAR, StandardKernel
 from prpy.svm.solver import MAX_DENSE_HESSIAN, Solution
 from prpy.svm.svc_dual import SVCSolver
 
-_ITER_PER_OBJECT = 2000
-_MAX_ITER_BEFORE_FALLBACK = 10**6
-_TRIAL_SIZE = 250  # objects of each of two classes
+_EXTREME_COST = 1e5  # c times a kernel value, from which SMO ends either soon or hardly ever
+_ITER_PER_OBJECT, _ITER_PER_OBJECT_IF_EXTREME = 2000, 200
+_SAMPLE_SIZE = 500  # objects; more get no more iterations if there is a fallback
 _REMEDIES = {
     "linear": "Lower c",
     "rbf": "Lower c",
@@ -55,42 +55,50 @@ def _libsvm(
         raise PrpyError("the kernel's values overflow. Lower gamma, degree or coef0.") from error
 
 
+def _basis(objects: np.ndarray, settings: dict[str, Any]) -> StandardKernel:
+    parameters = (settings[name] for name in ("kernel", "gamma", "degree", "coef0"))
+    return StandardKernel(objects, *parameters)
+
+
 def _max_iter(
     x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
 ) -> int:
     """For each pair of classes. It is higher if a pair is too large for the fallback."""
+    typical = np.ones((1, x.shape[1]))  # of z-scores
+    is_extreme = abs(_basis(typical, settings)(typical).item()) > _EXTREME_COST / settings["C"]
+    per_object = _ITER_PER_OBJECT_IF_EXTREME if is_extreme else _ITER_PER_OBJECT
     largest = [np.flatnonzero(nlab == k) for k in np.bincount(nlab).argsort(kind="stable")[-2:]]
     count = sum(map(len, largest))
     if settings["kernel"] == "linear" or count <= MAX_DENSE_HESSIAN:
-        return min(_ITER_PER_OBJECT * count, _MAX_ITER_BEFORE_FALLBACK)
+        return per_object * min(count, _SAMPLE_SIZE)
     # Reaching that limit takes many minutes, and a sample shows within seconds if it is in vain.
-    rows = np.concatenate([members[:: len(members) // _TRIAL_SIZE + 1] for members in largest])
-    if _libsvm(x[rows], nlab[rows], weights[rows], settings, _MAX_ITER_BEFORE_FALLBACK).fit_status_:
+    rows = np.concatenate([one[:: 2 * len(one) // _SAMPLE_SIZE + 1] for one in largest])
+    if _libsvm(x[rows], nlab[rows], weights[rows], settings, per_object * _SAMPLE_SIZE).fit_status_:
         raise _no_convergence(settings["kernel"])
-    return _ITER_PER_OBJECT * count
-
-
-def _basis(objects: np.ndarray, model: Any) -> StandardKernel:
-    return StandardKernel(objects, model.kernel, float(model.gamma), model.degree, model.coef0)
+    return per_object * count
 
 
 def _interior_point(
-    x: np.ndarray, positive: np.ndarray, weights: np.ndarray, model: Any
+    x: np.ndarray, positive: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
 ) -> Solution:
-    if model.kernel != "linear" and len(x) > MAX_DENSE_HESSIAN:
-        raise _no_convergence(model.kernel)
-    kernel = LINEAR if model.kernel == "linear" else lambda new, old: _basis(old, model)(new)
+    name = settings["kernel"]
+    if name != "linear" and len(x) > MAX_DENSE_HESSIAN:
+        raise _no_convergence(name)
+    kernel = LINEAR if name == "linear" else lambda new, old: _basis(old, settings)(new)
     try:
         solver = SVCSolver(x, kernel, centred=False)
-        return solver.solve_by_interior_point(positive, model.C, weights)
+        return solver.solve_by_interior_point(positive, settings["C"], weights)
     except PrpyError:  # its advice is for features that are not scaled
-        raise _no_convergence(model.kernel) from None
+        raise _no_convergence(name) from None
 
 
 def fit_discriminants(
     x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
 ) -> KernelExpansion:
-    """One for each pair of classes, positive for the first. ``settings`` are those of ``SVC``."""
+    """One for each pair of classes, positive for the first. x holds z-scores.
+
+    The ``settings`` are those of ``SVC``, with a number for gamma.
+    """
     max_iter = _max_iter(x, nlab, weights, settings)
     model = _libsvm(x, nlab, weights, settings, max_iter)
     sign = -1 if len(model.classes_) == 2 else 1  # with two, scikit-learn points to the second
@@ -99,13 +107,13 @@ def fit_discriminants(
     for pair, (first, second) in enumerate(combinations(model.classes_, 2)):
         if model.n_iter_[pair] >= max_iter:
             rows = np.flatnonzero((nlab == first) | (nlab == second))
-            solution = _interior_point(x[rows], nlab[rows] == first, weights[rows], model)
+            solution = _interior_point(x[rows], nlab[rows] == first, weights[rows], settings)
             dual_coef[rows, pair], intercept[pair] = solution.dual_coef, solution.intercept
-            if model.kernel == "linear":  # the solver has centred the pair
+            if settings["kernel"] == "linear":  # the solver has centred the pair
                 intercept[pair] -= x[rows].mean(axis=0) @ (solution.dual_coef @ x[rows])
     support = np.flatnonzero(dual_coef.any(axis=1))
     support = support[nlab[support].argsort(kind="stable")]  # by class, as in LIBSVM
     objects, dual_coef, centre = x[support], dual_coef[support], np.zeros(x.shape[1])
-    if model.kernel == "linear":
+    if settings["kernel"] == "linear":
         return KernelExpansion(centre, None, objects.T @ dual_coef, intercept)
-    return KernelExpansion(centre, _basis(objects, model), dual_coef, intercept)
+    return KernelExpansion(centre, _basis(objects, settings), dual_coef, intercept)

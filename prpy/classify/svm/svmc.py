@@ -131,7 +131,7 @@ def svmc(
     def fit_without(fold: int) -> KernelExpansion:
         rows = (folds != fold) | alone
         variance = (x[rows].var() or 1) if gamma == "scale" else 1
-        width = 1 / (x.shape[1] * variance) if isinstance(gamma, str) else gamma
+        width = float(1 / (x.shape[1] * variance)) if isinstance(gamma, str) else gamma
         return fit_discriminants(x[rows], a.nlab[rows], weights[rows], settings | {"gamma": width})
 
     full, *fold_models = run_all(fit_without, range(-1, folds.max() + 1))  # no object is in -1
