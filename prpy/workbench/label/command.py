@@ -22,8 +22,9 @@ from prpy.io.writing import csv_bytes
 from prpy.workbench.label.job import Confidences, Job, Pause
 from prpy.workbench.label.journal import Journal, file_digest
 from prpy.workbench.label.objects import Objects, read_objects
+from prpy.workbench.label.scaling import standard_deviations, unit_free_scales
 from prpy.workbench.label.sheets import Sheets
-from prpy.workbench.label.terminal import Terminal, say, wrapped
+from prpy.workbench.label.terminal import Terminal, announce_spellings, say, wrapped
 from prpy.workbench.options import READING, add_table_options, file_path, quoted, whole
 
 SUMMARY = "label a table or a .npy file from a few answers"
@@ -47,7 +48,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     rounds = f"rounds of questions (default: {_ROUNDS}, or {_ROUNDS_IN_FILES} with --questions)"
     add("--rounds", type=whole(1), metavar="N", help=rounds)
     add("--seed", type=whole(0), metavar="N", help="for the choice of questions (default: 0)")
-    add("--scale", action=argparse.BooleanOptionalAction, help="give all features equal variance")
+    scale = "give all features equal variance (default: equal ranges, unless they share a unit)"
+    add("--scale", action=argparse.BooleanOptionalAction, help=scale)
     add("--image", type=_image_size, metavar="HxW", help="the features are pixels, row by row")
     add("--undo", action="store_true", help="first take back the last answer, and ask again")
     add_file = functools.partial(add, type=file_path, metavar="FILE")
@@ -100,17 +102,22 @@ def _check_paths(output: Path, journal: Path, questions: Path | None) -> None:
             raise PrpyError(f"{path} would hold CSV. Give a name that ends in .csv.")
 
 
-def _features(objects: Objects, *, scale: bool) -> np.ndarray:
+def _features(objects: Objects, *, scale: bool | None) -> np.ndarray:
     x, floats = objects.x, np.result_type(objects.x, np.float32)
     if np.isnan(x.min(initial=0)):
         missing = np.isnan(x)
         say(f"Missing values ({missing.sum()}) are taken to be the mean of their feature.")
         means = x.sum(axis=0, dtype=float, where=~missing) / np.maximum((~missing).sum(axis=0), 1)
         x = np.where(missing, means.astype(floats), x)
-    if not scale:
+    if scale is not None:
+        return x / standard_deviations(x).astype(floats) if scale else x
+    if objects.images is not None:
         return x
-    stds = [column.std(dtype=float) if column.max() > column.min() else 1 for column in x.T]
-    return x / np.array(stds, floats)
+    if (scales := unit_free_scales(x)) is None:
+        say("The features seem to share a unit, and are not scaled. If they do not, pass --scale.")
+        return x
+    say("Each feature is scaled by its range. If they share a unit, you may pass --no-scale.")
+    return x / scales.astype(floats)
 
 
 def _write(path: Path, objects: Objects, journal: Journal, result: Confidences) -> None:
@@ -145,7 +152,7 @@ def run(arguments: argparse.Namespace) -> None:
     _check_paths(output, journal.path, arguments.questions)
     _check_output(output, journal)
     settings = _settings(arguments, journal)
-    objects = read_objects(path, settings, every_row=journal.counts_every_row)
+    objects = read_objects(path, settings, journal)
     if objects.label:
         settings["label"] = objects.label
     if settings != journal.settings:
@@ -156,7 +163,9 @@ def run(arguments: argparse.Namespace) -> None:
         f"{counted(objects.x.shape[1], 'feature')}{given if objects.label else ''}.\n"
         f"Answers are kept in {journal.path} ({len(journal.answers)} so far)."
     )
-    x = _features(objects, scale=settings.get("scale", False))
+    announce_spellings(objects.spellings)
+    default_scale = None if journal.scales_by_default else False
+    x = _features(objects, scale=settings.get("scale", default_scale))
     job = Job(x, objects.labels, journal, settings["budget"], settings["rounds"], settings["seed"])
     terminal, sheets = Terminal(objects, job), Sheets(objects, journal, arguments.answers_encoding)
     sheets.collect(arguments.answers or [])

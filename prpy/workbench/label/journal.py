@@ -12,7 +12,8 @@ from prpy.io.atomic import atomic_write
 from prpy.io.frames import open_binary
 from prpy.io.spreadsheet.cell_values import normal_form
 
-_FORMAT = {"format": "prpy label", "version": 2}
+_VERSION = 3
+_FORMAT = {"format": "prpy label", "version": _VERSION}
 
 
 def file_digest(path: Path) -> str:
@@ -33,10 +34,25 @@ class Journal:
         self.sheet_digests: dict[str, str] = {}
         self.outputs: set[str] = set()  # the digests of the label files that were written
         self.digest = digest
-        self.counts_every_row = False  # of a table, summaries too, as version 1 does
+        self.version = _VERSION  # which says how the input was read when the job began
         self._ends_mid_line = False
         if path.exists():
             self._read(source)
+
+    @property
+    def counts_every_row(self) -> bool:
+        """Whether the summaries in a table are objects too."""
+        return self.version == 1
+
+    @property
+    def reads_labels_as_typed(self) -> bool:
+        """If not, the table's 1.0 is the class 1, which the answers then use."""
+        return self.version >= 3
+
+    @property
+    def scales_by_default(self) -> bool:
+        """If not, scaling would change the questions that are open."""
+        return self.version >= 3
 
     def _read(self, source: Path) -> None:
         try:
@@ -46,8 +62,8 @@ class Journal:
         try:
             first, *lines, last = content.split(b"\n")
             start = json.loads(first)
-            self.counts_every_row = start.get("version") == 1
-            if start.get("format") != _FORMAT["format"] or start.get("version") not in (1, 2):
+            self.version = start.get("version")
+            if start.get("format") != _FORMAT["format"] or self.version not in (1, 2, 3):
                 raise ValueError
         except (ValueError, AttributeError):
             raise PrpyError(

@@ -1,7 +1,8 @@
 """The objects in the input file, and how to show one."""
 
+import functools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +11,11 @@ import numpy as np
 from prpy.core.arrays import as_matrix
 from prpy.core.errors import PrpyError, counted
 from prpy.io.frames import open_binary, read_frame
+from prpy.io.spreadsheet.cell_values import is_number
 from prpy.io.spreadsheet.layout import find_column, normalize_name
 from prpy.io.tables import find_identifier, frame_to_dataset
+from prpy.workbench.label.class_names import Ambiguous, classes_of_labels
+from prpy.workbench.label.journal import Journal
 from prpy.workbench.options import READING
 
 if TYPE_CHECKING:
@@ -33,6 +37,7 @@ class Objects:
     images: np.ndarray | None = None
     ident: str | None = None
     label: str | None = None
+    spellings: dict[str, str] = field(default_factory=dict)  # the class of each cell of labels
 
     @property
     def index_name(self) -> str:
@@ -93,16 +98,29 @@ def _from_array(path: Path) -> Objects:
     return Objects(x, np.full(len(x), "", object), table, table.columns, images)
 
 
-def _from_table(path: Path, settings: dict[str, Any], every_row: bool) -> Objects:
+def _classes(cells: "pd.Series[str]") -> dict[str, str]:
+    """Of the different cells, which are indexed by their rows."""
+    try:
+        return classes_of_labels(cells.tolist())
+    except Ambiguous as error:
+        raise error.located(cells) from None
+
+
+def _from_table(path: Path, settings: dict[str, Any], journal: Journal) -> Objects:
+    import pandas as pd
+
     label, ident, groups = settings.get("label"), settings.get("ident"), settings.get("groups", [])
-    table = read_frame(
+    reading = {name: settings[name] for name in READING if name in settings}
+    read = functools.partial(
+        read_frame,
         path,
         text=[name for name in (label, *groups) if name],
         ident=ident,
-        every_row=every_row,
+        every_row=journal.counts_every_row,
         text_if_present=() if label else _LABEL_COLUMNS,
-        **{name: settings[name] for name in READING if name in settings},
-    ).rename_axis("row")
+        **reading,
+    )
+    table = read().rename_axis("row")
     names = list(table.columns)
     label, groups = label or table.attrs.get("label"), [*groups, *table.attrs.get("groups", ())]
     label = label or next((name for name in names if normalize_name(name) in _LABEL_COLUMNS), None)
@@ -110,16 +128,23 @@ def _from_table(path: Path, settings: dict[str, Any], every_row: bool) -> Object
     groups = [find_column(names, name) for name in groups]
     a = frame_to_dataset(table, label, ident, groups)
     labels = np.array(["", *map(cell_text, a.lablist.tolist())], object)[a.nlab]
+    spellings: dict[str, str] = {}
+    if (known := labels != "").any() and journal.reads_labels_as_typed:
+        cells = pd.Series(labels[known], table.index[known], name=label)
+        if any(map(is_number, set(cells))):  # the reader gives numbers one spelling
+            cells = read(text=[label, *groups], only_text=True)[label].loc[cells.index]
+        spellings = _classes(cells)
+        labels[known] = cells.map(spellings)
     ident = ident or find_identifier(table, [label, *groups])
-    return Objects(+a, labels, table, table[a.featlab].columns, None, ident, label)
+    return Objects(+a, labels, table, table[a.featlab].columns, None, ident, label, spellings)
 
 
-def read_objects(path: Path, settings: dict[str, Any], *, every_row: bool = False) -> Objects:
+def read_objects(path: Path, settings: dict[str, Any], journal: Journal) -> Objects:
     """From a .npy file or a table."""
     is_array = path.suffix.lower() == ".npy"
     if is_array and settings.get("label"):
         raise PrpyError("a .npy file has no columns with names. Leave out --label.")
-    objects = _from_array(path) if is_array else _from_table(path, settings, every_row)
+    objects = _from_array(path) if is_array else _from_table(path, settings, journal)
     if (infinite := np.isinf(objects.x).any(axis=1)).any():
         row = f"{objects.index_name} {objects.table.index[infinite.argmax()]}"
         raise PrpyError(f"{row} has an infinite value. Correct or empty it.")

@@ -3,19 +3,18 @@
 import hashlib
 import itertools
 import os
-import unicodedata
-from collections import Counter
 from pathlib import Path
 
 from prpy.core.errors import PrpyError, counted
 from prpy.io.frames import read_frame
-from prpy.io.spreadsheet.cell_values import detect_decimal_mark, parse_number
 from prpy.io.spreadsheet.layout import normalize_name
 from prpy.io.writing import write_csv
+from prpy.workbench.label.class_names import Ambiguous, classes_of_answers
 from prpy.workbench.label.job import Pause
 from prpy.workbench.label.journal import Journal, file_digest
 from prpy.workbench.label.objects import Objects, cell_text
-from prpy.workbench.label.terminal import UNKNOWN, announce_class, say
+from prpy.workbench.label.retyping import may_become
+from prpy.workbench.label.terminal import UNKNOWN, announce_class, announce_spellings, say
 
 
 class Sheets:
@@ -66,7 +65,8 @@ class Sheets:
         self._journal.record(event | {"digest": file_digest(path)})
         say(
             f"Wrote {counted(len(rows), 'question')} to {path}. Fill in the column 'answer', with "
-            f"{UNKNOWN} if you don't know. Then save it, and run this command again."
+            f"{UNKNOWN} if you don't know. Then save it, and run this command again. Put a name "
+            "that a spreadsheet would rewrite, such as 1.10, in square brackets."
         )
         raise Pause
 
@@ -102,28 +102,22 @@ class Sheets:
                 raise PrpyError(f"row {number} repeats a question with another answer. Keep one.")
             filled[row] = answer or filled.get(row, "")
         seen = self._journal.sheets.get(name := self._name(path), {})
-        classes = set(filter(None, {*self._objects.labels, *self._journal.answers.values()}))
-        new = {row: _resolve(a, classes) for row, a in filled.items() if a and a != seen.get(row)}
+        changed = {row: cell for row, cell in filled.items() if cell not in ("", seen.get(row))}
+        # A corrected answer names no class any more, but one that may just be rewritten does.
+        gone = {row for row, cell in changed.items() if not may_become(seen.get(row, ""), cell)}
+        others = (answer for row, answer in self._journal.answers.items() if row not in gone)
+        classes = set(filter(None, {*self._objects.labels, *others}))
+        cells = [cell for cell in changed.values() if cell != UNKNOWN]
+        try:
+            meant = classes_of_answers(cells, classes, set(filled.values()))
+        except Ambiguous as error:
+            raise error.located(frame["answer"]) from None
         self._journal.record(
-            *({"object": row, "answer": answer} for row, answer in new.items()),
+            *({"object": row, "answer": meant.get(cell)} for row, cell in changed.items()),
             {"sheet": name, "seen": filled, "digest": digest},
         )
-        say(f"Read {counted(len(new), 'new answer')} from {path}.")
-        for answer, _ in Counter(filter(None, new.values())).most_common():
+        say(f"Read {counted(len(changed), 'new answer')} from {path}.")
+        announce_spellings(meant)
+        for answer in meant.values():
             announce_class(answer, classes, "correct it in the file")
             classes.add(answer)
-
-
-def _resolve(answer: str, classes: set[str]) -> str | None:
-    """The class that was typed, where a spreadsheet made 7 of 007 or TRUE of true."""
-
-    def value(text: str) -> float | str:
-        if (number := parse_number(text, detect_decimal_mark([text]) or ".")) is not None:
-            return number
-        is_boolean = text.lower() in ("true", "false")
-        return text.lower() if is_boolean else unicodedata.normalize("NFC", text)
-
-    if answer == UNKNOWN:
-        return None
-    matches = [name for name in classes if value(name) == value(answer)]
-    return matches[0] if len(matches) == 1 else answer

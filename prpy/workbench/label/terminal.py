@@ -8,6 +8,8 @@ import sys
 from collections import Counter
 from collections.abc import Collection
 
+from prpy.io.spreadsheet.cell_values import normal_form
+from prpy.workbench.label.class_names import Ambiguous, bracketed, class_of
 from prpy.workbench.label.job import Job, Pause
 from prpy.workbench.label.objects import Objects, cell_text
 
@@ -44,6 +46,13 @@ def announce_class(name: str, classes: Collection[str], remedy: str) -> None:
         say(f"{name!r} is a new class.{hint}")
 
 
+def announce_spellings(classes: dict[str, str]) -> None:
+    """Say which of these typed names were taken for another spelling of a class."""
+    for typed, name in classes.items():
+        if name not in (typed, bracketed(typed)):
+            say(f"{typed!r} is taken to be {name!r}. For a class of its own, write [{typed}].")
+
+
 class Terminal:
     """Shows objects, and records what is typed."""
 
@@ -63,7 +72,8 @@ class Terminal:
                     raise Pause
                 say(_HELP)
             if typed != ":u":
-                self._record(stack.pop(), typed)
+                if self._record(stack[-1], typed):
+                    stack.pop()
             elif earlier := self.take_back():
                 # After a correction, the next question may be another one.
                 stack = [row for row in stack if row != rows[0]] + earlier
@@ -110,8 +120,16 @@ class Terminal:
             return ""
         return typed if typed.isprintable() else ""  # arrow keys leave their codes
 
-    def _record(self, row: int, typed: str) -> None:
+    def _record(self, row: int, typed: str) -> bool:
+        """Whether the answer was clear, and so is recorded."""
         classes = self._classes()
-        self._journal.record({"object": row, "answer": None if typed == UNKNOWN else typed})
-        if typed != UNKNOWN:
-            announce_class(typed, classes, "take it back")
+        try:
+            name = None if typed == UNKNOWN else class_of(normal_form(typed), classes)
+        except Ambiguous as error:
+            say(str(error))
+            return False
+        self._journal.record({"object": row, "answer": name})
+        if name:
+            announce_spellings({normal_form(typed): name})
+            announce_class(name, classes, "take it back")
+        return True

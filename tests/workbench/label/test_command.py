@@ -15,6 +15,7 @@ from prpy import *
 from prpy.io.frames import read_frame
 from prpy.workbench.cli import main
 from prpy.workbench.label.journal import file_digest
+from prpy.workbench.label.scaling import unit_free_scales
 
 NAMES = np.array(["007", "=1+1", "NA"])
 TRUTH = NAMES[np.arange(90) % 3]
@@ -57,8 +58,9 @@ def label(monkeypatch, capsys):
     return run
 
 
-def questions(budget, rounds=12):
-    return activelabel(X, budget, lambda rows: TRUTH[rows], 0, rounds=rounds).asked.tolist()
+def questions(budget, rounds=12, x=None):
+    x = X / unit_free_scales(X) if x is None else x
+    return activelabel(x, budget, lambda rows: TRUTH[rows], 0, rounds=rounds).asked.tolist()
 
 
 def check_output(answered):
@@ -104,7 +106,7 @@ def test_a_typo_can_be_taken_back(label, place):
 
 
 def test_the_last_answer_can_be_taken_back(label):
-    shown = label("--budget 10", {10: "na"})
+    shown = label("--budget 10", {10: "NAA"})
     assert "If you meant 'NA'" in label.screen
     assert label("--undo") == shown[-1:]
     check_output(shown)
@@ -292,3 +294,84 @@ def test_an_answer_stays_with_its_row_although_version_1_counts_summaries(label,
     label("--budget 1")
     frame = read_frame(OUTPUT)
     assert frame["row"][frame["source"] == "answered"].tolist() == [row]
+
+
+def relabel(cells):
+    """The table's first labels become these."""
+    header, *lines = Path("cells.csv").read_text().splitlines()
+    for row, cell in enumerate(cells):
+        lines[row] = lines[row].removesuffix('""') + cell
+    Path("cells.csv").write_text("\n".join([header, *lines]))
+
+
+def written_labels():
+    return [row["label"] for row in csv.DictReader(OUTPUT.read_text().splitlines())]
+
+
+def begin_in_version_1(*events):
+    start = {"format": "prpy label", "version": 1, "input": file_digest(Path("cells.csv"))}
+    JOURNAL.write_text("".join(json.dumps(event) + "\n" for event in [start, *events]))
+
+
+@pytest.mark.parametrize(
+    "names", [["1.1", "1.10", "1.0"], ["1.0", "2.0", "1e+03"], ["007", "7", "TRUE"]]
+)
+def test_the_labels_of_the_table_are_written_as_typed(label, names):
+    relabel(names)
+    label("--budget 0")
+    assert written_labels() == names * 30
+
+
+def test_ambiguous_labels_are_refused_with_their_rows(label):
+    relabel(["1", "1.0", "1", "1.0", "1"])
+    with pytest.raises(SystemExit, match=r"rows 3, 5, column 'Class': '1\.0' and '1' may be"):
+        label()
+
+
+def test_version_1_keeps_its_spelling_of_the_labels(label):
+    relabel(["1.0", "2.0", "3.0"])
+    begin_in_version_1({"object": 3, "answer": "1"})
+    label("--budget 1")
+    assert written_labels() == ["1", "2", "3"] * 30
+
+
+def test_a_sheet_keeps_an_answer_beside_an_equal_number(label):
+    relabel(["1.1"])
+    label("--budget 1 --questions q.csv")
+    blank = Path("q.csv").read_text()
+
+    def answer(cell):
+        Path("q.csv").write_text(blank.replace(",,", f",{cell},"))
+        label("--questions q.csv")
+        return set(written_labels())
+
+    assert answer("1.10") == {"1.1", "1.10"}
+    with pytest.raises(SystemExit, match=r"row 2, column 'answer': '1\.1' may be what a spread"):
+        answer("1.1")
+    assert answer("[1.1]") == {"1.1"}
+
+
+def test_letter_case_at_the_terminal(label):
+    relabel(["drug", "WT"])
+    shown = label("--budget 2", {1: "Drug", 2: "wt", 3: "[wt]"})
+    assert shown[1] == shown[2]
+    assert [written_labels()[row] for row in shown] == ["drug", "wt", "wt"]
+
+
+@pytest.mark.parametrize(
+    ("option", "is_old", "is_scaled"),
+    [("", False, True), ("--no-scale", False, False), ("", True, False), ("--scale", True, True)],
+)
+def test_units_do_not_matter_in_a_new_job(label, option, is_old, is_scaled):
+    x = np.c_[X / 1000, np.random.default_rng(1).normal(5e4, 2e4, 90)]
+    np.savetxt("cells.csv", x, delimiter=",", header="x,y,photons", comments="")
+    if is_old:
+        begin_in_version_1()
+    label(f"--budget 6 {option}")
+    assert (np.mean(read_frame(OUTPUT)["label"] != TRUTH) < 0.1) == is_scaled
+
+
+def test_a_job_of_version_1_goes_on_with_the_same_questions(label):
+    first = questions(10, x=X)[:4]
+    begin_in_version_1(*({"object": row, "answer": TRUTH[row]} for row in first))
+    assert first + label("--budget 10") == questions(10, x=X)
