@@ -27,11 +27,16 @@ _CONTROLS = (
     r"benign|0|no|non|not|without|false|absent|alive|-",
 )
 _NEGATIVE_LETTERS = {("n", "y"), ("b", "m"), ("f", "t")}  # no, benign, false
-# From the surest to the least sure. A name ends with one of these.
+# From the surest to the least sure.
 _CLASS_NAMES = (
-    "labels?|class(es)?|target|ground truth|klasse|classe|类别|标签",
-    "treat(ment|ed)?s?|trt|cond(ition)?s?|diagnos[ie]s|dx|outcome|behandlung|traitement",
-    "group|grp|arm|genotype|phenotype|species|drug|compound|disease|status|category|cell ?type",
+    "labels?|class(es)?|ground truth|klasse|classe|类别|标签",
+    "treat(ment|ed)?s?|trt|cond(ition)?s?|diagnos[ie]s|dx|target|outcome|behandlung|traitement",
+    "group|grp|gruppe|arm|genotype|phenotype|species|variety|drug|compound|perturbation|diet"
+    "|disease|status|state|category|type|kind|case|response|survived",
+)
+_QUALIFIERS = re.compile(
+    r"^(metadata|true|cell|sample|tumou?r|tissue|clinical|final|experimental|exp|study) "
+    r"| (name|type|group|code|status|state|label|id)$"
 )
 _NEVER = re.compile(
     r"\b(notes?|comments?|remarks?|description|operator|user|experimenter|analyst|observer|date"
@@ -75,10 +80,15 @@ def default_positive(classes: Sequence[str]) -> str:
 
 
 def _name_rank(name: str) -> int | None:
+    """The index in ``_CLASS_NAMES``; the last for a name that only ends in a surer one."""
     text = words(name) or name
-    ending = r"(.* )?({})( name| type| group| code)?"
-    ranks = (i for i, one in enumerate(_CLASS_NAMES) if re.fullmatch(ending.format(one), text))
-    return None if _COVARIATES.search(text) or _NEVER.search(text) else next(ranks, None)
+    if _COVARIATES.search(text) or _NEVER.search(text):
+        return None
+    for rank, pattern in enumerate(_CLASS_NAMES):
+        if re.fullmatch(pattern, _QUALIFIERS.sub("", text)):
+            return rank
+    is_likely = re.search(rf" ({'|'.join(_CLASS_NAMES[:2])})$", text)
+    return len(_CLASS_NAMES) - 1 if is_likely else None
 
 
 def names_classes(name: str) -> bool:
@@ -91,6 +101,7 @@ def guess_class_column(table: "Table", candidates: Mapping[str, Collection[str]]
     """Of these columns with their classes, the one that is likelier than all others."""
 
     def rank(name: str) -> tuple[int, bool] | None:
+        """By the name: 0 to 2 for classes, 3 a dose, 4 unknown, 5 such as sex. Then a control."""
         text, values = words(name), candidates[name]
         has_control = any(_control_rank(_tokens(value)) == 0 for value in values)
         if name == table.label:
@@ -98,12 +109,12 @@ def guess_class_column(table: "Table", candidates: Mapping[str, Collection[str]]
         if _NEVER.search(text) or all(map(_FILE.fullmatch, values)):
             return None
         if (by_name := _name_rank(name)) is not None:
-            return by_name, table.is_numeric(name)
+            return by_name, not has_control
         if names_group(name) and not has_control:
             return None
         if _COVARIATES.search(text):
             return 5, False
-        return 2 if has_control else 3 if names_classes(name) else 4, False
+        return (2 if has_control else 3 if names_classes(name) else 4), False
 
     ranks = {name: found for name in candidates if (found := rank(name))}
     best = [name for name in ranks if ranks[name] == min(ranks.values())]

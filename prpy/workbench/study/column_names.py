@@ -64,5 +64,7 @@ def names_acquisition(name: str) -> bool:
 
 def names_time(name: str) -> bool:
     """Whether the name says 'time' or 'order' and no more, as a clock's may and a latency's too."""
-    pattern = "t|time|clock|day|hour|minute|second|order|index|idx|seq|sequence|counter|event|"
+    pattern = (
+        "t|(start )?time( day)?|zeit|clock|day|hour|order|index|idx|seq|sequence|counter|event|"
+    )
     return bool(words(name) and re.fullmatch(pattern, _without_units(name)))

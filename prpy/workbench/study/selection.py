@@ -9,6 +9,7 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, counted, listed
 from prpy.workbench.study import choices
+from prpy.workbench.study.column_names import names_group
 from prpy.workbench.study.config import Condition, Keep, Study
 from prpy.workbench.study.leakage import Leak, duplicate_rows, factorize, find_leak
 from prpy.workbench.study.missing import sparse_columns
@@ -83,13 +84,14 @@ def _unused_notes(table: Table, study: Study, features: tuple[str, ...]) -> list
     """For the columns that are not among the default features, and have no other role."""
     roles = [*study.by, *study.results_by, *(one.column for one in study.filters)]
     roles += [study.test.column] if study.test else []
-    taken = {*features, *map(table.column, roles), *(study.groups or ()), *table.groupings}
+    taken = {*features, *map(table.column, roles), *(study.groups or ())}
+    taken |= set(filter(names_group, table.groupings))
     unused = {
         "they are in no feature group": set(table.features) - set(table.default_features),
-        "they hold text or categories": set(table.categories) - {*table.identifiers, *table.images},
+        "they hold text or categories": set(table.categories),
     }
     return [
-        f"Not used, since {reason}: {listed(names)}. Name one as a feature to use it."
+        f"No features, since {reason}: {listed(names, _ALL)}. Name one to use it."
         for reason, columns in unused.items()
         if (names := [name for name in table.frame if name in columns and name not in taken])
     ]

@@ -17,7 +17,7 @@ def _predicts(counts: np.ndarray, tolerance: float) -> bool:
     """
     total = counts.sum()
     errors, baseline = total - counts.max(axis=1).sum(), total - counts.sum(axis=0).max()
-    return bool(errors <= round(tolerance * total) and errors < max(0.1, 2 * tolerance) * baseline)
+    return bool(errors <= tolerance * total and errors < max(0.1, 2 * tolerance) * baseline)
 
 
 def _marks_one_class(counts: np.ndarray, tolerance: float) -> bool:
@@ -68,7 +68,7 @@ def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
     if column_names.names_setting(name) and len(usual) <= _FEW_VALUES and _predicts(usual, 0.25):
         return is_dose or not any(map(_has_tail, counts.T))
     # A symptom of 0 or 1 may agree with the diagnosis in nearly all rows.
-    tolerance = 0.01 if set(levels[recurs]) == {0, 1} else 0.03
+    tolerance = 0.015 if set(levels[recurs]) == {0, 1} else 0.04
     is_measured = column_names.names_measurement(name)
     if _predicts(usual.T, 0 if is_measured else tolerance):
         return True

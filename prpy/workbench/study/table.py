@@ -19,7 +19,7 @@ from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normaliz
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import READING
-from prpy.workbench.study.column_names import names_count, names_image, words
+from prpy.workbench.study.column_names import names_count, names_image, names_measurement, words
 from prpy.workbench.study.group_names import names_group
 from prpy.workbench.study.groupings import likely_groupings
 from prpy.workbench.study.second_file import TRAINING, append_test_rows
@@ -135,7 +135,7 @@ class Table:
     def default_features(self) -> tuple[str, ...]:
         """All; but where most are named 'group: feature', several that are not stay out."""
         others = self.feature_groups.get(UNGROUPED, ())
-        grouped = [match[1] for match in map(_GROUP_AND_COLON.match, self.features) if match]
+        grouped = [name.split(": ")[0] for name in self.features if ": " in name]
         if 1 < len(others) < sum(size for size in Counter(grouped).values() if size > 1):
             return tuple(name for name in self.features if name not in others)
         return self.features
@@ -164,7 +164,8 @@ class Table:
     @cached_property
     def identifiers(self) -> tuple[str, ...]:
         """Columns that tell all rows apart, such as names, or row numbers among the features."""
-        numbering = [name for name in self.features if is_row_number(self.numbers(name))]
+        unnamed = [name for name in self.features if not names_measurement(name)]
+        numbering = [name for name in unnamed if is_row_number(self.numbers(name))]
         names = [name for name in self.categories if self.frame[name].is_unique]
         return (*([self.ident] if self.ident else []), *names, *numbering)
 
@@ -181,6 +182,8 @@ def _row_identifier(frame: "pd.DataFrame", declared: Sequence[str]) -> str | Non
 
 def _numbers_groups(name: str, column: "pd.Series[Any]") -> bool:
     """Whether its numbers name dishes or the like, where 'binding sites' counts something."""
+    if words(name).startswith("metadata "):  # as CellProfiler marks what it did not measure
+        return True
     if not names_group(name) or names_count(name) or not _is_whole(column):
         return False
     *qualifiers, noun = words(name).split() or [""]

@@ -5,7 +5,6 @@ strong measurement. But its values thin out towards their ends, while a clock's 
 """
 
 import itertools
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -33,13 +32,13 @@ def _end_thinning(values: np.ndarray) -> np.ndarray:
     A mean of logarithms hardly notices a clock's pauses and bursts.
     """
     distinct, counts = np.unique(values, return_counts=True)
-    if len(distinct) < 6:
+    if len(distinct) < 4:
         return np.zeros(2)
     sparseness = np.log(np.diff(distinct) / (counts[1:] + counts[:-1]))
     rank = np.cumsum(counts)[:-1] / len(values)
-    low, high = max(2, np.sum(rank < 0.1)), max(2, np.sum(rank > 0.9))
-    middle = sparseness[low:-high] if low + high < len(sparseness) else sparseness
-    return np.array([sparseness[:low].mean(), sparseness[-high:].mean()]) - middle.mean()
+    low, high = max(1, np.sum(rank < 0.1)), max(1, np.sum(rank > 0.9))
+    middle = sparseness[low:-high].mean() if low + high < len(sparseness) else sparseness.min()
+    return np.array([sparseness[:low].mean(), sparseness[-high:].mean()]) - middle
 
 
 def _has_tails(blocks: list[np.ndarray]) -> bool:
@@ -47,8 +46,18 @@ def _has_tails(blocks: list[np.ndarray]) -> bool:
 
     A measurement that was cut into classes does the second, and a skewed one the third.
     """
-    ends = np.concatenate([_end_thinning(block) for block in blocks])
-    return bool(max(ends.mean(), ends[[0, -1]].mean(), ends[1::2].mean() / 2) > _MAX_THINNING)
+    ends, sizes = np.array([*map(_end_thinning, blocks)]), np.array([*map(len, blocks)])
+    low, high = np.average(ends, axis=0, weights=sizes)
+    outer = np.average([ends[0, 0], ends[-1, 1]], weights=np.sqrt(sizes[[0, -1]]))
+    is_cut = sizes[[0, -1]].sum() > sizes.sum() / 4 and outer > _MAX_THINNING
+    return bool(is_cut or max(low + high, high) > 2 * _MAX_THINNING)
+
+
+def _runs_steadily(values: np.ndarray) -> bool:
+    """Whether many values fill their range alike, as a cytometer's clock does and no survival."""
+    counts, _ = np.histogram(values, 4)
+    is_flat = np.abs(counts / counts.mean() - 1).max() < 0.35
+    return bool(is_flat and len(np.unique(values)) >= max(_MANY_VALUES, len(values) / 2))
 
 
 def _is_evenly_spaced(steps: np.ndarray) -> bool:
@@ -62,11 +71,12 @@ def _is_evenly_spaced(steps: np.ndarray) -> bool:
     return bool(long < median * np.clip(3.3 * np.exp(-6 / np.sqrt(len(steps))), 1.1, 2.3))
 
 
-def _follows_rows(values: np.ndarray) -> bool:
-    """Whether it rises or falls down the table, apart from a few fresh starts."""
-    steps = np.diff(values)
+def _follows_rows(values: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether it rises or falls down each class's rows, apart from a few fresh starts."""
+    order = np.argsort(classes, kind="stable")
+    steps = np.diff(values[order])[np.diff(classes[order]) == 0]
     rises, falls = np.sum(steps > 0), np.sum(steps < 0)
-    return bool(min(rises, falls) <= 0.1 * (rises + falls))
+    return bool(rises + falls >= _MIN_VALUES - 2 and min(rises, falls) <= 0.03 * (rises + falls))
 
 
 def _is_calendar_time(values: np.ndarray) -> bool:
@@ -75,37 +85,46 @@ def _is_calendar_time(values: np.ndarray) -> bool:
     return any(a <= low and high <= b and high - low < 1100 * day for a, b, day in _CALENDARS)
 
 
-def _blocks(values: np.ndarray, is_member: np.ndarray) -> list[np.ndarray]:
-    """Sorted values, cut wherever a class gives way to the others; none if they mingle."""
-    starts = np.flatnonzero(np.r_[True, is_member[1:] != is_member[:-1]])
-    lengths = np.diff(starts, append=len(values))
-    in_run = np.repeat(lengths >= _MIN_RUN, lengths)
-    if min(in_run[is_member].mean(), in_run[~is_member].mean()) < 1 - _MAX_STRAYS:
-        return []
-    return np.split(values[in_run], np.flatnonzero(np.diff(is_member[in_run])) + 1)
+def _in_runs(labels: np.ndarray) -> np.ndarray:
+    """For each label, whether it is one of several equal ones in succession."""
+    lengths = np.diff(np.flatnonzero(np.r_[True, labels[1:] != labels[:-1], True]))
+    return np.repeat(lengths >= _MIN_RUN, lengths)
 
 
-def _class_blocks(values: np.ndarray, classes: np.ndarray) -> Iterator[list[np.ndarray]]:
-    """The blocks of each class that has ranges of values to itself."""
+def _has_strays(labels: np.ndarray) -> np.ndarray:
+    """For each class, whether more of it lies outside runs than slips or one short run explain."""
+    sizes = np.bincount(labels)
+    allowed = np.maximum(_MAX_STRAYS * sizes, np.minimum(_MIN_RUN - 1, sizes / 8))
+    return np.bincount(labels, ~_in_runs(labels)) > allowed
+
+
+def _class_blocks(values: np.ndarray, classes: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
+    """The sorted values, cut wherever one class gives way to another; and each block's class.
+
+    Classes that mingle count as one. There are no blocks if most do.
+    """
     # Ties in the table's order would look like blocks, if that is sorted by class.
     order = np.random.default_rng(0).permutation(len(values))
     order = order[np.argsort(values[order])]
     values, classes = values[order], classes[order]
-    sizes = np.bincount(classes)
-    followed = np.bincount(classes[1:][classes[1:] == classes[:-1]], minlength=len(sizes))
-    for one in np.flatnonzero((followed > sizes / 2) & (sizes < len(values))):
-        if blocks := _blocks(values, classes == one):
-            yield blocks
+    mingles = _has_strays(classes)
+    labels = np.where(mingles[classes], len(mingles), classes)
+    kept = _in_runs(labels)
+    if mingles[classes].mean() > 0.8 or _has_strays(labels).any():
+        return [], labels[:0]
+    starts = np.flatnonzero(np.diff(labels[kept], prepend=-1))
+    return np.split(values[kept], starts[1:]), labels[kept][starts]
 
 
-def _alternate(blocks: list[np.ndarray]) -> bool:
-    """Whether the class and the others both return in force. No measurement does that."""
-    sizes = np.array([len(block) for block in blocks])
-    return all(side.max() < 0.75 * side.sum() for side in (sizes[::2], sizes[1::2]))
+def _alternate(blocks: list[np.ndarray], labels: np.ndarray) -> bool:
+    """Whether two classes return in force, or one does so often. No measurement does that."""
+    sizes = np.array([*map(len, blocks)])
+    largest = np.array([sizes[labels == x].max() / sizes[labels == x].sum() for x in set(labels)])
+    return bool(np.sum(largest < 0.75) > 1 or largest.min() < 0.4)
 
 
 def _adjoin(blocks: list[np.ndarray]) -> bool:
-    """Whether each block starts where the last one stopped, or after a pause as those within."""
+    """Whether each block starts where the last one stopped, or after a pause like their own."""
     pause = min(np.diff(block).max() for block in blocks)
     return all(
         second[0] - first[-1] < max(0.1 * (np.ptp(first) + np.ptp(second)), 1.5 * pause)
@@ -121,10 +140,10 @@ def _starts_like_stopwatch(block: np.ndarray) -> bool:
 def is_row_number(values: np.ndarray) -> bool:
     """Whether it is a row number, also after rows were removed, reordered or joined."""
     values = values[np.isfinite(values)]
-    if len(values) < _MIN_VALUES or (values % 1).any():
+    if (values % 1).any() or (n_values := len(np.unique(values))) < _MIN_VALUES:
         return False
     steps = np.diff(values)
-    is_dense = np.ptp(values) < 1.25 * len(values) and len(np.unique(values)) == len(values)
+    is_dense = np.ptp(values) < 1.25 * len(values) and n_values == len(values)
     only_rises = (steps > 0).all() and np.median(steps) <= 10 and not _has_tails([values])
     return bool(only_rises or np.mean(steps == 1) > 0.75 or is_dense)
 
@@ -136,22 +155,24 @@ def is_acquisition_time(name: str, values: np.ndarray, classes: np.ndarray) -> b
         return True
     if n_values < _MIN_VALUES or column_names.names_measurement(name):
         return False
-    is_sorted, is_named = _follows_rows(values), column_names.names_time(name)
-    is_dated = _is_calendar_time(values)
+    is_sorted, is_named = _follows_rows(values, classes), column_names.names_time(name)
     if is_sorted and _is_evenly_spaced(np.diff(values)):
         return True
-    is_hinted = (is_sorted and is_named) or is_dated
-    if is_hinted and not _has_tails([values[classes == one] for one in np.unique(classes)]):
+    by_class = [values[classes == one] for one in np.unique(classes)]
+    # An intensity may well be about 45,000, as Excel's dates are.
+    if _is_calendar_time(values) and (is_sorted or values[0] > 1e6 or not _has_tails(by_class)):
         return True
-    for blocks in _class_blocks(values, classes):
-        if len(blocks) > 3 and _alternate(blocks):
-            return True
-        if len(blocks) < 2 or not all(map(np.ptp, blocks)):  # as where controls all have 0
-            continue
-        if _is_evenly_spaced(np.diff(np.concatenate(blocks))):
-            return True
-        # The shape of a few values says little, and needs more support.
-        hints = sum([is_sorted, _adjoin(blocks), _starts_like_stopwatch(blocks[0]), 2 * is_named])
-        if hints >= (1 if n_values >= _MANY_VALUES else 2) and not _has_tails(blocks):
-            return True
-    return False
+    if is_sorted and is_named and all(map(_runs_steadily, by_class)):
+        return True
+    blocks, labels = _class_blocks(values, classes)
+    if len(blocks) < 2:
+        return False
+    if _alternate(blocks, labels):
+        return True
+    if not all(map(np.ptp, blocks)):  # as where the controls all have 0
+        return False
+    if _is_evenly_spaced(np.diff(np.concatenate(blocks))):
+        return True
+    # The shape of a few values says little, and needs more support.
+    hints = sum([is_sorted, _adjoin(blocks), _starts_like_stopwatch(blocks[0]), 2 * is_named])
+    return hints >= (1 if n_values >= _MANY_VALUES else 2) and not _has_tails(blocks)

@@ -3,9 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from prpy import PrpyError
 from prpy.workbench.study import *
+from prpy.workbench.study.leakage import factorize, find_leak
+from prpy.workbench.study.selection import select
 from tests.workbench.study.tables import frame, quick, table
 
 NOISE = frame({"a": 90, "b": 90}, gap=0)
@@ -91,3 +95,111 @@ def test_measurements_that_part_the_classes_stay():
     study = Study(by="species", task=Task("setosa"), classifier=Logistic(), shuffles=0)
     assert run_study(iris, study).features == iris.features
     assert "area" in table(NOISE.assign(area=SCATTERED[:180])).features
+
+
+def fate(values, classes, name="q", order=None, **choices):
+    """The note that names the column as unused, or None if it is a feature."""
+    noise = np.random.default_rng(1).normal(size=len(classes)).round(5)
+    content = pd.DataFrame({"x": noise, name: values, "kind": [f"c{n}" for n in classes]})
+    found = table(content if order is None else content.iloc[order])
+    chosen = select(found, Study(by="kind", **choices))
+    if name not in chosen.features:
+        return next(note for note in (*found.notes, *chosen.notes) if repr(name) in note)
+    assert len(chosen.rows) > 0.9 * len(classes) or choices
+
+
+N = np.arange(600)
+TWO, THREE, IN_TURNS = N // 300, N // 200, N // 50 % 2
+RNG = np.random.default_rng(0)
+NORMAL, CHANCE, SHUFFLED = RNG.normal(size=600), RNG.random(600), RNG.permutation(600)
+SECONDS = np.cumsum(RNG.exponential(20, 600)).round(1)
+SETTINGS = {
+    "one blank": (np.where(N == 400, np.nan, 2.5 * TWO), TWO),
+    "a rare value": (np.where(N > 596, 5, 2.5 * TWO), TWO),
+    "typos": (np.where(CHANCE < 0.02, 2.5 * (1 - TWO), 2.5 * TWO), TWO),
+    "a code with a typo": (TWO ^ (N == 7), TWO),
+    "several doses": (TWO * RNG.choice([1, 2, 5, 10], 600, p=[0.6, 0.25, 0.1, 0.05]), TWO),
+    "doses in steps of one": (TWO * RNG.integers(1, 4, 600), TWO),
+    "doses that two drugs share": ((THREE > 0) * RNG.choice([1, 10], 600), THREE),
+    "low and high": (RNG.choice([1, 5], 600) + 50 * TWO, TWO),
+}
+TIMES = {
+    "Unix": (1.7e9 + SECONDS, TWO),
+    "Unix, with only a drift": (1.7e12 + 1000 * SECONDS, (CHANCE < N / 600) * 1),
+    "Excel": (45_300 + TWO + SECONDS / 86_400, TWO),
+    "elapsed": (SECONDS, THREE),
+    "with a pause": (SECONDS + 50_000 * TWO, TWO),
+    "in turns": (500 + SECONDS, IN_TURNS),
+    "of each image": (SECONDS[N // 10], IN_TURNS),
+    "frames": (5 * N + 1000, TWO),
+    "frames of several cells": (np.sort(RNG.integers(0, 30, (2, 300))).ravel() + 30 * TWO, TWO),
+}
+MEASUREMENTS = {
+    "apart": (NORMAL + 10 * TWO, TWO),
+    "just apart": (NORMAL + 5 * THREE, THREE),
+    "rounded": ((NORMAL + 10 * TWO).round(1), TWO),
+    "whole": ((5000 + 900 * NORMAL + 9000 * TWO).round(), TWO),
+    "skewed": (np.exp(NORMAL / 2 + 4 * TWO), TWO),
+    "count": (RNG.poisson(2 + 25 * TWO), TWO),
+    "count of 0 in controls": (TWO * (1 + RNG.poisson(4, 600)), TWO),
+    "symptom": (TWO ^ (CHANCE < 0.04), TWO),
+    "rare symptom": ((CHANCE < 0.02) * 1, (N < 12) * 1),
+    "cut into the classes": (NORMAL, (NORMAL > 0) * 1),
+    "like a date": (45_000 + 50 * NORMAL + 400 * TWO, TWO),
+}
+
+
+@pytest.mark.parametrize("order", [None, SHUFFLED], ids=["by class", "shuffled"])
+@pytest.mark.parametrize("case", [*SETTINGS, *TIMES])
+def test_doses_and_times_are_left_out_under_any_name(case, order):
+    assert ("dose" if case in SETTINGS else "time") in fate(*(SETTINGS | TIMES)[case], order=order)
+
+
+@pytest.mark.parametrize("case", MEASUREMENTS)
+def test_strong_measurements_stay_in_any_order(case):
+    values, classes = MEASUREMENTS[case]
+    assert fate(values, classes) is None and fate(values, classes, order=SHUFFLED) is None
+    if case != "like a date":
+        assert fate(values, classes, order=np.argsort(values)) is None
+
+
+def test_a_name_decides_what_the_numbers_cannot():
+    grades, by_weight = 1 + 2 * TWO + (CHANCE < 0.4), TWO * (20 + NORMAL)
+    assert fate(grades, TWO) is None
+    assert fate(grades, TWO, "tumour grade", np.argsort(grades)) is None
+    assert fate(by_weight, TWO, "uptake") is None and fate(by_weight, TWO, "dose (mg)")
+    assert fate(CHANCE, TWO, "acquisition time (s)")
+    assert fate(2.5 * (TWO ^ (CHANCE < 0.1)), TWO, "conc_uM")
+    assert fate(N % 3, TWO, "dose") is None
+    for name in ("time", "lifetime", "decay time (ns)", "time to peak"):
+        values = np.exp(NORMAL / 3 + 2 * TWO)
+        assert fate(values, TWO, name, np.argsort(values)) is None
+
+
+def test_a_clock_that_starts_anew_for_each_tube():
+    clock = np.r_[np.sort(CHANCE[:300]) * 60, np.sort(CHANCE[300:]) * 90]
+    assert "time of acquisition" in fate(clock, TWO, "Time")
+
+
+def test_a_column_whose_blanks_tell_the_class():
+    assert "empty in some classes" in fate(np.where(TWO, NORMAL, np.nan), TWO)
+
+
+@pytest.mark.parametrize("values", [2.5 * TWO, 1.7e9 + SECONDS, N], ids=["dose", "time", "row"])
+def test_every_guess_can_be_overruled(values):
+    assert fate(values, TWO, include="Q") is None and fate(values, TWO, features="q") is None
+
+
+def test_a_patients_own_value_stays_while_patients_are_kept_whole():
+    patient = N // 20
+    content = frame({"a": 300, "b": 300}, patient=patient, bmi=NORMAL[patient].round(3))
+    assert "bmi" in select(table(content), Study(by="kind")).features
+    assert "bmi" not in select(table(content), Study(by="kind", groups="none")).features
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.integers(0, 2**31), st.integers(2, 12), st.integers(2, 200), st.integers(0, 3))
+def test_noise_is_never_a_leak(seed, n_classes, n_rows, decimals):
+    rng = np.random.default_rng(seed)
+    classes = factorize(np.sort(rng.integers(n_classes, size=n_rows)))
+    assert find_leak("q", rng.normal(size=n_rows).round(decimals), [classes]) is None
