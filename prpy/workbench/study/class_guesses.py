@@ -58,7 +58,7 @@ def no_class_values(values: Collection[str]) -> set[str]:
 
 def _tokens(name: str) -> set[str]:
     """The words and numbers in a class's name, and a sign that ends a word as in 'CD4-'."""
-    found = re.findall(r"[^\W\d_]+\d*(?![.,]?\d)|\d+(?:[.,]\d+)?|-(?![^\W_])", name.casefold())
+    found = re.findall(r"[^\W\d_]+|\d+(?:[.,]\d+)?|-(?![^\W_])", name.casefold())
     return {re.sub(r"^0+([.,]0+)?$", "0", token) for token in found}
 
 

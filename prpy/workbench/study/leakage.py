@@ -30,14 +30,16 @@ def _is_blank_by_class(is_blank: np.ndarray, classes: np.ndarray) -> bool:
 
 
 def _describes_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarray) -> bool:
-    """Whether it has one value for each of many groups, in no order of class, as an age has.
+    """Whether many groups each have a value of their own, in no order of class, as with an age.
 
     Each value then lies in one class, which tells nothing about a new group.
     """
     _, first = np.unique(values, return_index=True)
-    is_constant = len(np.unique(np.c_[groups, values], axis=0)) == len(np.unique(groups))
-    changes = np.count_nonzero(np.diff(classes[first]))
-    return bool(is_constant and len(first) >= _MIN_EVIDENCE and changes > len(first) / 5)
+    n_groups = len(np.unique(groups))
+    if len(first) < max(_MIN_EVIDENCE, 0.6 * n_groups, 3 * len(np.unique(classes))):
+        return False
+    is_constant = len(np.unique(np.c_[groups, values], axis=0)) == n_groups
+    return is_constant and bool(np.count_nonzero(np.diff(classes[first])) > len(first) / 5)
 
 
 def find_leak(

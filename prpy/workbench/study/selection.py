@@ -9,11 +9,13 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, counted, listed
 from prpy.workbench.study import choices
-from prpy.workbench.study.column_names import names_group
 from prpy.workbench.study.config import Condition, Keep, Study
+from prpy.workbench.study.group_columns import group_labels, source_column
+from prpy.workbench.study.group_names import names_group
 from prpy.workbench.study.leakage import Leak, duplicate_rows, factorize, find_leak
 from prpy.workbench.study.missing import sparse_columns
 from prpy.workbench.study.second_file import TEST
+from prpy.workbench.study.setting_columns import is_setting
 from prpy.workbench.study.spellings import SpellingError, variants
 from prpy.workbench.study.table import Table
 
@@ -82,9 +84,14 @@ def _check_spellings(table: Table, study: Study) -> None:
 
 def _unused_notes(table: Table, study: Study, features: tuple[str, ...]) -> list[str]:
     """For the columns that are not among the default features, and have no other role."""
-    roles = [*study.by, *study.results_by, *(one.column for one in study.filters)]
+    roles = [
+        *study.by,
+        *study.results_by,
+        *(study.groups or ()),
+        *(one.column for one in study.filters),
+    ]
     roles += [study.test.column] if study.test else []
-    taken = {*features, *map(table.column, roles), *(study.groups or ())}
+    taken = {*features, *(source_column(table, name) for name in roles)}
     taken |= set(filter(names_group, table.groupings))
     unused = {
         "they are in no feature group": set(table.features) - set(table.default_features),
@@ -141,12 +148,16 @@ def _without_leaks(
     ways = [nlab[rows], choices.class_of_rows(table, study.by, rows)]
     ways += [table.text(name)[rows] for name in study.by]
     partitions = {codes.tobytes(): codes for codes in map(factorize, ways) if codes.any()}
-    groups = [name for name in table.groupings if study.groups is None or name in study.groups]
-    groupings = [factorize(table.text(name)[rows]) for name in groups]
+    likely = [[name] for name in table.groupings if names_group(name)]
+    groups = likely if study.groups is None else filter(None, [study.groups])
+    groupings = [factorize(group_labels(table, columns, rows)) for columns in groups]
     leaks = {
         name: find_leak(name, table.numbers(name)[rows], [*partitions.values()], groupings)
         for name in filter(table.is_numeric, features)
     }
+    for name in (name for name in features if name not in leaks):  # text
+        codes = factorize(table.text(name)[rows])
+        leaks[name] = "setting" if is_setting(name, codes, nlab[rows]) else None
     named, notes = choices.named_features(table, study), []
     for leak, reason in _LEAKS.items():
         found = [name for name in leaks if leaks[name] == leak]
@@ -154,7 +165,7 @@ def _without_leaks(
             notes.append(f"Used as a feature, but {reason}: {listed(used, _ALL)}.")
         if unused := [name for name in found if name not in named]:
             notes.append(f"Not used, since it {reason}: {listed(unused, _ALL)}. {_REMEDY}")
-    kept = tuple(name for name in features if name in named or not leaks.get(name))
+    kept = tuple(name for name in features if name in named or not leaks[name])
     if not kept:
         raise PrpyError(f"no feature is left. {' '.join(notes)}")
     return kept, notes

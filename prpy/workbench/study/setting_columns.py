@@ -21,9 +21,13 @@ def _predicts(counts: np.ndarray, tolerance: float) -> bool:
 
 
 def _marks_one_class(counts: np.ndarray, tolerance: float) -> bool:
-    """Whether a class has one value, and has it alone, as the controls have dose 0."""
-    exceptions = counts.sum(axis=0) + counts.sum(axis=1, keepdims=True) - 2 * counts
-    return bool(np.any((counts >= _MIN_REPEATS) & (exceptions <= 2 * tolerance * counts)))
+    """Whether some class has its values to itself, as the controls have dose 0."""
+    sizes = counts.sum(axis=1)
+    return any(
+        _predicts(np.c_[own, sizes - own], tolerance)
+        for own in counts.T
+        if own.sum() >= _MIN_REPEATS
+    )
 
 
 def _has_tail(counts: np.ndarray) -> bool:
@@ -53,17 +57,18 @@ def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
     levels, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
     recurs = sizes >= (3 if len(levels) <= _FEW_VALUES else 5)
     is_dose = column_names.names_dose(name)
-    if not is_dose and sizes[~recurs].sum() > _MAX_RARE * len(values):
+    has_rare_values = sizes[~recurs].sum() > _MAX_RARE * len(values)
+    if has_rare_values and not is_dose:
         return False
     counts = np.zeros((len(levels), classes.max() + 1), np.int64)
     np.add.at(counts, (codes, classes), 1)
     counts = counts[:, counts.any(axis=0)]
     if min(counts.shape) < 2:
         return False
-    if is_dose and _marks_one_class(counts, 0.03):  # also one by body weight, which never recurs
-        return True
+    if is_dose and levels[0] == 0 and _predicts(np.c_[counts[0], counts[1:].sum(axis=0)], 0.04):
+        return True  # also one by body weight, whose other values never recur
     usual = counts[recurs]
-    if len(usual) < 2 or usual.sum() - len(usual) < _MIN_REPEATS:
+    if has_rare_values or len(usual) < 2 or usual.sum() - len(usual) < _MIN_REPEATS:
         return False
     if column_names.names_setting(name) and len(usual) <= _FEW_VALUES and _predicts(usual, 0.25):
         return is_dose or not any(map(_has_tail, counts.T))
@@ -74,5 +79,5 @@ def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
         return True
     if is_measured or len(usual) < 3:
         return not is_measured and _predicts(usual, tolerance)
-    tells_class = _predicts(usual, tolerance) or _marks_one_class(counts, tolerance)
+    tells_class = _predicts(usual, tolerance) or _marks_one_class(usual, tolerance)
     return tells_class and not _is_scale(values, levels, counts)

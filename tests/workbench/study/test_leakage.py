@@ -90,6 +90,11 @@ def test_a_code_is_used_when_it_is_named():
         quick(content[["code", "kind"]])
 
 
+def test_text_that_restates_the_classes_is_pointed_out():
+    chosen = select(table(NOISE.assign(twin=NOISE["kind"] + "!")), Study(by="kind", include="twin"))
+    assert "Used as a feature, but seems to restate" in chosen.notes[0]
+
+
 def test_measurements_that_part_the_classes_stay():
     iris = example_table("iris")
     study = Study(by="species", task=Task("setosa"), classifier=Logistic(), shuffles=0)
@@ -106,6 +111,7 @@ def fate(values, classes, name="q", order=None, **choices):
     if name not in chosen.features:
         return next(note for note in (*found.notes, *chosen.notes) if repr(name) in note)
     assert len(chosen.rows) > 0.9 * len(classes) or choices
+    return None
 
 
 N = np.arange(600)
@@ -121,6 +127,8 @@ SETTINGS = {
     "several doses": (TWO * RNG.choice([1, 2, 5, 10], 600, p=[0.6, 0.25, 0.1, 0.05]), TWO),
     "doses in steps of one": (TWO * RNG.integers(1, 4, 600), TWO),
     "doses that two drugs share": ((THREE > 0) * RNG.choice([1, 10], 600), THREE),
+    "one code for each of 24 classes": (N // 25 * 7 % 24, N // 25),
+    "doses of one drug of two": ((THREE == 1) * RNG.choice([1, 10], 600), THREE),
     "low and high": (RNG.choice([1, 5], 600) + 50 * TWO, TWO),
 }
 TIMES = {
@@ -152,7 +160,7 @@ MEASUREMENTS = {
 @pytest.mark.parametrize("order", [None, SHUFFLED], ids=["by class", "shuffled"])
 @pytest.mark.parametrize("case", [*SETTINGS, *TIMES])
 def test_doses_and_times_are_left_out_under_any_name(case, order):
-    assert ("dose" if case in SETTINGS else "time") in fate(*(SETTINGS | TIMES)[case], order=order)
+    assert fate(*(SETTINGS | TIMES)[case], order=order)
 
 
 @pytest.mark.parametrize("case", MEASUREMENTS)
