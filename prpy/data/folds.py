@@ -13,6 +13,10 @@ _MOST_EXCHANGED = 100  # groups; with more, the greedy assignment is even enough
 _MISSING_CLASS_COST = 1e6  # the cost of a part without a class, which outweighs any unevenness
 
 
+class IndivisibleGroupsError(PrpyError):
+    """Groups that cannot be divided so that each class is on both sides of a split."""
+
+
 def stratified_folds(a: Dataset, count: int, rng: np.random.Generator) -> np.ndarray:
     """Each object's fold, from 0. There are fewer folds if there are too few objects or groups.
 
@@ -39,7 +43,7 @@ def class_table(a: Dataset) -> tuple[np.ndarray, np.ndarray]:
     labelling = a.labellings[GROUPS]
     groups = group_numbers(labelling)
     if not groups.any():
-        raise PrpyError(
+        raise IndivisibleGroupsError(
             f"all objects are in the group {described(labelling.labels[0])}, which cannot be on "
             "both sides of a split. Use finer groups, or add data from other groups."
         )
@@ -48,7 +52,7 @@ def class_table(a: Dataset) -> tuple[np.ndarray, np.ndarray]:
     if (in_one_group := np.count_nonzero(table[:, 1:], axis=0) == 1).any():
         index = in_one_group.argmax()
         group = labelling.labels[np.argmax(a.nlab == index + 1)]
-        raise PrpyError(
+        raise IndivisibleGroupsError(
             f"among the {len(a)} objects to be split, class {described(a.lablist[index])} lies in "
             f"the one group {described(group)}, so it cannot be both learned and tested. A split "
             "needs two groups of each class, and tuning needs two in each training set. Use finer "
@@ -85,7 +89,7 @@ def grouped_parts(a: Dataset, fractions: np.ndarray, rng: np.random.Generator) -
         _local_search(table, targets, parts, counts, rng.permutation(len(table))[:_MOST_EXCHANGED])
         if np.all(np.count_nonzero(counts[:, :-1], axis=0) > 1):
             return parts[groups]
-    raise PrpyError(
+    raise IndivisibleGroupsError(
         f"no way was found to divide the {len(table)} groups so that each class is on both "
         "sides. Use finer groups, or add groups of the rare classes."
     )

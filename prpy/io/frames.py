@@ -22,6 +22,7 @@ from prpy.io.spreadsheet.header_search import find_layout
 from prpy.io.spreadsheet.layout import (
     find_column,
     is_identifier_name,
+    matching_columns,
     normalize_name,
 )
 from prpy.io.spreadsheet.rows import is_filled
@@ -89,6 +90,7 @@ def read_columns(
     *,
     text: Sequence[str | int] = (),
     text_if_present: Sequence[str] = (),
+    numbers: Sequence[str] | None = None,
     ident: str | int | None = None,
     only_text: bool = False,
     every_row: bool = False,
@@ -105,7 +107,8 @@ def read_columns(
     A column holds floats, or text with dates in ISO form. Empty cells and a bare NA are missing
     values. The ``text`` columns, ``ident``, and those named like an identifier hold names: they
     are numbers only if that loses nothing. So do those in ``text_if_present``, which are names in
-    lower case. With ``only_text``, just the ``text`` columns are given, as they were typed.
+    lower case. With ``numbers``, so do all columns but those, as far as they are present.
+    With ``only_text``, just the ``text`` columns are given, as they were typed.
     With ``every_row``, summaries, calculations and rows with only NA for a name count as data.
     Words among numbers are refused, unless ``on_words`` says that they are 'missing' or that their
     column is 'text'. The other parameters are those of ``read_table``.
@@ -147,6 +150,8 @@ def read_columns(
     texts = [name for name in names if typed[name].dtype == object]
     as_names = {name for name in texts if name in requested or is_identifier_name(name)}
     keys = {names[0], *as_names}.difference(requested)
+    if numbers is not None:
+        as_names |= set(texts).difference(*(matching_columns(names, one) for one in numbers))
     keys |= set() if ident is None else {find_column(names, ident)}
     unparsed = {name: Column(name, typed[name], rows, may_be_key=name in keys) for name in texts}
     voters = (one for name, one in unparsed.items() if name not in as_names)

@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 
 import prpy
-from prpy.workbench import classify, demo
+from prpy.workbench import classify, demo, predict
 from prpy.workbench.app import command as app
 from prpy.workbench.label import command as label
 from prpy.workbench.options import with_flags
 
-_COMMANDS = {"app": app, "classify": classify, "demo": demo, "label": label}
+_COMMANDS = {"app": app, "classify": classify, "demo": demo, "label": label, "predict": predict}
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -24,6 +24,14 @@ def wilson_interval(p: np.ndarray, n: np.ndarray, z: np.ndarray | float) -> np.n
     return np.array([np.clip(low, 0, p), np.clip(high, p, 1)])
 
 
+def design_effect(sizes: np.ndarray, icc: float) -> np.ndarray:
+    """Kish's factor on the variance of a mean, for groups with this intraclass correlation.
+
+    ``sizes`` has a row to each group.
+    """
+    return 1 + (ratio(np.square(sizes).sum(axis=0), sizes.sum(axis=0)) - 1) * icc
+
+
 @dataclass(frozen=True)
 class Proportions:
     """Estimated proportions, a column each, with two rows of confidence limits."""
@@ -59,6 +67,24 @@ class Proportions:
             wilson_interval(p, n_groups, ndtri(upper)),
         )
         return cls(p, np.where(np.isnan(dof), np.nan, limits), residuals)
+
+    @classmethod
+    def of_few_groups(
+        cls, successes: np.ndarray, trials: np.ndarray, icc: float, dof: int, level: float
+    ) -> "Proportions":
+        """For groups too few to show their own variance, but of known intraclass correlation.
+
+        The design effect is the observed one or that of ``icc``, whichever is larger.
+        """
+        from scipy.special import stdtrit
+
+        n = trials.sum(axis=0)
+        p = ratio(successes.sum(axis=0), n)
+        residuals, n_groups = ratio(successes - p * trials, n), n / design_effect(trials, 1)
+        variance = np.square(residuals).sum(axis=0) * n_groups / np.maximum(n_groups - 1, 1e-9)
+        observed = np.nan_to_num(ratio(variance * n, p * (1 - p)))
+        effective_n = np.maximum(n / np.maximum(observed, design_effect(trials, icc)), n_groups)
+        return cls(p, wilson_interval(p, effective_n, stdtrit(dof, (1 + level) / 2)), residuals)
 
 
 def mover_interval(

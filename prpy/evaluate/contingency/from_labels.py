@@ -16,7 +16,7 @@ from prpy.core.names import as_names, check_shared_classes, positive_index, renu
 from prpy.core.parameters import number, refuse
 from prpy.data.groups import group_numbers, grouped, read_groups
 from prpy.evaluate.confusion_matrix import labellings_of_outputs, paired_labellings
-from prpy.evaluate.contingency.table import Contingency
+from prpy.evaluate.contingency.table import Contingency, count_cells
 from prpy.evaluate.metrics.measure import labelled_outputs
 
 _MAX_CLASSES = 200  # the intervals take memory in the cube of this
@@ -158,16 +158,12 @@ def contingency(
         raise PrpyError("no labelled object has a prediction, so there is nothing to count.")
     rows, columns = (renumbered(one.nlab[kept], one.names, names) - 1 for one in (y_true, y_pred))
     group_index = np.zeros_like(rows) if grouping is None else group_numbers(grouping.take(kept))
-    shape = int(group_index.max()) + 1, len(names), len(names)
-    cells, counts = np.unique(
-        np.ravel_multi_index((group_index, rows, columns), shape), return_counts=True
-    )
     table = Contingency(
-        frozen(np.column_stack([*np.unravel_index(cells, shape), counts])),
+        count_cells(group_index, rows, columns),
         frozen(names),
         positive_index(names.tolist()) if len(names) <= 2 else None,
         level,
-        groups=0 if grouping is None else shape[0],
+        groups=0 if grouping is None else int(group_index.max()) + 1,
         unlabelled=int(np.count_nonzero(~labelled)),
         rejected=int(np.count_nonzero(labelled & ~kept)),
     )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from prpy.core.arrays import frozen
 from prpy.core.errors import on_behalf_of
 from prpy.core.parameters import one_of, refuse
 from prpy.core.stored import stored
@@ -41,6 +42,14 @@ class Estimate(NamedTuple):
     value: Any
     low: Any
     high: Any
+
+
+def count_cells(groups: np.ndarray, true: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """The ``cells`` of a table, from each object's group and two classes, all from 0."""
+    shape = tuple(int(numbers.max()) + 1 for numbers in (groups, true, predicted))
+    indices = np.ravel_multi_index((groups, true, predicted), shape)
+    cells, counts = np.unique(indices, return_counts=True)
+    return frozen(np.column_stack([*np.unravel_index(cells, shape), counts]))
 
 
 def _rate_property(name: str, doc: str) -> Any:

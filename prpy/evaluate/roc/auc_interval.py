@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prpy.evaluate.contingency.confidence_intervals import wilson_interval
+from prpy.evaluate.contingency.confidence_intervals import design_effect, wilson_interval
 
 
 def _placements(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -22,27 +22,50 @@ def _placements(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
     return below / (2 * len(others))
 
 
-def macro_auc(
-    scores: np.ndarray, true: np.ndarray, classes: Sequence[int], groups: np.ndarray | None
-) -> tuple[float, float, float]:
-    """The mean one-vs-rest AUC of these classes, counted from 0, and its 95% limits."""
-    from scipy.special import stdtrit
-
-    units = np.arange(len(true)) if groups is None else np.unique(groups, return_inverse=True)[1]
-    aucs, residuals, min_units = [], np.zeros(len(true)), len(true)
+def auc_residuals(
+    scores: np.ndarray, true: np.ndarray, classes: Sequence[int]
+) -> tuple[float, np.ndarray]:
+    """The mean one-vs-rest AUC of these classes, counted from 0, and each object's residual."""
+    aucs, residuals = [], np.zeros(len(true))
     for index in classes:
         is_positive, column = true == index, scores[:, index]
+        if is_positive.all() or not is_positive.any():
+            return np.nan, residuals
         of_positives = _placements(column[is_positive], column[~is_positive])
         of_negatives = 1 - _placements(column[~is_positive], column[is_positive])
         aucs.append(of_positives.mean())
         for mask, placements in ((is_positive, of_positives), (~is_positive, of_negatives)):
             residuals[mask] += (placements - aucs[-1]) / len(placements) / len(classes)
-            min_units = min(min_units, len(np.unique(units[mask])))
-    auc, n_units = np.mean(aucs), units.max() + 1
+    return float(np.mean(aucs)), residuals
+
+
+def macro_auc(
+    scores: np.ndarray,
+    true: np.ndarray,
+    classes: Sequence[int],
+    groups: np.ndarray | None,
+    icc: float | None = None,
+) -> tuple[float, float, float]:
+    """The AUC of ``auc_residuals`` and its 95% limits.
+
+    If the groups' intraclass correlation is known, the design effect is at least that of ``icc``.
+    """
+    from scipy.special import stdtrit
+
+    auc, residuals = auc_residuals(scores, true, classes)
+    units = np.arange(len(true)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    sides = [np.bincount(units[(true == k) == side]) for k in classes for side in (True, False)]
+    n_units, min_units = units.max() + 1, min(map(np.count_nonzero, sides))
     if min_units < 2:
-        return float(auc), np.nan, np.nan
+        return auc, np.nan, np.nan
     dof = max(n_units - len(np.unique(true)), 1)  # each class's mean costs a degree of freedom
     variance = np.square(np.bincount(units, residuals)).sum() * n_units / dof
-    effective_n = auc * (1 - auc) / variance if variance > 1e-20 else min_units
-    low, high = wilson_interval(auc, np.asarray(effective_n), stdtrit(dof, 0.975)).tolist()
-    return float(auc), low, high
+    effective_n = float(min_units)
+    if icc is not None:
+        independent = np.square(residuals).sum()
+        variance = max(variance, independent * design_effect(np.bincount(units), icc))
+        effective_n = min(sizes.sum() / design_effect(sizes, icc) for sizes in sides)
+    if variance > 1e-20:
+        effective_n = auc * (1 - auc) / variance
+    low, high = wilson_interval(np.asarray(auc), np.asarray(effective_n), stdtrit(dof, 0.975))
+    return auc, float(low), float(high)

@@ -32,13 +32,20 @@ def _short_forms(name: str) -> list[str]:
     return list(map(normalize_name, [" ".join(parts), *parts])) if len(parts) > 1 else []
 
 
+def matching_columns(names: Sequence[str], wanted: str) -> list[str]:
+    """The columns with this very name, or else with this name in another spelling."""
+    key = normalize_name(wanted)
+    return (
+        [name for name in names if name == wanted]
+        or [name for name in names if normalize_name(name) == key]
+        or [name for name in names if key in _short_forms(name)]
+    )
+
+
 def find_column(names: Sequence[str], wanted: str | int) -> str:
     """The column with this name, in any letter case, or at this index from 0."""
     if isinstance(wanted, str):
-        found = [name for name in names if name == wanted]
-        key = normalize_name(wanted)
-        found = found or [name for name in names if normalize_name(name) == key]
-        found = found or [name for name in names if key in _short_forms(name)]
+        found = matching_columns(names, wanted)
     else:
         found = [names[wanted]] if -len(names) <= wanted < len(names) else []
     if len(found) != 1:

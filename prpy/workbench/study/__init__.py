@@ -37,6 +37,8 @@ from prpy.workbench.study.config import (
 )
 from prpy.workbench.study.examples import EXAMPLES, example_table
 from prpy.workbench.study.exports import (
+    groups_csv,
+    importances_csv,
     metrics_csv,
     model_bytes,
     predictions_csv,
@@ -52,15 +54,21 @@ from prpy.workbench.study.plots import (
     figure_notes,
     figures,
 )
+from prpy.workbench.study.prediction import Prediction, load_model, predict, prediction_csv
 from prpy.workbench.study.report import report_html
-from prpy.workbench.study.result import OVERALL, PER_CLASS, Estimate, Result
-from prpy.workbench.study.running import retune, run_study
+from prpy.workbench.study.result import Result
+from prpy.workbench.study.running import can_reuse, retune, run_study
+from prpy.workbench.study.sample import Sample, draw_sample
+from prpy.workbench.study.scores import OVERALL, PER_CLASS, Estimate
 from prpy.workbench.study.selection import misspellings
 from prpy.workbench.study.spellings import SpellingError
 from prpy.workbench.study.style import Style
 from prpy.workbench.study.summary import (
     MetricTable,
+    classifier_table,
     comparison,
+    group_table,
+    importance_table,
     metric_tables,
     settings_table,
     summary_text,
@@ -90,8 +98,10 @@ __all__ = [
     "Ldc",
     "Logistic",
     "MetricTable",
+    "Prediction",
     "Qdc",
     "Result",
+    "Sample",
     "Setting",
     "SpellingError",
     "Study",
@@ -99,26 +109,36 @@ __all__ = [
     "Svm",
     "Table",
     "Task",
+    "can_reuse",
     "chosen_features",
     "class_columns",
     "class_sizes",
+    "classifier_table",
     "comparison",
     "default_class_column",
     "default_cut",
     "default_positive",
     "draw_figure",
+    "draw_sample",
     "example_table",
     "figure_bytes",
     "figure_notes",
     "figures",
     "figures_zip",
     "filter_choices",
+    "group_table",
+    "groups_csv",
+    "importance_table",
+    "importances_csv",
+    "load_model",
     "metric_tables",
     "metrics_csv",
     "misspellings",
     "model_bytes",
     "open_table",
     "passing",
+    "predict",
+    "prediction_csv",
     "predictions_csv",
     "report_html",
     "retune",

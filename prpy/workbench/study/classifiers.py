@@ -68,6 +68,11 @@ class Classifier(Record):
     def __post_init__(self) -> None:
         self._set(**{one.name: one.checked(getattr(self, one.name)) for one in self.settings()})
 
+    @property
+    def name(self) -> str:
+        """Its key in ``CLASSIFIERS``."""
+        return next(name for name, kind in CLASSIFIERS.items() if isinstance(self, kind))
+
     @classmethod
     def settings(cls) -> list[Setting]:
         return [replace(one.metadata["setting"], name=one.name) for one in fields(cls)]

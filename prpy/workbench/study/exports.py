@@ -8,22 +8,33 @@ import prpy
 from prpy.io.store.save_load import save
 from prpy.io.writing import csv_bytes
 from prpy.workbench.study.plots import DEFAULT_STYLE
+from prpy.workbench.study.prediction import names_csv
 from prpy.workbench.study.result import Result
 from prpy.workbench.study.style import Style
 
 
 def predictions_csv(result: Result) -> bytes:
     """``result.predictions``, in which names stay text for a spreadsheet."""
-    return csv_bytes(result.predictions)
+    return names_csv(result.predictions)
 
 
 def metrics_csv(result: Result) -> bytes:
     """``result.metrics``, with an empty cell for what is undefined."""
-    return csv_bytes(result.metrics)
+    return names_csv(result.metrics)
+
+
+def importances_csv(result: Result) -> bytes:
+    """``result.importances``."""
+    return csv_bytes(result.importances.reset_index())
+
+
+def groups_csv(result: Result) -> bytes:
+    """``result.by_group``. A study without groups has only a header."""
+    return b"group\r\n" if result.by_group is None else names_csv(result.by_group)
 
 
 def model_bytes(result: Result) -> bytes:
-    """The trained classifier, as a file for ``prpy.load``."""
+    """The trained classifier, as a file for ``load_model`` or ``prpy.load``."""
     with tempfile.TemporaryDirectory() as folder:
         save(path := Path(folder, "model.prpy"), result.model)
         return path.read_bytes()
@@ -45,12 +56,18 @@ def script_text(result: Result, style: Style = DEFAULT_STYLE) -> str:
         options = (f"{name}={value!r}" for name, value in table.options.items())
         reader, source = "open_table", ", ".join([repr(table.path), *options])
     arguments = [
-        _argument(field.name, value)
+        _argument(field.name, "none" if field.name == "groups" and not value else value)
         for field in fields(study)
         if (value := getattr(study, field.name)) != field.default
         or field.name in ("classifier", "seed")
     ]
-    records = [study, study.classifier, style, *study.filters, *filter(None, [study.task])]
+    records = [
+        study,
+        study.classifier,
+        style,
+        *study.filters,
+        *filter(None, [study.task, study.test]),
+    ]
     names = {type(one).__name__ for one in records}
     names |= {reader, "run_study", "save_figures", "summary_text"}
     lines = [

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from prpy.workbench.study.config import Study
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.running import run_study
+from prpy.workbench.study.running import can_reuse, run_study
 from prpy.workbench.study.table import Table
 from prpy.workbench.study.training import same_training
 
@@ -36,7 +36,7 @@ class History:
         candidates = self._with_same_training(table, study)
         if same := next((one for one in candidates if one.study == study), None):
             return same
-        ready = next((one for one in candidates if study.tune in one.training.models), None)
+        ready = next((one for one in candidates if can_reuse(one, study)), None)
         return ready and self._remember(run_study(table, study, ready))
 
     def run(self, table: Table, study: Study) -> Result:

@@ -8,7 +8,13 @@ from prpy.workbench.study.exports import script_text
 from prpy.workbench.study.plots import DEFAULT_STYLE, figure_bytes, figures
 from prpy.workbench.study.result import Result
 from prpy.workbench.study.style import Style
-from prpy.workbench.study.summary import metric_tables, settings_table
+from prpy.workbench.study.summary import (
+    classifier_table,
+    group_table,
+    importance_table,
+    metric_tables,
+    settings_table,
+)
 
 _CSS = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: white;
@@ -31,6 +37,7 @@ tbody th:empty ~ td { color: #566070; font-size: .85em; padding-top: 0 }
 .settings caption, .settings thead { display: none }
 mark { background: #ffe9a8; font-weight: 600; padding: .1em .25em; margin: 0 -.25em }
 .notes { background: #fff7e6; border-left: 4px solid #e69f00; padding: .6em 1em .6em 2em }
+.caveats { background: #fdeee8; border-color: #d55e00; font-weight: 600 }
 pre { background: #f4f6f8; padding: 1em; overflow-x: auto }
 """
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -47,10 +54,13 @@ def _picture(svg: bytes, name: str) -> str:
 
 
 def report_html(result: Result, style: Style = DEFAULT_STYLE) -> str:
-    """The notes, the metrics, the figures, the settings and the script."""
+    """The headline, the notes, the metrics, the figures, the settings and the script."""
     title = escape(" vs ".join(result.classes))
     notes = "".join(f"<li>{escape(note)}</li>" for note in result.notes)
-    tables = "\n".join(f"<div>{table.html()}</div>" for table in metric_tables(result))
+    caveats = "".join(f"<li>{escape(caveat)}</li>" for caveat in result.caveats)
+    shown = filter(None, [*metric_tables(result), classifier_table(result), group_table(result)])
+    tables = "\n".join(f"<div>{table.html()}</div>" for table in shown)
+    importances = importance_table(result, style.top)
     drawn = figures(result, style).items()
     pictures = "\n".join(_picture(figure_bytes(figure, "svg"), name) for name, figure in drawn)
     return f"""<!DOCTYPE html>
@@ -64,19 +74,22 @@ def report_html(result: Result, style: Style = DEFAULT_STYLE) -> str:
 </head>
 <body>
 <h1>{title}</h1>
-<p>{escape(result.table.name)} &middot; {result.study.classifier.title} &middot;
-prpy {prpy.__version__}</p>
+<p>{"<br>".join(map(escape, result.headline))}</p>
+{f'<ul class="notes caveats">{caveats}</ul>' if caveats else ""}
+<p><strong>{escape(result.verdict)}</strong></p>
 {f'<ul class="notes">{notes}</ul>' if notes else ""}
 <h2>Metrics</h2>
 <div class="row">{tables}</div>
-<p><small>{result.contingency.method}. Those of the test set cover the chance in that set, and
-not the chance in training. A ratio of 0/0 is undefined.</small></p>
+<p><small>{result.contingency.method}. Chance is the score of the same predictions when they are
+dealt out at random; for the accuracy, the share of the largest class. A ratio of 0/0 is undefined.
+</small></p>
 <h2>Figures</h2>
-<div class="row">{pictures}</div>
+<div class="row">{pictures}{f"<div>{importances.html()}</div>" if importances else ""}</div>
 <h2>Settings</h2>
 <div class="settings">{settings_table(result).html()}</div>
 <h2>To reproduce</h2>
 <pre>{escape(script_text(result, style))}</pre>
+<p><small>Made with prpy {prpy.__version__}.</small></p>
 </body>
 </html>
 """

@@ -19,7 +19,7 @@ def run_study(table: Table, study: Study, reuse: Result | None = None) -> Result
     table : from ``open_table`` or ``example_table``
     study : Study
     reuse : Result, optional
-        An earlier one. If only ``tune`` or ``positive`` differ, its classifier and folds are
+        An earlier one. If only ``tune``, ``positive`` or ``results_by`` differ, its training is
         reused, and the numbers are those of a fresh run.
 
     Examples
@@ -38,9 +38,16 @@ def run_study(table: Table, study: Study, reuse: Result | None = None) -> Result
             reuse = None
         sample = reuse.sample if reuse else draw_sample(table, study)
         _check_positive(study.positive, sample.a.lablist.tolist())
-        if reuse and study.tune in reuse.training.models:
+        for name in study.results_by:
+            table.column(name)  # refuses an unknown one before the training
+        if reuse and can_reuse(reuse, study):
             return Result(table, study, sample, reuse.training)
         return Result(table, study, sample, train(sample, study, reuse.training if reuse else None))
+
+
+def can_reuse(result: Result, study: Study) -> bool:
+    """Whether ``run_study(result.table, study, result)`` would train nothing."""
+    return same_training(result.study, study) and study.tune in result.training.fitted.classifiers
 
 
 def _check_positive(name: str | None, classes: list[str]) -> None:

@@ -1,52 +1,180 @@
-"""The rows that a study uses, as a dataset, and their division into training and test set."""
+"""The rows that a study uses, as a dataset, with their groups and their split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from prpy.core.dataset import Dataset
+from prpy.core.dataset import GROUPS, Dataset
+from prpy.core.errors import PrpyError, counted, listed
 from prpy.core.labelling import Labelling
 from prpy.data.groups import setgroups
-from prpy.data.sampling import gendat
-from prpy.workbench.study.config import Study
+from prpy.workbench.study import choices
+from prpy.workbench.study.config import Keep, Study
 from prpy.workbench.study.groupings import find_grouping
+from prpy.workbench.study.intraclass import weighted_icc
 from prpy.workbench.study.selection import select
+from prpy.workbench.study.splits import groups_of, random_split
 from prpy.workbench.study.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """``rows`` are the objects' indices in the table; ``train`` and ``test`` index ``a``."""
+    """``rows`` are the objects' indices in the table, and ``folds`` their split.
+
+    ``by`` and ``groups`` are the columns that were used, also if the study left them open.
+    ``test_rule`` chose the test set, unless that was drawn at random.
+    """
 
     a: Dataset
     rows: np.ndarray
-    train: np.ndarray
-    test: np.ndarray
-    missing: int
-    notes: tuple[str, ...]
+    folds: np.ndarray
+    by: tuple[str, ...]
     groups: tuple[str, ...]
+    test_rule: Keep | None
+    missing: int
+    caveats: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def in_turn(self) -> bool:
+        """Whether every object is tested, by a classifier that was trained on the other folds."""
+        return bool(self.folds.min() >= 0)
+
+    @property
+    def test(self) -> np.ndarray:
+        """The indices in ``a`` of the objects that are tested."""
+        return np.flatnonzero(self.folds >= 0)
+
+    @property
+    def train(self) -> np.ndarray:
+        """The indices in ``a`` of the objects that are trained on, in any fold."""
+        return np.flatnonzero((self.folds < 0) | self.in_turn)
+
+    @cached_property
+    def icc(self) -> float | None:
+        """How alike the objects of one group are."""
+        groups = groups_of(self.a)
+        return None if groups is None else weighted_icc(self.a.data, self.a.nlab, groups)
+
+    @property
+    def description(self) -> str:
+        """The split in words."""
+        text = f"{len(self.train)} rows to train and {len(self.test)} to test"
+        if self.test_rule:
+            return f"{text}, where {self.test_rule}"
+        if not self.groups:
+            return f"row by row; {text}"
+        by, n_groups = " and ".join(self.groups), len(_group_names(self.a))
+        if self.in_turn:
+            return (
+                f"by {by}; each of {n_groups} groups is held out in turn, in "
+                f"{self.folds.max() + 1} folds, so all {len(self.a)} rows are tested"
+            )
+        return f"by {by}; {len(self.held_out)} of {n_groups} groups are held out, {text}"
+
+    @property
+    def held_out(self) -> list[str]:
+        """The names of the groups that are tested."""
+        return _group_names(self.a[self.test]) if self.groups else []
 
 
-def _training_sizes(sizes: np.ndarray, fraction: float) -> np.ndarray:
-    """The training objects per class, by largest remainders; each class is in both sets."""
-    counts = np.floor(fraction * sizes).astype(np.int64)
-    shortfall = round(fraction * sizes.sum()) - counts.sum()
-    counts[np.argsort(counts - fraction * sizes, kind="stable")[:shortfall]] += 1
-    return np.clip(counts, 1, sizes - 1)
+def _group_names(a: Dataset) -> list[str]:
+    return a.labellings[GROUPS].without_empty_classes().names.tolist()
+
+
+def _dataset(table: Table, features: list[str], rows: np.ndarray) -> Dataset:
+    """A column of text becomes a categorical feature."""
+    x, featdom = np.empty((len(rows), len(features))), []
+    for index, name in enumerate(features):
+        if table.is_numeric(name):
+            x[:, index], categories = table.numbers(name)[rows], None
+        else:
+            categories, codes = np.unique(table.text(name)[rows].astype(str), return_inverse=True)
+            x[:, index] = codes + 1
+        featdom.append(categories)
+    a = Dataset(x).with_featlab(features)
+    return a if all(one is None for one in featdom) else a.replace(featdom=tuple(featdom))
+
+
+def _test_rule(table: Table, study: Study) -> Keep | None:
+    if table.test_column is None:
+        return study.test
+    if study.test or study.train_share:
+        raise PrpyError(
+            "the second file is the test set already. Choose no other test set and no training "
+            "share, or open the table without that file."
+        )
+    return Keep(table.test_column, "test")
+
+
+def _check_sides(a: Dataset, is_test: np.ndarray, rule: Keep) -> None:
+    if not is_test.any():
+        raise PrpyError(f"no usable row is left to test on, where {rule}. Check the filters.")
+    if len(learned := np.unique(a.labels[~is_test]).tolist()) < 2:
+        raise PrpyError(
+            f"without the test rows, where {rule}, the classes to train on are {listed(learned)}. "
+            "It takes two. Choose another test set, or filter less."
+        )
+
+
+def _chosen_split(a: Dataset, is_test: np.ndarray, rule: Keep) -> tuple[np.ndarray, list[str]]:
+    """The objects that can take part, and caveats. A class must be learned to be tested."""
+    _check_sides(a, is_test, rule)
+    is_known = np.isin(a.nlab, a.nlab[~is_test])
+    unknown, caveats = np.unique(a.labels[~is_known]).tolist(), []
+    if not (is_test & is_known).any():
+        raise PrpyError(
+            f"the test rows have the classes {listed(unknown)}, and the training rows "
+            f"{listed(np.unique(a.labels[is_known]).tolist())}. Give both the same names."
+        )
+    if unknown:
+        caveats.append(
+            f"No training row has the class {listed(unknown)}, so the "
+            f"{counted((~is_known).sum(), 'test row')} of it played no part."
+        )
+    if untested := np.setdiff1d(a.labels, a.labels[is_test]).tolist():
+        caveats.append(f"The test set says nothing of {listed(untested)}, as it has no such row.")
+    groups = groups_of(a)
+    if groups is not None and (shared := is_test & np.isin(groups, groups[~is_test])).any():
+        caveats.append(
+            f"The training and the test set both have rows of {listed(_group_names(a[shared]), 4)}."
+            " Unless those only share their names, this cannot tell how new groups would do."
+        )
+    return is_known, caveats
 
 
 def draw_sample(table: Table, study: Study) -> Sample:
-    """Select the rows and split them."""
+    """Select the rows and the features, find the groups, and split. This trains nothing."""
+    rule = _test_rule(table, study)
+    study = replace(study, by=study.by or choices.default_class_column(table, study.filters) or ())
     chosen = select(table, study)
     grouping = find_grouping(table, study, chosen)
-    x = np.column_stack([table.numbers(name)[chosen.rows] for name in chosen.features])
-    a = Dataset(x).with_featlab(list(chosen.features))
-    a = a.relabelled(Labelling(chosen.nlab, np.array(chosen.classes)))
-    if grouping.labels is None:
-        train_sizes = _training_sizes(a.labelling.sizes, study.train_share or 0.7)
+    features = [name for name in chosen.features if name not in grouping.columns]
+    if not features:
+        raise PrpyError(f"no feature is left beside the groups {listed(grouping.columns)}.")
+    rows, notes, caveats = chosen.rows, list(chosen.notes), list(grouping.caveats)
+    a = _dataset(table, features, rows).relabelled(Labelling(chosen.nlab, np.array(chosen.classes)))
+    if grouping.labels is not None:
+        if not (has_group := grouping.labels != "").all():
+            notes.append(
+                f"Left out {counted((~has_group).sum(), 'row')} without a group in "
+                f"{listed(grouping.columns)}, first row {table.frame.index[rows[~has_group][0]]}."
+            )
+        a, rows = setgroups(a[has_group], grouping.labels[has_group]), rows[has_group]
+        if not a.labelling.sizes.all():
+            raise PrpyError(
+                f"no row of class {chosen.classes[a.labelling.sizes.argmin()]!r} has a group in "
+                f"{listed(grouping.columns)}. Fill those in, or pass groups='none'."
+            )
+    if rule is None:
+        folds = random_split(a, study)
     else:
-        a, train_sizes = setgroups(a, grouping.labels), np.array([study.train_share or 0.7])
-    _, _, train, test = gendat(a, train_sizes, rng=study.seed, full_output=True)
+        is_test = choices.passing(table, [rule])[rows]
+        kept, more = _chosen_split(a, is_test, rule)
+        a, rows, folds, caveats = a[kept], rows[kept], is_test[kept] - 1, caveats + more
+        a = a.relabelled(a.labelling.without_empty_classes())
+    by = tuple(map(table.column, study.by))
     return Sample(
-        a, chosen.rows, np.sort(train), test, chosen.missing, chosen.notes, grouping.columns
+        a, rows, folds, by, grouping.columns, rule, chosen.missing, tuple(caveats), tuple(notes)
     )

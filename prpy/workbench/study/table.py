@@ -18,7 +18,7 @@ from prpy.io.spreadsheet.cell_values import detect_decimal_mark, parse_number
 from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normalize_name
 from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
-from prpy.workbench.options import READING
+from prpy.workbench.options import reading_options
 from prpy.workbench.study.column_names import names_count, names_image, names_measurement, words
 from prpy.workbench.study.group_names import names_group
 from prpy.workbench.study.groupings import likely_groupings
@@ -328,9 +328,7 @@ def open_table(
         ``read_table``.
     """
     categories = [categories] if isinstance(categories, str) else list(categories)
-    reading = {key: value for key, value in reading.items() if value is not None}
-    if unknown := sorted(reading.keys() - set(READING)):
-        raise PrpyError(f"there is no option {unknown[0]!r}. Choose from {listed(READING)}.")
+    reading = reading_options(reading)
     if spellings is not None:
         one_of("merge", "keep")(spellings, "spellings")
     frame, notes = _read(source, text=categories, ident=ident or None, **reading)

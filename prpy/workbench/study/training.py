@@ -1,133 +1,126 @@
-"""All of a study that takes time: the classifier, its folds, and the importances."""
+"""All of a study that takes time: the classifiers, their folds, and the importances."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prpy.classify.logistic.penalised import logregc
-from prpy.classify.svm.svmc import svmc
-from prpy.classify.trees.gradient_boosting import gboostc
-from prpy.classify.trees.random_forest import forestc
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError
 from prpy.core.file_errors import deprecations_ignored
-from prpy.core.mapping import Mapping
-from prpy.data.class_balancing import oversample, undersample
-from prpy.evaluate.cross_validation.fit_and_score import fit
-from prpy.evaluate.cross_validation.kfold import CrossValidator, predicted_classes
-from prpy.evaluate.importance.feature_importance import importance
-from prpy.evaluate.roc.curves import testauc
-from prpy.select.decision_threshold import rethreshold, thresholdc
-from prpy.workbench.study.classifiers import Boosting, Forest, Logistic, Svm
-from prpy.workbench.study.config import TUNINGS, Study, Tuning
+from prpy.evaluate.cross_validation.kfold import CrossValidator
+from prpy.workbench.study.classifiers import CLASSIFIERS
+from prpy.workbench.study.config import Study, Tuning
+from prpy.workbench.study.fitting import (
+    Fitted,
+    InnerSplitWarning,
+    fit_classifier,
+    held_out_probabilities,
+)
+from prpy.workbench.study.importances import Importances, fold_importances, mean_importances
+from prpy.workbench.study.permutation import null_statistics
 from prpy.workbench.study.sample import Sample
-
-_ROUTINES: dict[type, Any] = {Forest: forestc, Boosting: gboostc, Svm: svmc, Logistic: logregc}
-_KEYWORDS = {"split_features": "nfeat", "iterations": "max_iter"}
+from prpy.workbench.study.scores import OVERALL, Estimate, Scores, mean_of_repetitions
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     """What was learned. If thresholds were tuned, they were for every metric at once.
 
-    ``validated`` has, for each repetition, each object's out-of-fold prediction.
+    ``probabilities`` are those of the tested objects, by the classifier's name in ``CLASSIFIERS``.
+    ``null`` has the statistics of the permutation test.
     """
 
-    models: dict[Tuning, Mapping]
-    probabilities: np.ndarray
-    importances: dict[str, Any]
-    validated: dict[Tuning, np.ndarray]
+    fitted: Fitted
+    probabilities: dict[str, dict[Tuning, np.ndarray]]
+    importances: Importances
+    validated: dict[Tuning, dict[str, Estimate]]
+    null: dict[Tuning, np.ndarray]
     notes: tuple[str, ...]
 
 
-def untrained(study: Study) -> Mapping:
-    """The study's classifier, with its resampling and tuning, as an ordinary prpy mapping."""
-    routine = _ROUTINES[type(study.classifier)]
-    settings = {
-        _KEYWORDS.get(name, name): value
-        for name, value in asdict(study.classifier).items()
-        if value != "unlimited"
-    }
-    u = routine(**settings, balanced=study.balanced, rng=study.seed)
-    if study.sampling != "none":
-        u = (oversample if study.sampling == "oversample" else undersample)(rng=study.seed) * u
-    return u if study.tune == "none" else thresholdc(u, study.tune, rng=study.seed)
-
-
-def _per_tuning(w: Any, study: Study) -> dict[Tuning, Mapping]:
-    """The trained classifier; if it was tuned, also untuned and tuned for every other metric."""
-    if study.tune == "none":
-        return {"none": w}
-    return {tune: w.untuned if tune == "none" else rethreshold(w, tune) for tune in TUNINGS}
-
-
-def _out_of_fold_predictions(a: Dataset, study: Study) -> np.ndarray:
-    """The predicted class numbers, indexed by tuning, repetition and object."""
-    cv = CrossValidator.of(a, study.folds, study.repeats, study.seed)
-    results = cv.map_folds(
-        a,
-        untrained(study),
-        evaluate=lambda *outputs: np.column_stack([predicted_classes(d) for d in outputs]),
-        variants=lambda w: list(_per_tuning(w, study).values()),
-    )
-    return np.moveaxis(cv.in_object_order(results), 2, 0)
-
-
-@contextmanager
-def _catching_problems(study: Study) -> Iterator[list[warnings.WarningMessage]]:
-    """Collect scikit-learn's warnings, and turn its errors into messages."""
-    try:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            with deprecations_ignored():
-                yield caught
-    except PrpyError:
-        raise
-    except (ValueError, ArithmeticError, MemoryError) as error:
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or "there is not enough memory"
-        raise PrpyError(
-            f"the classifier could not be trained as {study.classifier!r}: {cause}. "
-            "Try other settings, or look for extreme values among the features."
-        ) from error
-
-
 def _warning_note(caught: warnings.WarningMessage) -> str:
+    if caught.category is InnerSplitWarning:
+        return str(caught.message)
     if caught.category.__name__ == "ConvergenceWarning":
         return "The solver did not converge. Allow more iterations, or lower C."
     return "While training: " + str(caught.message).strip().partition("\n")[0]
 
 
+@contextmanager
+def _noting_problems(study: Study, notes: list[str]) -> Iterator[None]:
+    """Turn the libraries' warnings into notes, and their errors into messages."""
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            with deprecations_ignored():
+                yield
+    except PrpyError:
+        raise
+    except (ValueError, ArithmeticError, MemoryError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or "there is not enough memory"
+        raise PrpyError(
+            f"the classifier ({study.classifier.title}) could not be trained: {cause}. "
+            "Try other settings, or look for extreme values among the features."
+        ) from error
+    notes += map(_warning_note, caught)
+
+
+def _cross_validated(sample: Sample, study: Study) -> dict[Tuning, dict[str, Estimate]]:
+    """The overall metrics' means over repeated cross-validations of all objects."""
+    a, repetitions = sample.a, []
+    for folds in CrossValidator.of(a, study.folds, study.repeats, study.seed).folds:
+        outputs = held_out_probabilities(a, folds, study)[0]
+        scores = {tune: Scores(a, one, sample.icc) for tune, one in outputs.items()}
+        repetitions.append({(t, m): one.estimate(m) for t, one in scores.items() for m in OVERALL})
+    return {
+        tune: {m: mean_of_repetitions([one[tune, m] for one in repetitions]) for m in OVERALL}
+        for tune in outputs
+    }
+
+
+def _other_classifiers(
+    sample: Sample, study: Study, notes: list[str]
+) -> Iterator[tuple[str, dict[Tuning, np.ndarray]]]:
+    """Their probabilities on the same split. One that fails costs only a note."""
+    for name, kind in CLASSIFIERS.items():
+        if not isinstance(study.classifier, kind):
+            other, own_notes = replace(study, classifier=kind()), list[str]()
+            try:
+                with _noting_problems(other, own_notes):
+                    outputs = held_out_probabilities(sample.a, sample.folds, other)[0]
+                yield name, outputs
+            except PrpyError as error:
+                own_notes.append(f"It is not compared, since {error.args[0]}")
+            notes += [f"{kind.title}: {note}" for note in own_notes if note not in notes]
+
+
 def train(sample: Sample, study: Study, earlier: Training | None = None) -> Training:
     """Train and test. The importances of an ``earlier`` training are used again."""
-    a, t = sample.a[sample.train], sample.a[sample.test]
-    with _catching_problems(study) as caught:
-        models = _per_tuning(fit(a, untrained(study)), study)
-        w = models["none"]
-        outputs = t * w
-        columns = [outputs.featlab.tolist().index(name) for name in sample.a.lablist.tolist()]
-        importances = earlier.importances if earlier else _importances(a, t, w, study)
-        predictions = _out_of_fold_predictions(sample.a, study) if study.repeats else ()
-    validated = dict(zip(models, predictions, strict=False))
-    notes = tuple(dict.fromkeys(map(_warning_note, caught)))
-    return Training(models, outputs.data[:, columns], importances, validated, notes)
+    notes: list[str] = []
+    is_refit = study.refit or sample.in_turn
 
+    def inspect(fitted: Fitted, train: Dataset, test: Dataset) -> tuple[Fitted | None, Importances]:
+        found = {} if earlier else fold_importances(fitted, train, test, study)
+        return None if is_refit else fitted, found
 
-def _importances(a: Dataset, t: Dataset, w: Mapping, study: Study) -> dict[str, Any]:
-    """The fall in AUC depends on no threshold, and is fair to small classes."""
-    by_method = {}
-    if study.shuffles:
-        by_method["permutation"] = importance(
-            t, w, "permutation", study.shuffles, testauc, rng=study.seed
-        )
-    if isinstance(study.classifier, Forest | Boosting):
-        by_method["impurity"] = importance(a, w, "impurity")
-    return by_method
+    with _noting_problems(study, notes):
+        outputs, folds = held_out_probabilities(sample.a, sample.folds, study, inspect)
+        fitted = folds[0][0] or fit_classifier(sample.a, study)
+        validated = _cross_validated(sample, study) if study.repeats else {}
+        null = null_statistics(sample, study) if study.permutations else {}
+    importances = earlier.importances if earlier else mean_importances([one for _, one in folds])
+    probabilities = {study.classifier.name: outputs}
+    if study.all_classifiers:
+        probabilities |= _other_classifiers(sample, study, notes)
+    return Training(
+        fitted, probabilities, importances, validated, null, tuple(dict.fromkeys(notes))
+    )
 
 
 def same_training(first: Study, second: Study) -> bool:
-    """Whether two studies differ at most in the tuning and the positive class."""
-    return replace(first, tune=second.tune, positive=second.positive) == second
+    """Whether two studies differ at most in the tuning and in how the results are shown."""
+    first = replace(first, tune="none", positive=second.positive, results_by=second.results_by)
+    return first == replace(second, tune="none")

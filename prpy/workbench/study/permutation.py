@@ -1,0 +1,81 @@
+"""The permutation test: the whole study again, with the classes dealt out at random.
+
+The rows of one class in one group keep a common label, so that a dish stays a dish. Groups of one
+class exchange their labels, and a group of several classes exchanges its own.
+
+Ojala and Garriga, Permutation tests for studying classifier performance, JMLR 11, 2010.
+"""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from prpy.evaluate.parallel import new_seeds, run_tasks
+from prpy.workbench.study.config import Study, Tuning
+from prpy.workbench.study.fitting import held_out_probabilities
+from prpy.workbench.study.intraclass import nested_groups
+from prpy.workbench.study.sample import Sample
+from prpy.workbench.study.scores import OVERALL, Scores
+from prpy.workbench.study.splits import groups_of, random_split
+
+_ATTEMPTS = 20  # for each relabelling that is asked for; then there are hardly any others
+
+
+def relabeller(sample: Sample) -> Callable[[int], np.ndarray]:
+    """A function from a seed to new class numbers. A chosen test set keeps its own labels."""
+    nlab, groups = sample.a.nlab, groups_of(sample.a)
+    sides = sample.folds + 1 if sample.test_rule else np.zeros_like(nlab)
+    groups = 2 * (np.arange(len(nlab)) if groups is None else groups) + sides
+    units = nested_groups(nlab, groups)
+    first = np.unique(units, return_index=True)[1]
+    is_mixed = np.bincount(groups[first])[groups[first]] > 1
+    blocks = np.where(is_mixed, 2 + groups[first], sides[first])
+    order = blocks.argsort(kind="stable")
+
+    def relabel(seed: int) -> np.ndarray:
+        labels = np.empty(len(first), nlab.dtype)
+        shuffled = np.lexsort((np.random.default_rng(seed).random(len(first)), blocks))
+        labels[order] = nlab[first][shuffled]
+        return labels[units]
+
+    return relabel
+
+
+def _distinct_seeds(sample: Sample, study: Study) -> list[int]:
+    """Seeds of relabellings that differ from the true labels and from each other."""
+    relabel, seeds = relabeller(sample), {hashlib.sha256(sample.a.nlab.tobytes()).digest(): -1}
+    for seed in new_seeds(study.seed, _ATTEMPTS * (study.permutations + 1)):
+        if len(seeds) > study.permutations:
+            break
+        seeds.setdefault(hashlib.sha256(relabel(seed).tobytes()).digest(), seed)
+    return list(seeds.values())[1:]
+
+
+def statistics(scores: Scores) -> np.ndarray:
+    """Each overall metric less its chance level, since a relabelling can change the class sizes."""
+    return np.array([scores.linearised(metric)[0] - scores.chance(metric) for metric in OVERALL])
+
+
+def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
+    """For each tuning, a row of ``statistics`` to each relabelling."""
+    relabel = relabeller(sample)
+
+    def repeat_study(seed: int) -> dict[Tuning, np.ndarray]:
+        a = sample.a.relabelled(replace(sample.a.labelling, nlab=relabel(seed)))
+        folds = sample.folds if sample.test_rule else random_split(a, study)
+        outputs, test = held_out_probabilities(a, folds, study)[0], a[folds >= 0]
+        return {tune: statistics(Scores(test, one)) for tune, one in outputs.items()}
+
+    if not (seeds := _distinct_seeds(sample, study)):
+        return {}
+    rows = run_tasks(repeat_study, seeds, seeds)
+    return {tune: np.array([row[tune] for row in rows]) for tune in rows[0]}
+
+
+def p_values(scores: Scores, null: np.ndarray) -> dict[str, float]:
+    """The fraction of all labellings, the true one included, that do at least as well."""
+    observed = statistics(scores)
+    fractions = (1 + (null >= observed - 1e-12).sum(axis=0)) / (1 + len(null))
+    return dict(zip(OVERALL, np.where(np.isnan(observed), np.nan, fractions).tolist(), strict=True))
