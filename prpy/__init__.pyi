@@ -8880,22 +8880,25 @@ class _plotc(Routine):
 plotc: _plotc
 
 @overload
-def plotconfmat(c: Any, lab2: Any = None, *, ax: Any = None, full_output: Literal[False] = False) -> Any:
+def plotconfmat(c: Any, lab2: Any = None, *, colorbar: Flag | None = True, ax: Any = None, full_output: Literal[False] = False) -> Any:
     r"""Draw a confusion matrix, with true classes in the rows.
 
     A cell's shade is its fraction of the row, so that small classes show as well as large ones.
-    Up to 20 classes, the cells also show their numbers.
+    Up to 50 classes, all are named, and the cells show their numbers if the axes have room for
+    them. With more than 10 classes, a cell that holds 0 is blank.
 
     Parameters
     ----------
     c : the result of ``confmat``, a classifier's outputs, or the true labels
     lab2 : the estimated labels, optional
+    colorbar : bool
+        Whether to draw the key to the shading beside the axes.
     ax : Axes, default the current ones
 
     Returns
     -------
     AxesImage
-        ``pyplot.colorbar`` takes it.
+        Its ``colorbar`` is the key.
 
     See Also
     --------
@@ -8909,7 +8912,7 @@ def plotconfmat(c: Any, lab2: Any = None, *, ax: Any = None, full_output: Litera
     ['1', '1', '0', '1']
     """
 @overload
-def plotconfmat(c: Any, lab2: Any = None, *, ax: Any = None, full_output: Flag = False) -> Any: ...
+def plotconfmat(c: Any, lab2: Any = None, *, colorbar: Flag | Skip = True, ax: Any = None, full_output: Flag = False) -> Any: ...
 
 @overload
 def plotdg(dendrogram: Any, k: Number | None = None, flip: Flag | None = False, *, ax: Any = None, full_output: Literal[False] = False) -> Drawing:
@@ -11746,6 +11749,9 @@ class _svmc(UntrainedRoutine[Dataset]):
     highest confidence decides, so labels and ROC curves agree. A class of one object is in the
     training part of every fold. Priors play no part. The time grows with the square of the number
     of objects, or faster.
+
+    LIBSVM's iterations are limited. A pair of classes that needs more, as with a very large ``c``
+    or polynomial, is solved by an interior-point method. If that fails too, it is an error.
 
     Parameters
     ----------

@@ -10,28 +10,33 @@ from prpy.core.errors import UsageError
 from prpy.evaluate.confusion_matrix import Confusion, confmat
 from prpy.plot import style
 
-_MAX_ANNOTATED = 20  # rows or columns, beyond which the numbers no longer fit in the cells
-_MAX_TICKS = 30  # with more classes, about a dozen are named
+KEY_LABEL = "% of the true class"
+_MAX_NAMED = 50  # rows or columns; of more, about a dozen are named and no cell has its number
+_MAX_SMALL = 10  # rows or columns; a larger matrix has a grid, and blank cells for 0
+_MIN_SIZE = 4  # points, below which a number cannot be read
 _MAX_UNROTATED = 55  # characters in a row of names that are not rotated
 
 
 @checked
-def plotconfmat(c: Any, lab2: Any = None, *, ax: Any = None) -> Any:
+def plotconfmat(c: Any, lab2: Any = None, *, colorbar: bool = True, ax: Any = None) -> Any:
     """Draw a confusion matrix, with true classes in the rows.
 
     A cell's shade is its fraction of the row, so that small classes show as well as large ones.
-    Up to 20 classes, the cells also show their numbers.
+    Up to 50 classes, all are named, and the cells show their numbers if the axes have room for
+    them. With more than 10 classes, a cell that holds 0 is blank.
 
     Parameters
     ----------
     c : the result of ``confmat``, a classifier's outputs, or the true labels
     lab2 : the estimated labels, optional
+    colorbar : bool
+        Whether to draw the key to the shading beside the axes.
     ax : Axes, default the current ones
 
     Returns
     -------
     AxesImage
-        ``pyplot.colorbar`` takes it.
+        Its ``colorbar`` is the key.
 
     See Also
     --------
@@ -44,37 +49,82 @@ def plotconfmat(c: Any, lab2: Any = None, *, ax: Any = None) -> Any:
     >>> [text.get_text() for text in image.axes.texts]
     ['1', '1', '0', '1']
     """
-    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib import rcParams
+    from matplotlib.font_manager import FontProperties
 
     if isinstance(c, Confusion) and lab2 is not None:
         raise UsageError("a confusion matrix needs no more labels. Pass the axes as ax=.")
     c = c if isinstance(c, Confusion) else confmat(c, lab2)
-    ax, sizes = style.axes_for(ax), c.matrix.sum(axis=1, keepdims=True)
-    fractions = c.matrix / np.where(sizes > 0, sizes, 1)
-    shades = LinearSegmentedColormap.from_list("shares", ["white", style.colour(0)])
-    image = ax.imshow(fractions, shades, vmin=0, vmax=1, interpolation="nearest", origin="upper")
-    if max(fractions.shape) <= _MAX_ANNOTATED:
-        _write_numbers(ax, c.matrix, fractions)
-    indices, names = _ticks(c.column_names)
-    crowded = len(names) * (max(map(len, names), default=0) + 1) > _MAX_UNROTATED
-    rotation = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    ax.set_xticks(indices, names, **rotation)
-    ax.set_yticks(*_ticks(c.row_names))
+    ax = style.axes_for(ax)
+    image = draw_shades(ax, c.matrix)
+    if colorbar:
+        draw_key(image, ax=ax).set_label(KEY_LABEL)
+    side = 72 * min(ax.bbox.size) / ax.figure.dpi  # in points
+    cell = side / max(c.matrix.shape)
+    if max(c.matrix.shape) <= _MAX_NAMED:
+        size = min(12, 0.7 * cell, 1.45 * cell / np.char.str_len(_texts(c.matrix)).max(initial=1))
+        if size >= _MIN_SIZE:
+            write_numbers(ax, c.matrix, size=size)
+    rows, columns = _ticks(c.row_names), _ticks(c.column_names)
+    usual = FontProperties(size=rcParams["xtick.labelsize"]).get_size_in_points()
+    pitch = side / max(len(rows[0]), len(columns[0]))
+    font = style.font_for([*rows[1], *columns[1]]) | {"size": min(usual, 0.85 * pitch)}
+    rotation: dict[str, Any] = {}
+    if len(columns[1]) * (max(map(len, columns[1]), default=0) + 1) > _MAX_UNROTATED:
+        rotation = rotated(45 if pitch > 1.7 * usual else 90)
+    ax.set_xticks(*columns, **font, **rotation)
+    ax.set_yticks(*rows, **font)
     ax.set(xlabel="Estimated class", ylabel="True class")
-    ax.grid(False)
     return image
 
 
+def rotated(angle: int) -> dict[str, Any]:
+    """The text properties that turn a column's name by 45 or 90 degrees, ending at its tick."""
+    alignment = "center" if angle == 90 else "top"
+    return {"rotation": angle, "ha": "right", "va": alignment, "rotation_mode": "anchor"}
+
+
+def draw_shades(ax: Any, matrix: np.ndarray) -> Any:
+    """The image in which each cell has the shade of its fraction of the row."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    shades = LinearSegmentedColormap.from_list("shares", ["white", style.colour(0)])
+    fractions, (rows, columns) = _fractions(matrix), matrix.shape
+    image = ax.imshow(fractions, shades, vmin=0, vmax=1, interpolation="nearest", origin="upper")
+    ax.grid(False)
+    if _MAX_SMALL < max(rows, columns) <= _MAX_NAMED:
+        ax.hlines(np.arange(1, rows) - 0.5, -0.5, columns - 0.5, "#dddddd", lw=0.4)
+        ax.vlines(np.arange(1, columns) - 0.5, -0.5, rows - 0.5, "#dddddd", lw=0.4)
+    return image
+
+
+def draw_key(image: Any, **place: Any) -> Any:
+    """The colour bar of ``draw_shades``, in percent, beside ``ax`` or in ``cax``."""
+    key = image.figure.colorbar(image, **place)
+    key.set_ticks([0, 0.5, 1], labels=["0", "50", "100"])
+    return key
+
+
+def write_numbers(ax: Any, matrix: np.ndarray, **font: Any) -> None:
+    """Write in each cell its number, in a colour that stands out from its shade."""
+    texts, has_zeros = _texts(matrix), max(matrix.shape) <= _MAX_SMALL
+    for (row, column), fraction in np.ndenumerate(_fractions(matrix)):
+        if fraction or has_zeros:
+            colour = "white" if fraction > 0.75 else "black" if fraction else style.GREY
+            text = texts[row, column]
+            ax.text(column, row, text, color=colour, ha="center", va="center_baseline", **font)
+
+
+def _fractions(matrix: np.ndarray) -> np.ndarray:
+    sizes = matrix.sum(axis=1, keepdims=True)
+    return matrix / np.where(sizes > 0, sizes, 1)
+
+
+def _texts(matrix: np.ndarray) -> np.ndarray:
+    return np.char.mod("%d" if matrix.dtype.kind == "i" else "%.2f", matrix)
+
+
 def _ticks(names: list[str]) -> tuple[range, list[str]]:
-    step = 1 if len(names) <= _MAX_TICKS else 5 * math.ceil(len(names) / 60)
+    step = 1 if len(names) <= _MAX_NAMED else 5 * math.ceil(len(names) / 60)
     indices = range(0, len(names), step)
     return indices, [style.escaped(names[index]) for index in indices]
-
-
-def _write_numbers(ax: Any, matrix: np.ndarray, fractions: np.ndarray) -> None:
-    texts = np.char.mod("%d" if matrix.dtype.kind == "i" else "%.2f", matrix)
-    points = 72 * min(ax.bbox.size) / ax.figure.dpi / max(matrix.shape)  # the side of a cell
-    size = min(12, 0.6 * points, 1.3 * points / np.char.str_len(texts).max(initial=1))
-    for (row, column), fraction in np.ndenumerate(fractions):
-        colour = "white" if fraction > 0.75 else "black" if fraction else style.GREY
-        ax.text(column, row, texts[row, column], color=colour, size=size, ha="center", va="center")

@@ -1,10 +1,11 @@
 """What all plots share: their axes, colours, markers and text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from weakref import WeakSet
 
 from prpy.core.parameters import refuse
+from prpy.plot.fonts import fallback_for
 
 # Okabe and Ito's palette for colour-blind readers; yellow is last, as it is faint on white.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
@@ -49,12 +50,17 @@ def escaped(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def font_for(texts: Iterable[str]) -> dict[str, Any]:
+    """The text properties with which these texts have their glyphs, if any font has them."""
+    return {"fontfamily": list(fallback_for(texts).families)}
+
+
 def set_texts(ax: Any, fontsize: float | None, **texts: str) -> None:
     """Set the title or the axis labels, and their size and the ticks'. '' leaves a text alone."""
     size = {} if fontsize is None else {"fontsize": fontsize}
     for part, text in texts.items():
         if text:
-            getattr(ax, f"set_{part}")(escaped(text), **size)
+            getattr(ax, f"set_{part}")(escaped(text), **size, **font_for([text]))
     if size:
         ax.tick_params(labelsize=fontsize)
 
@@ -76,7 +82,7 @@ def legend(ax: Any, handles: Sequence[Any] = (), names: Sequence[str] = (), **op
     # Matplotlib before 3.10 drops a name that starts with '_', so the texts are set afterwards.
     box = ax.legend(entries, ["name"] * len(entries), **options)
     for text, artist in zip(box.get_texts(), entries, strict=True):
-        text.set_text(artist.get_label())
+        text.set(text=artist.get_label(), **font_for([artist.get_label()]))
 
 
 def refresh_legend(ax: Any, fontsize: float | None = None) -> None:
