@@ -1,24 +1,33 @@
 """The figures of a result as files."""
 
 import io
+import warnings
 import zipfile
 from collections.abc import Sequence
 
 from prpy.core.parameters import one_of
 from prpy.io.atomic import atomic_write
-from prpy.workbench.study.plots import DEFAULT_STYLE, FORMATS, figure_bytes, figures
+from prpy.workbench.study.plots import (
+    DEFAULT_STYLE,
+    FORMATS,
+    FigureWarning,
+    figure_bytes,
+    figure_notes,
+    figures,
+)
 from prpy.workbench.study.result import Result
 from prpy.workbench.study.style import Style
 
 
-def _files(result: Result, style: Style, formats: str | Sequence[str]) -> dict[str, bytes]:
+def _files(
+    result: Result, style: Style, formats: str | Sequence[str]
+) -> tuple[dict[str, bytes], list[str]]:
+    """The contents by name, and the figures' notes."""
     formats = [formats] if isinstance(formats, str) else formats
     kinds = dict.fromkeys(one_of(*FORMATS)(kind, "the format") for kind in formats)
-    return {
-        f"{name}.{kind}": figure_bytes(figure, kind)
-        for name, figure in figures(result, style).items()
-        for kind in kinds
-    }
+    drawn = figures(result, style)
+    files = {f"{name}.{kind}": figure_bytes(drawn[name], kind) for name in drawn for kind in kinds}
+    return files, list(dict.fromkeys(note for one in drawn.values() for note in figure_notes(one)))
 
 
 def save_figures(
@@ -27,19 +36,26 @@ def save_figures(
     style: Style = DEFAULT_STYLE,
     formats: str | Sequence[str] = ("svg",),
 ) -> list[str]:
-    """Write STEM.roc.svg and the other figures in each of these formats, and give their names."""
-    files = {f"{stem}.{name}": content for name, content in _files(result, style, formats).items()}
-    for path, content in files.items():
-        with atomic_write(path) as file:
+    """Write STEM.roc.svg and the other figures in each of these formats, and give their names.
+
+    What could not be drawn as asked gives a ``FigureWarning``.
+    """
+    files, notes = _files(result, style, formats)
+    for name, content in files.items():
+        with atomic_write(f"{stem}.{name}") as file:
             file.write(content)
-    return list(files)
+    for note in notes:
+        warnings.warn(note, FigureWarning, stacklevel=2)
+    return [f"{stem}.{name}" for name in files]
 
 
 def figures_zip(result: Result, style: Style = DEFAULT_STYLE) -> bytes:
-    """A zip file with each figure as SVG, PDF and PNG."""
-    file = io.BytesIO()
+    """A zip file with each figure as SVG, PDF and PNG, and their notes, if any, in notes.txt."""
+    file, (files, notes) = io.BytesIO(), _files(result, style, FORMATS)
+    if notes:
+        files["notes.txt"] = "".join(f"{note}\n" for note in notes).encode()
     with zipfile.ZipFile(file, "w") as archive:
-        for name, content in _files(result, style, FORMATS).items():
+        for name, content in files.items():
             # A ZipInfo has a fixed date, where a bare name would get the present one.
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return file.getvalue()
