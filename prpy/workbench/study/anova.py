@@ -52,7 +52,7 @@ def crossed(*codes: np.ndarray) -> np.ndarray:
 
     cells = np.zeros(len(codes[0]), np.int64)
     for one in codes:
-        cells = pd.factorize(cells * (one.max() + 2) + one + 1)[0]
+        cells = pd.factorize(cells * (one.max(initial=0) + 2) + one + 1)[0]
     return cells
 
 
@@ -76,6 +76,8 @@ def _components(first: np.ndarray, second: np.ndarray) -> int:
 
 def anova(x: np.ndarray, groups: np.ndarray, strata: np.ndarray) -> Anova:
     """One-way, of what the means of the strata, such as the classes, leave unexplained."""
+    if not len(x):
+        return Anova(*np.zeros((2, x.shape[1])), 0, 0, 1)
     groups, strata = crossed(groups), crossed(strata)
     residuals = x - group_means(x, strata)[strata]
     sizes = np.bincount(groups)
@@ -92,5 +94,7 @@ def anova_of_cells(
 ) -> Anova:
     """Whether the parts of a group are alike; each part counts once, however many its rows."""
     cells = crossed(groups, parts, strata)
+    if not len(cells):
+        return anova(x, groups, strata)
     one_row = np.unique(cells, return_index=True)[1]
     return anova(group_means(x, cells), groups[one_row], strata[one_row])

@@ -1,24 +1,30 @@
 """The columns that may hold groups, by their names, their values and the features of their rows."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from prpy.io.spreadsheet.layout import is_identifier_name, normalize_name
 from prpy.workbench.study import group_names as naming
 from prpy.workbench.study.anova import Anova, anova, crossed, group_means, standardised
-from prpy.workbench.study.group_columns import Partition, shortenings, tidied, written_groups
-from prpy.workbench.study.group_names import Level
+from prpy.workbench.study.column_names import names_measurement
+from prpy.workbench.study.config import Study
+from prpy.workbench.study.group_columns import (
+    Partition,
+    Reading,
+    later_parts,
+    shortenings,
+    tidied,
+    written_groups,
+)
+from prpy.workbench.study.group_names import MANY, Level
+from prpy.workbench.study.selection import Selection
+from prpy.workbench.study.table import Table
 
-if TYPE_CHECKING:
-    from prpy.workbench.study.config import Study
-    from prpy.workbench.study.selection import Selection
-    from prpy.workbench.study.table import Table
-
-MANY = 10  # values: a factor of a design seldom has more
+_MAX_ROWS = 20_000  # whose features are examined
 _MAX_FEATURES = 200  # that are examined, evenly spread over the columns
 _MAX_NAMES = 300  # that are read to see how a column is spelled
 _NESTED = 0.9  # agreement in class within the groups, from 0 by chance to 1
@@ -28,36 +34,43 @@ _WEAK, _STRONG = 0.04, 0.15  # intraclass correlations
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The selected rows, with their classes numbered from 0."""
+    """The selected rows. ``is_test`` marks those of a test set that the user chose."""
 
-    table: "Table"
-    selection: "Selection"
+    table: Table
+    selection: Selection
+    is_test: np.ndarray
 
     @cached_property
     def classes(self) -> np.ndarray:
         return self.selection.nlab - 1
 
     @cached_property
-    def _features(self) -> dict[str, np.ndarray]:
-        names = [n for n in self.selection.features if self.table.frame[n].dtype.kind in "iuf"]
-        names = names[:: 1 + (len(names) - 1) // _MAX_FEATURES or 1]
-        numbers = {n: standardised(self.table.numbers(n)[self.selection.rows]) for n in names}
-        return {name: values for name, values in numbers.items() if values.any()}
+    def _sample(self) -> np.ndarray:
+        """The indices of the rows whose features are examined."""
+        return np.sort(np.random.default_rng(0).permutation(len(self.classes))[:_MAX_ROWS])
 
     @cached_property
-    def _x(self) -> np.ndarray:
-        return np.column_stack([np.empty((len(self.classes), 0)), *self._features.values()])
+    def _features(self) -> tuple[list[str], np.ndarray]:
+        names = [*filter(self.table.is_numeric, self.selection.features)]
+        names = names[:: max(1, math.ceil(len(names) / _MAX_FEATURES))]
+        x = np.empty((len(self._sample), len(names)))
+        for column, name in zip(x.T, names, strict=True):
+            column[:] = standardised(self.table.numbers(name)[self.selection.rows[self._sample]])
+        return names, x
 
-    def x(self, rows: np.ndarray, without: tuple[str, ...]) -> np.ndarray:
-        """The standardised features of some rows, apart from the columns under examination."""
-        x, kept = self._x, [name not in without for name in self._features]
-        x = x if rows.all() else x[rows]
-        return x if all(kept) else x.compress(kept, axis=1)
+    def examined(self, *groupings: "Candidate") -> tuple[np.ndarray, ...]:
+        """Of rows in known groups: the other features, each grouping's codes, and the classes."""
+        names, x = self._features
+        own = {name for one in groupings for name in one.columns}
+        known = np.all([one.known[self._sample] for one in groupings], axis=0)
+        x = x[known].compress(x.any(axis=0) & ~np.isin(names, list(own)), axis=1)
+        rows = self._sample[known]
+        return x, *(one.groups.codes[rows] for one in groupings), self.classes[rows]
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A grouping of the selected rows. A doubtful one yields to any other."""
+    """A grouping of the selected rows. A doubtful one may be a factor of the design instead."""
 
     design: Design
     columns: tuple[str, ...]
@@ -82,8 +95,8 @@ class Candidate:
         return len(self.groups.names)
 
     @property
-    def x(self) -> np.ndarray:
-        return self.design.x(self.known, self.columns)
+    def examined(self) -> tuple[np.ndarray, ...]:
+        return self.design.examined(self)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -108,12 +121,13 @@ class Candidate:
 
     @cached_property
     def effect(self) -> Anova:
-        return anova(self.x, self.codes, self.classes)
+        return anova(*self.examined)
 
     @cached_property
     def effect_in_classes(self) -> Anova:
         """Of the groups as if those of different classes only shared their names."""
-        return anova(self.x, crossed(self.codes, self.classes), self.classes)
+        x, codes, classes = self.examined
+        return anova(x, crossed(codes, classes), classes)
 
     def keeps_whole(self, inner: "Candidate") -> bool:
         """Whether each of the other's groups lies in one of these."""
@@ -180,75 +194,109 @@ def _judge_text(design: Design, name: str, groups: Partition, title: str) -> Can
     ):
         return found if found.is_alike else None
     else:
-        is_group = found.count > MANY and _is_strong(found.effect)
+        is_many = found.count > MANY and any(
+            map(_is_strong, [found.effect, found.effect_in_classes])
+        )
+        is_group = is_many or (naming.are_first_letters(values) and found.is_alike)
     return Candidate(design, (name,), groups, is_doubtful=True) if is_group else None
 
 
-def _effect_beyond_trend(found: Candidate, numbers: np.ndarray) -> Anova:
+def _effect_beyond_trend(found: Candidate) -> Anova:
     """Features follow a measurement or a dose smoothly, but not the number of a cage."""
-    order = np.unique(numbers, return_inverse=True)[1]
-    classes = crossed(found.classes)
-    powers = np.vander(order / order.max(), 4 if found.count > 8 else 2)[:, :-1]
+    x, codes, classes = found.examined
+    ranks = found.groups.names.astype(float).argsort().argsort()[codes]
+    classes = crossed(classes)
+    powers = np.vander(ranks / found.count, 4 if found.count > 8 else 2)[:, :-1]
     powers -= group_means(powers, classes)[classes]
-    x = found.x
     residuals = x - powers @ (np.linalg.pinv(powers) @ x)
-    return anova(residuals, crossed(found.codes, classes), classes)
+    return anova(residuals, crossed(codes, classes), classes)
 
 
 def _judge_numbers(design: Design, name: str) -> Candidate | None:
-    """A column of whole numbers that would otherwise be a feature."""
+    """A column of numbers that the table takes for a feature."""
     import pandas as pd
 
     numbers = design.table.numbers(name)[design.selection.rows]
     numbers = numbers[~np.isnan(numbers)]
-    if (numbers[:100] % 1).any() or (numbers % 1).any() or (numbers < 0).any():
+    is_whole, level = not (numbers != numbers.round()).any(), naming.group_level(name)
+    if names_measurement(name) or (level is None and not is_whole):
         return None
     distinct = pd.unique(numbers)
-    if not 2 <= len(distinct) <= len(numbers) / 2 or distinct.max() < 2:
+    if not 2 <= len(distinct) <= len(numbers) / 2 or distinct.min() < 0 or distinct.max() < 2:
         return None
-    groups = written_groups(design.table, name).at(design.selection.rows)
-    found = Candidate(design, (name,), groups)
+    written = written_groups(design.table, name)
+    found = Candidate(design, (name,), written.at(design.selection.rows))
     sizes = found.counts.sum(axis=1)
-    is_even = sizes.std() < 0.4 * sizes.mean()  # a measurement has rare values in its tails
-    is_numbering = np.ptp(distinct) < 1.25 * len(distinct)
-    is_sorted = found.is_in_runs and np.mean(sizes == 1) < 0.2
-    if found.groups_per_class.min() < 2 or not (is_sorted or is_even):
+    has_tails = np.mean(sizes < max(2, 0.15 * sizes.mean())) > 0.1  # as a measurement has
+    is_even = sizes.std() < 0.4 * sizes.mean()
+    is_sorted = found.is_in_runs and not has_tails
+    is_numbering = is_whole and np.ptp(distinct) < 1.25 * len(distinct)
+    if not is_whole:  # 'dish' 1.1, 1.2 and 2.1
+        is_group = is_sorted or found.is_nested
+    elif found.groups_per_class.min() < 2:
         return None
-    if found.is_nested:
-        is_group = found.is_in_runs and (is_numbering or found.count > MANY)
-        is_group = is_group or is_evident(_effect_beyond_trend(found, numbers))
-    elif naming.names_factor(name) or not (is_numbering or found.count > MANY):
+    elif found.is_nested:
+        is_feature = name in design.selection.features
+        test = is_evident if is_even or is_sorted or not is_feature else _is_strong
+        is_group = (is_sorted and is_numbering) or test(_effect_beyond_trend(found))
+    elif naming.names_factor(name) or has_tails or not (is_numbering or found.count > MANY):
         return None
+    elif is_sorted and is_numbering and found.count > 2:
+        is_group = is_evident(_effect_beyond_trend(found))
     else:
-        effect = _effect_beyond_trend(found, numbers)
-        is_plain = found.is_in_runs and is_numbering and found.count > 2
-        is_group = is_evident(effect) if is_plain else _is_strong(effect)
+        is_group = (is_sorted or is_even) and _is_strong(_effect_beyond_trend(found))
     if not is_group:
         return None
-    is_doubtful = not (is_numbering and (found.is_nested or found.is_in_runs))
-    groups = tidied(name, written_groups(design.table, name)).at(design.selection.rows)
+    is_doubtful = is_whole and not (found.is_nested or (is_numbering and is_sorted))
+    groups = tidied(name, written).at(design.selection.rows)
     return Candidate(design, (name,), groups, is_doubtful=is_doubtful)
 
 
-def _text_candidates(design: Design, column: str) -> Iterator[Candidate | None]:
-    written, rows = written_groups(design.table, column), design.selection.rows
-    readings = [(column, written)]
+def _judge_reading(design: Design, reading: Reading, groups: Partition) -> Candidate | None:
+    is_whole = reading == Reading(reading.column)
+    if len(groups.names) == len(groups.codes):
+        return None
+    if not is_whole and all(map(naming.is_piece_of_date, groups.names)):
+        return None
+    groups = tidied(reading.column, groups).at(design.selection.rows)
+    known = groups.codes >= 0
+    if not 0 < len(groups.names) < known.sum():
+        return None
+    if is_whole and reading.column == design.table.ident and not naming.names_group(reading.column):
+        # Each of two files may number its rows from 1.
+        sides = crossed(groups.codes[known], design.is_test[known].astype(int))
+        if design.table.test_column and sides.max() + 1 == known.sum():
+            return None
+    return _judge_text(design, str(reading), groups, reading.column if is_whole else "")
+
+
+def _text_candidates(design: Design, column: str) -> list[Candidate]:
+    """The column's values, their first parts, or else a later part that is plainly a group."""
+    written = written_groups(design.table, column)
+
+    def judged(readings: Iterable[tuple[Reading, Partition]]) -> list[Candidate]:
+        return [found for one in readings if (found := _judge_reading(design, *one))]
+
+    whole = judged([(Reading(column), written)])
     is_text = design.table.frame[column].dtype.kind not in "iuf"
-    has_parts = is_text and len(written.names) > 3 and not naming.names_factor(column)
-    if has_parts and not naming.are_quantities(_some_names(written)):
-        readings += shortenings(column, written)
-    for name, groups in readings:
-        is_whole = name == column
-        if len(groups.names) == len(groups.codes):
-            continue
-        if not is_whole and all(map(naming.is_piece_of_date, groups.names)):
-            continue
-        groups = tidied(column, groups).at(rows)
-        if 0 < len(groups.names) < np.count_nonzero(groups.codes >= 0):
-            yield _judge_text(design, name, groups, column if is_whole else "")
+    if not is_text or len(written.names) < 4 or naming.names_factor(column):
+        return whole
+    if naming.are_quantities(_some_names(written)):
+        return whole
+    if found := whole + judged(shortenings(column, written)):
+        return found
+    if len(written.names) < 0.75 * len(written.codes):
+        return []
+    return [
+        one
+        for one in judged(later_parts(column, written))
+        if not one.is_doubtful
+        and one.count > 1
+        and (one.is_nested or naming.names_group(naming.shared_word(_some_names(one.groups))))
+    ]
 
 
-def free_columns(table: "Table", study: "Study") -> list[str]:
+def free_columns(table: Table, study: Study) -> list[str]:
     """Those to which the user has given no other role."""
     taken = [*study.by, *(study.features or ()), *study.include]
     taken += filter(None, [study.test and study.test.column, table.test_column])
@@ -256,7 +304,7 @@ def free_columns(table: "Table", study: "Study") -> list[str]:
     return [name for name in table.frame.columns if normalize_name(name) not in keys]
 
 
-def find_candidates(design: Design, study: "Study") -> list[Candidate]:
+def find_candidates(design: Design, study: Study) -> list[Candidate]:
     """In the order of the table's columns, whether or not they allow a split."""
     found: list[Candidate | None] = []
     texts = {*design.table.categories, design.table.ident}
@@ -264,7 +312,7 @@ def find_candidates(design: Design, study: "Study") -> list[Candidate]:
         if naming.names_class_detail(name) and not naming.names_group(name):
             continue
         found += _text_candidates(design, name) if name in texts else [_judge_numbers(design, name)]
-    candidates = list(filter(None, found))
+    candidates = [one for one in found if one and one.count]
 
     def is_covariate(one: Candidate) -> bool:
         """Numbers that only change from group to group, such as the size of a litter."""

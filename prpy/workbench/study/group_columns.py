@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from prpy.workbench.study.group_names import names_group
+from prpy.io.spreadsheet.layout import is_identifier_name
+from prpy.workbench.study.group_names import MANY, names_group
 
 if TYPE_CHECKING:
     from prpy.workbench.study.table import Table
 
 _SHORTENED = re.compile(r"(.+) without its last (?:part|(\d{1,2}) parts)", re.DOTALL)
+_PICKED = re.compile(r"part ([1-9]\d?) of (.+)", re.DOTALL)
+_PART = re.compile(r"[^\W\d_]+\d*|\d+")
 # After a separator, or where a letter follows a digit.
 _LAST_PART = re.compile(r"(.*[^\W_])[\W_]+(?:[^\W\d_]+\d*|\d+)[\W_]*|(.*\d)[^\W\d_]+\d*", re.DOTALL)
 _MAX_PARTS = 8
@@ -45,25 +48,32 @@ class Partition(NamedTuple):
         return np.append(self.names, "")[self.codes]
 
 
-def _parse(table: "Table", name: str) -> tuple[str, int]:
-    if name not in table.frame.columns and (match := _SHORTENED.fullmatch(name)):
-        return table.column(match[1]), int(match[2] or 1)
-    return table.column(name), 0
+class Reading(NamedTuple):
+    """A column, without some last parts of its values, or only the part with this number."""
+
+    column: str
+    dropped: int = 0
+    part: int = 0
+
+    def __str__(self) -> str:
+        if self.dropped:
+            ending = "part" if self.dropped == 1 else f"{self.dropped} parts"
+            return f"{self.column} without its last {ending}"
+        return f"part {self.part} of {self.column}" if self.part else self.column
 
 
-def _shortened_name(column: str, parts: int) -> str:
-    ending = "part" if parts == 1 else f"{parts} parts"
-    return f"{column} without its last {ending}" if parts else column
+def reading_of(table: "Table", name: str) -> Reading:
+    if name not in table.frame.columns:
+        if match := _SHORTENED.fullmatch(name):
+            return Reading(table.column(match[1]), dropped=int(match[2] or 1))
+        if match := _PICKED.fullmatch(name):
+            return Reading(table.column(match[2]), part=int(match[1]))
+    return Reading(table.column(name))
 
 
 def source_column(table: "Table", name: str) -> str:
     """The column that a grouping reads: 'cell' for 'cell without its last part'."""
-    return _parse(table, name)[0]
-
-
-def grouping_name(table: "Table", name: str) -> str:
-    """The name with the column's own spelling."""
-    return _shortened_name(*_parse(table, name))
+    return reading_of(table, name).column
 
 
 def _spelling_key(name: str) -> str:
@@ -113,15 +123,27 @@ def written_groups(table: "Table", column: str) -> Partition:
     return Partition(codes, names)
 
 
-def shortenings(column: str, groups: Partition) -> Iterator[tuple[str, Partition]]:
-    """The coarser groups, with their names, that are left as the values lose their last parts."""
+def shortenings(column: str, groups: Partition) -> Iterator[tuple[Reading, Partition]]:
+    """The coarser groups that are left as the values lose their last parts."""
     for parts in range(1, _MAX_PARTS + 1):
         shorter = _without_last_part(groups)
         if np.mean(shorter.labels != groups.labels) < 0.8 * np.mean(groups.codes >= 0):
             return
         if len(shorter.names) < len(groups.names):
-            yield _shortened_name(column, parts), shorter
+            yield Reading(column, dropped=parts), shorter
         groups = shorter
+
+
+def _only_part(groups: Partition, parts: Sequence[list[str]], number: int) -> Partition:
+    names = np.array([one[min(number, len(one)) - 1] if one else "?" for one in parts], object)
+    return Partition(groups.codes, names).merged(names)
+
+
+def later_parts(column: str, groups: Partition) -> Iterator[tuple[Reading, Partition]]:
+    """The groups by each part of the values but the first, such as 'dish2' of 'cell17_dish2'."""
+    parts = [*map(_PART.findall, groups.names)]
+    for number in range(2, min(_MAX_PARTS, *map(len, parts)) + 1):
+        yield Reading(column, part=number), _only_part(groups, parts, number)
 
 
 def tidied(column: str, groups: Partition) -> Partition:
@@ -145,10 +167,12 @@ def combined(partitions: Sequence[Partition]) -> Partition:
 def read_groups(table: "Table", names: Sequence[str], rows: np.ndarray) -> Partition:
     """The groups that these columns form together among these rows."""
     partitions = []
-    for column, parts in (_parse(table, name) for name in names):
+    for column, dropped, part in (reading_of(table, name) for name in names):
         groups = written_groups(table, column)
-        for _ in range(parts):
+        for _ in range(dropped):
             groups = _without_last_part(groups)
+        if part:
+            groups = _only_part(groups, [*map(_PART.findall, groups.names)], part)
         partitions.append(tidied(column, groups).at(rows))
     return combined(partitions)
 
@@ -156,3 +180,16 @@ def read_groups(table: "Table", names: Sequence[str], rows: np.ndarray) -> Parti
 def group_labels(table: "Table", columns: Sequence[str], rows: np.ndarray) -> np.ndarray:
     """For these rows, a name for the combination of their values; '' if one is missing."""
     return read_groups(table, columns, rows).labels
+
+
+def likely_groupings(table: "Table") -> tuple[str, ...]:
+    """The columns that are named like a group or have more than ten values, which recur."""
+    names = (*table.categories, *filter(None, [table.ident]))
+    sizes = {name: table.frame[name].nunique() for name in names}
+    candidates = [
+        name
+        for name, size in sizes.items()
+        if 1 < size < table.frame[name].count()
+        and (names_group(name) or is_identifier_name(name) or MANY < size <= len(table.frame) / 2)
+    ]
+    return tuple(sorted(candidates, key=sizes.__getitem__))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
+from string import ascii_lowercase
 
 from prpy.workbench.study.column_names import names_image
 
@@ -44,9 +45,10 @@ _CLASS_DETAIL = re.compile(
 _FACTOR = re.compile(r"\b(line|genotype|strain|variety|drug|compound|tissue|channel|time|year)s?\b")
 _DAY = re.compile(r"\b(date|day|datum|fecha)\b|日期")
 _QUANTITY = re.compile(
-    r"\d ?([munpμ]?(m|g|l|mol)(/\w+)?|%|h|hrs?|hours?|min|days?|weeks?|years?|yrs?|gy|°c?)$"
+    r"\d ?([munpμ ](m|g|l|mol)(/\w+)?|%|h|hrs?|hours?|min|days?|weeks?|years?|yrs?|gy|°c?)$"
     r"|^[<>≤≥(\[]|^-?\d+[.,]\d+$|\d\+$"
 )
+MANY = 10  # values: a factor of a design seldom has more
 _MOST = 0.8
 
 
@@ -116,6 +118,10 @@ def are_consecutive(values: Sequence[str]) -> bool:
     numbers = [int(digits[-1][-9:]) for one in values if (digits := re.findall(r"\d+", one))]
     is_one_series = len({*map(_words, values)}) == 1 and len(numbers) == len(values)
     return is_one_series and max(numbers) - min(numbers) < 2 * len(values)
+
+
+def are_first_letters(values: Sequence[str]) -> bool:
+    return len(values) > 2 and {*map(str.lower, values)} == set(ascii_lowercase[: len(values)])
 
 
 def shared_word(values: Sequence[str]) -> str:

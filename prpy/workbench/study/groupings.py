@@ -2,36 +2,30 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from prpy.core.errors import PrpyError, listed
-from prpy.io.spreadsheet.layout import is_identifier_name
 from prpy.workbench.study.anova import anova_of_cells, crossed
+from prpy.workbench.study.config import Study
 from prpy.workbench.study.group_candidates import (
-    MANY,
     Candidate,
     Design,
     find_candidates,
     free_columns,
     is_evident,
 )
-from prpy.workbench.study.group_columns import group_labels, grouping_name, read_groups
+from prpy.workbench.study.group_columns import read_groups, reading_of
 from prpy.workbench.study.group_names import (
+    MANY,
     Level,
     are_serial,
     group_level,
     names_factor,
-    names_group,
 )
-
-if TYPE_CHECKING:
-    from prpy.workbench.study.config import Study
-    from prpy.workbench.study.selection import Selection
-    from prpy.workbench.study.table import Table
-
-__all__ = ["Grouping", "find_grouping", "group_labels", "likely_groupings"]
+from prpy.workbench.study.selection import Selection, in_test_set
+from prpy.workbench.study.table import Table
 
 _MIN_KNOWN = 0.5  # of the rows: those without a group are left out
 _MAX_NAMESAKE_F = 1.5  # 1 is expected of unrelated groups that share a name
@@ -51,19 +45,6 @@ class Grouping(NamedTuple):
     caveats: tuple[str, ...]
 
 
-def likely_groupings(table: "Table") -> tuple[str, ...]:
-    """The columns that are named like a group or have more than ten values, which recur."""
-    names = (*table.categories, *filter(None, [table.ident]))
-    sizes = {name: table.frame[name].nunique() for name in names}
-    candidates = [
-        name
-        for name, size in sizes.items()
-        if 1 < size < table.frame[name].count()
-        and (names_group(name) or is_identifier_name(name) or MANY < size <= len(table.frame) / 2)
-    ]
-    return tuple(sorted(candidates, key=sizes.__getitem__))
-
-
 def _formed_by(design: Design, columns: Sequence[str]) -> Candidate:
     groups = read_groups(design.table, columns, design.selection.rows)
     levels = [level for level in map(group_level, columns) if level is not None]
@@ -78,18 +59,37 @@ def _allows_split(grouping: Candidate) -> bool:
     return bool(grouping.groups_per_class.min() > 1 and grouping.known.mean() >= _MIN_KNOWN)
 
 
+def _spares_test_set(grouping: Candidate) -> bool:
+    """Whether the user chose a test set, and no group is both in it and outside it."""
+    is_test, codes = grouping.design.is_test[grouping.known], grouping.codes
+    return bool(is_test.any() and not np.isin(codes[is_test], codes[~is_test]).any())
+
+
+def _gives_interval(grouping: Candidate) -> bool:
+    """Whether no class has a single group in a test set that the user chose."""
+    is_test = grouping.design.is_test[grouping.known]
+    codes, classes = grouping.codes[is_test], grouping.classes[is_test]
+    one_row = np.unique(crossed(codes, classes), return_index=True)[1]
+    return 1 not in np.bincount(classes[one_row])
+
+
 def _leaks(split: Candidate, other: Candidate) -> bool:
     """Whether a split divides other groups whose parts are alike, and do not only share a name."""
     if split.keeps_whole(other):
         return False
     if other.is_nested and other.level < split.level == Level.POSITION:
         return True
-    design, both = split.design, split.known & other.known
-    x, strata = design.x(both, (*split.columns, *other.columns)), design.classes[both]
-    parts, groups = split.groups.codes[both], other.groups.codes[both]
+    x, parts, groups, strata = split.design.examined(split, other)
     if not other.keeps_whole(split):
         strata = crossed(strata, parts)
     return anova_of_cells(x, groups, parts, strata).p < _LEAK_SIGNIFICANCE
+
+
+def _yields(one: Candidate, other: Candidate) -> bool:
+    """Words that are nested in the classes may be subtypes if there are dishes within them."""
+    if not one.is_doubtful or other.is_doubtful:
+        return False
+    return not one.is_nested or (other.level < Level.POSITION and one.keeps_whole(other))
 
 
 def _best(candidates: Sequence[Candidate]) -> Candidate | None:
@@ -98,7 +98,8 @@ def _best(candidates: Sequence[Candidate]) -> Candidate | None:
     To divide groups that are nested in the classes is the worst leak: they give the class away.
     """
     usable = sorted(filter(_allows_split, candidates), key=lambda one: (one.count, one.level))
-    usable = [one for one in usable if not one.is_doubtful] or usable
+    usable = [one for one in usable if not any(_yields(one, other) for other in usable)]
+    usable = [*filter(_gives_interval, usable)] or usable
     coarsest: list[Candidate] = []
     for one in usable:
         if not any(other.keeps_whole(one) and other.known.mean() > 0.9 for other in coarsest):
@@ -128,13 +129,13 @@ def _apart_by_class(chosen: Candidate, by: Sequence[str]) -> Candidate:
         return chosen
     if not is_evident(chosen.effect_in_classes):
         return chosen
-    shared = anova_of_cells(chosen.x, chosen.codes, chosen.classes, chosen.classes)
-    if shared.pooled_f > _MAX_NAMESAKE_F:
+    x, codes, classes = chosen.examined
+    if anova_of_cells(x, codes, classes, classes).pooled_f > _MAX_NAMESAKE_F:
         return chosen
     return _formed_by(chosen.design, (*by, *chosen.columns))
 
 
-def _combinations(candidates: Sequence[Candidate], study: "Study") -> list[Candidate]:
+def _combinations(candidates: Sequence[Candidate], study: Study) -> list[Candidate]:
     """Too few dishes may be enough if each cell line has its own."""
     found = []
     for one in candidates:
@@ -177,23 +178,27 @@ def _confounding(other: Candidate, chosen: Candidate | None) -> str | None:
     return text[0].upper() + text[1:]
 
 
+def _divided(candidates: Sequence[Candidate], chosen: Candidate | None) -> list[Candidate]:
+    """Of the groupings that allow a split, those that this one divides to some effect."""
+    usable = [one for one in candidates if _allows_split(one) and not _spares_test_set(one)]
+    if chosen is None:
+        return [*filter(None, [_best(usable)])]
+    return [
+        one
+        for one in usable
+        if not one.is_doubtful
+        and not chosen.keeps_whole(one)
+        and (
+            (one.keeps_whole(chosen) and not {*one.columns} < {*chosen.columns})
+            or _leaks(chosen, one)
+        )
+    ]
+
+
 def _caveats(candidates: Sequence[Candidate], chosen: Candidate | None) -> tuple[str, ...]:
     """For the groups that the split divides; once for those that amount to the same."""
     others = [one for one in candidates if not one.is_doubtful and not _allows_split(one)]
-    usable = list(filter(_allows_split, candidates))
-    if chosen is None:
-        others += filter(None, [_best(usable)])
-    else:
-        others += [
-            one
-            for one in usable
-            if not one.is_doubtful
-            and not chosen.keeps_whole(one)
-            and (
-                (one.keeps_whole(chosen) and not {*one.columns} < {*chosen.columns})
-                or _leaks(chosen, one)
-            )
-        ]
+    others += _divided(candidates, chosen)
     caveats: dict[Candidate, str] = {}
     for other in others:
         if any(told.keeps_whole(other) and other.keeps_whole(told) for told in caveats):
@@ -221,14 +226,14 @@ def _refuse_unless_split(chosen: Candidate, candidates: Sequence[Candidate]) -> 
     )
 
 
-def find_grouping(table: "Table", study: "Study", selection: "Selection") -> Grouping:
+def find_grouping(table: Table, study: Study, selection: Selection) -> Grouping:
     """The study's groups, or else the coarsest that leave each class on both sides of a split."""
-    design = Design(table, selection)
+    design = Design(table, selection, in_test_set(table, study)[selection.rows])
     candidates = find_candidates(design, study)
     chosen = None
     if study.groups:
-        chosen = _formed_by(design, [grouping_name(table, name) for name in study.groups])
-        if not (study.test or table.test_column):
+        chosen = _formed_by(design, [str(reading_of(table, name)) for name in study.groups])
+        if not design.is_test.any():
             _refuse_unless_split(chosen, candidates)
     elif study.groups is None:
         best = _best([*candidates, *_combinations(candidates, study)])

@@ -135,7 +135,7 @@ def _matrix(table: Table, features: Sequence[str], rows: np.ndarray) -> np.ndarr
     return np.column_stack([column[rows] for column in columns])
 
 
-def _in_test_set(table: Table, study: Study) -> np.ndarray:
+def in_test_set(table: Table, study: Study) -> np.ndarray:
     """For each row, whether it is in a test set that the user chose."""
     test = study.test or (table.test_column and Keep(table.test_column, TEST))
     return choices.passing(table, [test]) if test else np.zeros(len(table.frame), bool)
@@ -176,7 +176,7 @@ def _without_sparse(
 ) -> tuple[tuple[str, ...], list[str]]:
     """The features without those that would cost too many rows, unless named; and a note."""
     is_blank, named = np.isnan(_matrix(table, features, rows)), choices.named_features(table, study)
-    parts = [nlab[rows], _in_test_set(table, study)[rows].astype(np.int64)]
+    parts = [nlab[rows], in_test_set(table, study)[rows].astype(np.int64)]
     is_sparse = sparse_columns(is_blank, np.array([name in named for name in features]), parts)
     counts = compress(zip(features, is_blank.sum(axis=0), strict=True), is_sparse)
     note = (
@@ -200,7 +200,7 @@ def _without_duplicates(
 ) -> tuple[np.ndarray, list[str]]:
     """The rows that take part, with each measurement once; and a note on the others."""
     rows = np.flatnonzero(nlab)
-    rows = rows[np.argsort(_in_test_set(table, study)[rows], kind="stable")]  # test rows give way
+    rows = rows[np.argsort(in_test_set(table, study)[rows], kind="stable")]  # test rows give way
     # Rows that agree in the chosen features may be told apart by the others.
     x = _matrix(table, [*dict.fromkeys([*features, *table.features])], rows)
     is_copy = duplicate_rows(x, nlab[rows])

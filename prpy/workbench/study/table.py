@@ -20,8 +20,8 @@ from prpy.io.tables import find_identifier
 from prpy.workbench.label.objects import cell_text
 from prpy.workbench.options import reading_options
 from prpy.workbench.study.column_names import names_count, names_image, names_measurement, words
+from prpy.workbench.study.group_columns import likely_groupings
 from prpy.workbench.study.group_names import names_group
-from prpy.workbench.study.groupings import likely_groupings
 from prpy.workbench.study.second_file import TRAINING, append_test_rows
 from prpy.workbench.study.spellings import Spellings, merge_spellings
 from prpy.workbench.study.time_columns import is_row_number

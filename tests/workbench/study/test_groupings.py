@@ -1,3 +1,4 @@
+import io
 import itertools
 
 import numpy as np
@@ -7,10 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prpy.core.errors import PrpyError
+from prpy.io.writing import csv_bytes
 from prpy.workbench.study import Keep, Study
 from prpy.workbench.study.anova import anova
+from prpy.workbench.study.group_columns import group_labels
 from prpy.workbench.study.group_names import names_group
-from prpy.workbench.study.groupings import find_grouping, group_labels
+from prpy.workbench.study.groupings import find_grouping
 from prpy.workbench.study.selection import select
 from tests.workbench.study.tables import table
 
@@ -39,8 +42,9 @@ def nested(units=4, effects=("kind unit",), **more):
     return content.assign(unit=content.unit + units * (content.kind == "drug"))
 
 
-def found(content, **choices):
-    opened, study = table(content), Study(by="kind", **choices)
+def found(content, second=None, **choices):
+    opened = table(content, test=None if second is None else io.BytesIO(csv_bytes(second)))
+    study = Study(by="kind", **choices)
     return find_grouping(opened, study, select(opened, study))
 
 
@@ -55,6 +59,7 @@ SPELLINGS = {
     "codes": lambda n: f"K{n}",
     "words": lambda n: PETS[n - 1],
     "dates": lambda n: f"2024-03-{2 * n + 10}",
+    "letters": lambda n: "ABCDEFGH"[n - 1],
     "Chinese": lambda n: f"第{n}组",
 }
 
@@ -69,7 +74,7 @@ def test_nested_groups_are_found_under_any_name(name, spelling, shuffled):
     assert (grouping.columns, count(grouping), grouping.caveats) == ((name,), 8, ())
 
 
-@pytest.mark.parametrize("spelling", ["numbers", "codes", "dates"])
+@pytest.mark.parametrize("spelling", ["numbers", "codes", "dates", "letters"])
 def test_groups_with_both_classes_are_found_by_their_features(spelling):
     def chosen(effects):
         content = design(effects, erä=6)
@@ -149,6 +154,14 @@ def test_names_that_recur_in_every_dish_do_not_divide_the_dishes(effects):
     assert found(content, groups="image").caveats or not effects
 
 
+def test_nested_words_yield_to_dishes_within_them_but_not_to_images():
+    content = nested(2, part=3)
+    content["häkki"] = content.pop("unit").map(SPELLINGS["words"])
+    assert found(content.rename(columns={"part": "image"})).columns == ("häkki",)
+    content["dish"] = content.häkki + content.pop("part").astype(str)
+    assert found(content).columns == ("dish",)
+
+
 def test_wells_recur_on_every_plate():
     content = design(["plate", "plate kind well"], plate=6, well=2)
     content["well"] = content.kind.map({"ctl": "A", "drug": "B"}) + content.well.astype(str)
@@ -196,6 +209,27 @@ def test_groups_inside_an_identifier(pattern, parts):
     grouping = found(content)
     assert (grouping.columns, count(grouping)) == ((f"name without its last {parts}",), 8)
     assert np.array_equal(found(content, groups=grouping.columns).labels, grouping.labels)
+
+
+def test_a_group_in_a_later_part_of_an_identifier():
+    content = nested()
+    content["name"] = [f"cell{row}_m{unit}_left.tif" for row, unit in content.pop("unit").items()]
+    grouping = found(content)
+    assert (grouping.columns, count(grouping)) == (("part 2 of name",), 8)
+    assert np.array_equal(found(content, groups="part 2 of NAME").labels, grouping.labels)
+
+
+def test_a_chosen_test_set_gets_groups_that_give_an_interval():
+    content = design(["plate"], plate=3, dish=2).assign(side=lambda c: (c.plate == 3).map(str))
+    content["dish"] = content.groupby(["kind", "plate", "dish"]).ngroup()
+    test = Keep("side", "True")
+    assert found(content, test=test)[::2] == (("dish",), ())
+    assert found(content, test=test, groups="none").caveats == ()
+
+
+def test_two_files_that_both_count_their_rows_have_no_groups():
+    first, second = (design(seed=seed).assign(cell_id=range(20)) for seed in (0, 1))
+    assert found(first, second) == ((), None, ())
 
 
 def test_identifiers_that_hold_no_groups():
