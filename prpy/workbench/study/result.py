@@ -15,7 +15,7 @@ from prpy.evaluate.roc.curves import error_rates
 from prpy.workbench.study import breakdown
 from prpy.workbench.study.choices import default_positive
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.groupings import group_labels
+from prpy.workbench.study.group_columns import group_labels
 from prpy.workbench.study.headline import headline, verdict
 from prpy.workbench.study.permutation import p_values
 from prpy.workbench.study.prediction import prediction_frame
