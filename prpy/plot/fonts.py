@@ -97,7 +97,7 @@ def text_width(text: str, families: tuple[str, ...]) -> float:
 
 @lru_cache(maxsize=8192)
 def _advance(character: str, families: tuple[str, ...]) -> float:
-    for font in map(font_of, families):
+    for font in map(_font_of, families):
         if font.get_char_index(ord(character)):
             font.clear()
             font.set_size(100, 72)

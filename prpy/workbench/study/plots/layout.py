@@ -190,7 +190,8 @@ def drawn(found: Fit, style: Style, fonts: Fallback, subject: str) -> "Figure":
     margins = 2 * GAP * scale * style.axis_size
     width = layout.width + margins if style.width is None else style.width * MM
     height = layout.height + margins if style.height is None else style.height * MM
-    figure = Figure((width / 72, height / 72), layout="none")
+    figure = Figure((width / 72, height / 72))
+    figure.set_layout_engine("none")
     layout.draw(figure, (width - layout.width) / 2, (height - layout.height) / 2)
     for note in filter(None, [*notes, fonts.missing and _NO_FONT]):
         add_note(figure, note)
