@@ -36,25 +36,37 @@ def pressing(app: Workbench, role: str, name: str) -> float:
     return timed(app, app.page.get_by_role(role, name=name).click)
 
 
+def training(app: Workbench) -> float:
+    return timed(app, app.train)
+
+
 def report(title: str, times: list[float]) -> None:
     row(title, median(times), max(times))
 
 
 def measure(app: Workbench, path: Path) -> None:
     header("Change", "Median", "Slowest")
-    upload = partial(app.page.locator("input[type=file]").set_input_files, path)
+    upload = partial(app.page.locator("input[type=file]").first.set_input_files, path)
     report("Upload and read", [timed(app, upload)])
-    app.choose("Tell apart", "2DG vs Control vs Cyanide")
+    classes = ["2DG vs the rest", "Control vs the rest", "All classes"]
+    report("Another task", [choosing(app, "Tell apart", option) for option in classes])
+    app.unfold("Classes of unequal size")
     app.choose(tuning := "Tune the thresholds for", "Balanced accuracy")
-    report("Train a tuned forest", [pressing(app, "button", "Train and test")])
+    report("Train a tuned forest", [training(app)])
     new = ["Macro F1", "Class shares, without a search", "None"]
     report("Another tuning metric", [choosing(app, tuning, option) for option in new])
     report("Back to an earlier result", [choosing(app, tuning, option) for option in new])
-    tabs = ["Important features", "Compare", "Settings", "Table", "Download", "Performance"]
+    tabs = ["Features", "Settings", "Download", "Table", "Compare", "History", "Performance"]
     report("Another tab", [pressing(app, "tab", name) for name in tabs])
-    app.page.get_by_role("button", name="Font sizes").click()
-    larger = partial(app.page.get_by_role("slider", name="Axis font size").press, "ArrowRight")
-    report("Font size", [timed(app, larger) for _ in range(5)])
+    app.unfold("Fonts and size of the figures")
+    sizes = [partial(app.type, "Axis font size", str(size)) for size in range(12, 17)]
+    report("Font size", [timed(app, larger) for larger in sizes])
+    app.choose("Example", "iris")
+    report("Train a tuned forest on iris", [training(app)])
+    app.unfold("Further tests, and the seed")
+    app.type("Permutations for a p-value", "100000")
+    app.press("Train and test")
+    report("Stop", [pressing(app, "button", "Stop")])
 
 
 print_setup()

@@ -21,17 +21,27 @@ FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-first-run",
 ]
+WINDOW = {"viewport": {"width": 1440, "height": 1000}, "reduced_motion": "reduce"}
 UNFOLDED = """text => [...document.querySelectorAll('details[open]')].some(one =>
     one.querySelector('summary').innerText.includes(text) && !one.getAnimations().length)"""
+ENTRIES = """side => Object.fromEntries([...side.querySelectorAll('[class*=st-key-choice]')].map(
+    one => [[...one.classList].find(name => name.startsWith('st-key')), [one.textContent,
+        ...[...one.querySelectorAll('input')].map(box => [box.value, box.checked])]]))"""
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 
 
 @contextlib.contextmanager
-def running_app(*launcher, **options):
+def running_app(*launcher, port=0, **options):
     """The address of a server of its own. ``launcher`` replaces ``-m prpy``."""
-    command = [sys.executable, *(launcher or ["-m", "prpy"]), "app", "--port", "0", "--no-browser"]
+    command = [
+        sys.executable,
+        *(launcher or ["-m", "prpy"]),
+        "app",
+        f"--port={port}",
+        "--no-browser",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())
@@ -46,17 +56,17 @@ def running_app(*launcher, **options):
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(language="en-US"):
     from playwright.sync_api import sync_playwright
 
     assert CHROMIUM, "there is no chromium on the PATH"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[*FLAGS, f"--lang={language}"]
+        )
         with contextlib.closing(browser):
             # One context for all pages, so that Streamlit's scripts are compiled once.
-            yield browser.new_context(
-                viewport={"width": 1440, "height": 1000}, reduced_motion="reduce"
-            )
+            yield browser.new_context(locale=language, **WINDOW)
 
 
 class Workbench:
@@ -97,11 +107,18 @@ class Workbench:
             self.page.wait_for_timeout(10)
         self.page.wait_for_function(SETTLED)
 
-    def upload(self, path):
-        with self.page.expect_file_chooser() as opened:
-            self.page.get_by_test_id("stFileUploaderDropzone").click()
+    def upload(self, path, label="A CSV, TSV or Excel file"):
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
         with self.redrawing():
-            opened.value.set_files(path)
+            box.locator("input[type=file]").set_input_files(path)
+
+    def train(self, button="Train and test"):
+        self.press(button)
+        self.finish()
+
+    def finish(self):
+        self.page.locator(".st-key-running").wait_for(state="detached", timeout=300_000)
+        self.page.wait_for_function(SETTLED)
 
     def press(self, name, role="button"):
         with self.redrawing():
@@ -117,7 +134,7 @@ class Workbench:
         self.page.wait_for_function(UNFOLDED, arg=text)
 
     def field(self, label):
-        return self.page.locator(f'input[aria-label$="{label}"]')
+        return self.page.locator(f'input[aria-label="{label}"], input[aria-label$=". {label}"]')
 
     def choose(self, label, option):
         self.field(label).scroll_into_view_if_needed()
@@ -137,6 +154,10 @@ class Workbench:
         self.field(label).fill(text)
         with self.redrawing():
             self.field(label).press("Enter")
+
+    def entries(self):
+        """What every control at the side shows, also in a closed expander."""
+        return self.page.get_by_test_id("stSidebarUserContent").evaluate(ENTRIES)
 
     def download(self, name, folder):
         with self.page.expect_download() as started:
@@ -160,5 +181,5 @@ if __name__ == "__main__":  # a quick check of whichever prpy is installed
     with running_app() as address, chromium() as browser:
         workbench = Workbench(browser, address)
         workbench.press("Open iris")
-        workbench.press("Train and test")
+        workbench.train()
         assert float(workbench.numbers()[0]) > 0.9, workbench.text()

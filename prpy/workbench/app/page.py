@@ -1,99 +1,93 @@
 """The page: the choices at the side, and the table or the result in the middle."""
 
-import logging
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
-from prpy.core.errors import PrpyError, counted
-from prpy.workbench.app import data_options, model_options
+from prpy.workbench.app import results
+from prpy.workbench.app.comparing import show_comparison, show_history, show_splits
 from prpy.workbench.app.display import say, showing_errors
+from prpy.workbench.app.downloads import offer_downloads
+from prpy.workbench.app.history import Entry
 from prpy.workbench.app.overview import show_table, show_welcome
-from prpy.workbench.app.results import show_result
-from prpy.workbench.app.table_input import choose_table
-from prpy.workbench.study import Study, Table, chosen_features, class_sizes
-from prpy.workbench.study.history import History
+from prpy.workbench.app.predicting import show_prediction
+from prpy.workbench.app.session import Session, current_session
+from prpy.workbench.app.sidebar import Plan, choose_plan
+from prpy.workbench.app.top_bar import show_top_bar, update_results
+from prpy.workbench.app.training import POOL
+
+Views = dict[str, Callable[[], None]]
 
 
-def _choose_study(table: Table, key: str) -> Study:
-    """Draws every step even after a wrong choice, since a widget left out forgets its value."""
-    st.subheader("2. Classes")
-    filters = data_options.choose_filters(table, key)
-    by = data_options.choose_class_columns(table, key, filters)
-    fields: dict[str, Any] = {"filters": filters, "by": by}
-    problem = None
-    try:
-        fields |= data_options.choose_task(class_sizes(table, by, filters), key)
-    except PrpyError as error:
-        problem = error
-    st.subheader("3. Features")
-    fields |= data_options.choose_features(table, key)
-    st.subheader("4. Test")
-    fields |= model_options.choose_testing(table, key)
-    st.subheader("5. Classifier")
-    fields |= model_options.choose_classifier()
-    if problem:
-        raise problem
-    return Study(**fields)
+def _forget_set_aside(session: Session, plan: Plan) -> None:
+    session.study = plan.study
+    session.source = replace(plan.source, test=session.source.test)
 
 
-def _update_result(history: History, table: Table, study: Study, *, pressed: bool) -> None:
-    """Put the study's result on show: at once if it is known, and else when asked to train."""
-    state, features = st.session_state, chosen_features(table, study)
-    result = history.cached(table, study)
-    # Remembered, so that a click elsewhere during the training does not withdraw the request.
-    if pressed:
-        state.asked = table, study
-    if result is None and state.get("asked") == (table, study):
-        try:
-            with st.spinner("Training and testing", show_time=True):
-                result = history.run(table, study)
-        except Exception:
-            state.asked = None
-            raise
-    state.asked = None
-    if result is not None:
-        history.show(result)
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="start"):
-        st.button("Train and test", type="primary", on_click=lambda: state.update(train=True))
-        plan = f"{study.task}: {study.classifier.title} on {counted(len(features), 'feature')}."
-        is_stale = history.current is not None and history.current.table is table
-        say(plan + " The result below is from before your last change." * is_stale, "plain")
+def _show_set_aside(session: Session, plan: Plan) -> None:
+    if plan.aside:
+        with st.container(horizontal=True, vertical_alignment="center", key="aside"):
+            say(" ".join([*plan.aside, "Such a choice returns when it applies again."]), "plain")
+            st.button("Forget it", on_click=_forget_set_aside, args=(session, plan))
 
 
-def _workbench() -> None:
-    history = st.session_state.setdefault("history", History())
-    pressed = st.session_state.pop("train", False)
-    top, opened, study = st.container(key="top"), None, None
-    st.sidebar.subheader("1. Table")
-    with top, showing_errors(), st.sidebar:
-        opened = choose_table()
-    if opened is None:
-        show_welcome()
-        return
-    table, key = opened
-    with top, showing_errors():
-        with st.sidebar:
-            study = _choose_study(table, key)
-        _update_result(history, table, study, pressed=pressed)
-    if history.current is None or history.current.table is not table:
-        show_table(table, study)
-        return
-    with st.container(key="result" if history.current.study == study else "stale"):
-        show_result(history, key)
+def _result_views(session: Session, shown: Entry) -> Views:
+    return {
+        "Performance": lambda: results.show_performance(session, shown.result),
+        "Features": lambda: results.show_importance(session, shown.result),
+        "Settings": lambda: results.show_settings(shown.result),
+        "Download": lambda: offer_downloads(session, shown.result),
+    }
+
+
+def _other_views(session: Session, plan: Plan, shown: Entry | None) -> Views:
+    views: Views = {"Table" if plan.table else "Start": lambda: _show_start(session, plan)}
+    if session.history.entries:
+        views["Compare"] = lambda: show_comparison(session, plan)
+        views["History"] = lambda: show_history(session, shown)
+    return views | {"Predict": lambda: show_prediction(session, shown)}
+
+
+def _show_start(session: Session, plan: Plan) -> None:
+    if plan.table:
+        show_table(plan, plan.table)
+    else:
+        show_welcome(session)
+
+
+def _show_tabs(views: Views, of_result: Views, dimming: str) -> None:
+    """Only the open tab is drawn. It stays open when others come, unless a result is the first."""
+    tabs = st.tabs(list(views), key=f"view {next(iter(views))}", on_change="rerun")
+    for tab, (name, show) in zip(tabs, views.items(), strict=True):
+        if tab.open:
+            key = f"{dimming}_view" if name in of_result else None
+            with tab, st.container(key=key), showing_errors():
+                show()
+
+
+def _workbench(session: Session) -> None:
+    plan = choose_plan(session)
+    current = update_results(session, plan)
+    with st.container(key="top", gap="xsmall"):
+        show_top_bar(session, plan, current)
+    with st.container():  # keeps what follows in its place
+        _show_set_aside(session, plan)
+    shown = session.history.entries.get(session.shown or 0)
+    shown = shown if shown and shown.source.file == plan.source.file else None
+    dimming = "current" if current else "stale"
+    with st.container(key=dimming):
+        if shown:
+            results.show_headline(shown.result)
+            show_splits(session, plan, shown)
+    of_result = _result_views(session, shown) if shown else {}
+    _show_tabs(of_result | _other_views(session, plan, shown), of_result, dimming)
 
 
 def show_page() -> None:
-    st.set_page_config("prpy workbench", "🔬", "wide", initial_sidebar_state=360)
+    st.set_page_config("prpy workbench", "🔬", "wide", initial_sidebar_state=330)
     st.html(Path(__file__).with_name("page.css"))
-    try:
-        _workbench()
-    except Exception as error:
-        logging.getLogger(__name__).exception("The page could not be drawn.")
-        say(
-            f"This went wrong in prpy itself ({type(error).__name__}). Try other choices. "
-            "The terminal has the details for a bug report.",
-            "problem",
-        )
+    with showing_errors():
+        _workbench(current_session())
+    POOL.keep_warm()

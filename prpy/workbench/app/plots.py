@@ -1,33 +1,59 @@
-"""The figures on the page, and their font sizes."""
+"""The figures on the page, and their fonts and size."""
 
 import threading
+from dataclasses import replace
 
 import streamlit as st
 
-from prpy.workbench.app.display import session_cached
-from prpy.workbench.study import Result, Style, figure_bytes, figures
+from prpy.workbench.app.display import say, show_notes
+from prpy.workbench.app.form import Form
+from prpy.workbench.app.messages import LABELS, with_controls
+from prpy.workbench.app.session import Session
+from prpy.workbench.study import Result, Style, draw_figure, figure_bytes, figure_notes
+from prpy.workbench.study.style import DPI_LIMITS, SIZE_LIMITS
 
 # Matplotlib's settings belong to the whole process, and every click has its own thread.
 MATPLOTLIB_LOCK = threading.Lock()
-_DEFAULTS = Style()
-_CACHE_SIZE = 8  # sets of figures
+_MILLIMETRES = float(SIZE_LIMITS[0]), float(SIZE_LIMITS[1])
+_LIMITS: dict[str, tuple[float, float]] = {
+    "axis_size": (4.0, 40.0),
+    "legend_size": (4.0, 40.0),
+    "top": (1, 200),
+    "width": _MILLIMETRES,
+    "height": _MILLIMETRES,
+    "dpi": DPI_LIMITS,
+}
 
 
-def choose_style() -> Style:
-    popover = st.popover("Font sizes", icon=":material/format_size:", key="style")
-    with popover.container(horizontal=True, width=560, gap="medium"):
-        return Style(
-            st.slider("Axis font size", 6, 24, int(_DEFAULTS.axis_size)),
-            st.slider("Legend font size", 6, 24, int(_DEFAULTS.legend_size)),
-            st.slider("Features shown", 1, 60, _DEFAULTS.top),
-        )
+def choose_style(session: Session) -> bool:
+    """Whether all entries are valid."""
+
+    def choose(name: str, limits: tuple[float, float]) -> None:
+        def apply(value: float | None) -> None:
+            session.style = replace(session.style, **{name: value})  # type: ignore[arg-type]
+
+        looks = {"placeholder": "Automatic"} if getattr(Style(), name) is None else {}
+        form.number(LABELS[name], getattr(session.style, name), limits, apply, **looks)
+
+    with Form(session, "style") as form, st.expander("Fonts and size of the figures"):
+        row = st.container(horizontal=True)
+        for name, limits in _LIMITS.items():
+            with row.container(width=150):
+                choose(name, limits)
+    for problem in form.problems.values():
+        say(problem, "problem")
+    return not form.problems
 
 
-def show_figure(result: Result, name: str, style: Style) -> None:
-    """Only the figures in view are rendered, and each just once."""
-    with MATPLOTLIB_LOCK:
-        key = result, style
-        drawn, rendered = session_cached("drawn", key, lambda: (figures(*key), {}), _CACHE_SIZE)
-        if name not in rendered:
-            rendered[name] = figure_bytes(drawn[name], "svg").decode()
-    st.image(rendered[name], alt=f"{name} figure")
+def show_figure(session: Session, result: Result, name: str) -> None:
+    """Only the figures in view are drawn, and each just once."""
+    style = session.style
+
+    def drawn() -> tuple[str, tuple[str, ...]]:
+        with MATPLOTLIB_LOCK:
+            figure = draw_figure(result, name, style)
+            return figure_bytes(figure, "svg").decode(), figure_notes(figure)
+
+    svg, notes = session.figures.get((result, name, style), drawn)
+    st.image(svg, alt=f"{name} figure")
+    show_notes([with_controls(note) for note in notes])

@@ -1,34 +1,38 @@
-"""A result: its headline numbers, what may bias them, and tabs for the rest."""
+"""A result: what was tested, its numbers, what may bias them, and its figures."""
 
 from html import escape
 
 import streamlit as st
 
-from prpy.core.errors import counted
 from prpy.workbench.app.display import say, show_metric_table, show_notes
-from prpy.workbench.app.downloads import offer_downloads
-from prpy.workbench.app.overview import show_table
+from prpy.workbench.app.messages import control
 from prpy.workbench.app.plots import choose_style, show_figure
-from prpy.workbench.study import OVERALL, Result, Style, comparison, metric_tables, settings_table
-from prpy.workbench.study.history import History
+from prpy.workbench.app.session import Session
+from prpy.workbench.study import (
+    OVERALL,
+    Result,
+    classifier_table,
+    group_table,
+    importance_table,
+    metric_tables,
+    settings_table,
+)
 
 _MEANINGS = {
     "accuracy": "Share of the test rows that got the right class",
     "balanced_accuracy": "The same, with every class counting equally",
     "f1": "Precision and recall in one, averaged over the classes",
-    "auc": "How well the classes are ranked; 0.5 is chance",
+    "auc": "How well the classes are ranked",
 }
 
 
-def _card(metric: str, result: Result, previous: Result | None) -> str:
+def _card(metric: str, result: Result) -> str:
     score, tuned = result.score(metric), metric == result.study.tune
-    lines = [f"95% interval {score.interval or 'unknown'}"]
+    lines = [f"95% interval {score.interval or 'unknown'}", f"Chance {result.chance(metric):.3f}"]
+    if (p_value := result.p_values.get(metric)) is not None:
+        lines[-1] += f", p = {p_value:.3g}"
     if validated := result.validation.get(metric):
         lines.append(f"Cross-validated {validated}")
-    if previous is not None and previous.table is result.table:
-        change = score.value - (before := previous.score(metric)).value
-        remark = f"{change:+.3f}" if previous.classes == result.classes else "another task"
-        lines.append(f"Previous {before.number} ({remark})")
     return (
         f'<div class="card{" tuned" * tuned}" id="{metric}">'
         f"<div>{OVERALL[metric]}{' <mark>tuned</mark>' * tuned}</div><b>{score.number}</b>"
@@ -37,86 +41,46 @@ def _card(metric: str, result: Result, previous: Result | None) -> str:
     )
 
 
-def _show_grouping(history: History, result: Result, key: str) -> None:
-    if ungrouped := history.ungrouped(result):
-        before, after = (one.score("balanced_accuracy") for one in (ungrouped, result))
-        say(
-            f"Balanced accuracy is {after} with each {result.study.groups!r} kept together, and "
-            f"{before} when split row by row. Expect the first on new data.",
-            "note",
-        )
-    if result.groupings:
-        column = result.groupings[0]
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Split by groups and compare",
-                on_click=lambda: st.session_state.update({f"groups {key}": column, "train": True}),
-            )
-            say(f"Trains again with each {column!r} kept together.")
+def show_headline(result: Result) -> None:
+    with st.container(gap="xxsmall"):
+        many = len(result.classes) > 4
+        say(f"{len(result.classes)} classes" if many else " vs ".join(result.classes), "title")
+        for line in result.headline:
+            say(line)
+    for caveat in result.caveats:
+        say(caveat, "caveat")
+    st.html(f'<div class="cards">{"".join(_card(metric, result) for metric in OVERALL)}</div>')
+    say(result.verdict, "name")
+    show_notes(result.notes)
 
 
-def _show_performance(result: Result, style: Style) -> None:
-    for column, name in zip(st.columns(2), ("confusion", "roc"), strict=True):
-        with column:
-            show_figure(result, name, style)
+def show_performance(session: Session, result: Result) -> None:
+    show_metric_table(classifier_table(result))
+    with st.container(horizontal=True, key="figures"):
+        for name in ("confusion", "roc"):
+            with st.container():
+                show_figure(session, result, name)
+    choose_style(session)
     with st.container(horizontal=True, gap="medium"):
-        for table in metric_tables(result)[1:]:
+        for table in [*metric_tables(result)[1:], group_table(result)]:
             show_metric_table(table)
     say(f"{result.contingency.method}.")
 
 
-def _show_importance(result: Result, style: Style) -> None:
-    if not result.training.importances:
-        say("No importance was measured. Allow a shuffle per feature, under step 4.", "note")
+def show_importance(session: Session, result: Result) -> None:
+    if (table := importance_table(result)) is None:
+        say(f"No importance was measured. Allow one or more {control('shuffles')}.", "note")
         return
-    show_figure(result, "importance", style)
+    show_figure(session, result, "importance")
+    choose_style(session)
     say(
         "Permutation shows how much worse the classifier does when a feature is shuffled. Features "
         "that resemble each other share the credit, so each may seem to matter little."
         + " Impurity also rewards features that are only noise."
-        * ("impurity" in result.training.importances)
+        * ("impurity" in result.importances)
     )
+    show_metric_table(table)
 
 
-def _show_comparison(result: Result, previous: Result | None, style: Style) -> None:
-    if previous is None:
-        say("Change a choice and train again, to see both results side by side.", "note")
-        return
-    show_metric_table(comparison(previous, result))
-    compared = {"Previous": previous, "Now": result}
-    for column, (title, one) in zip(st.columns(2), compared.items(), strict=True):
-        with column:
-            say(title, "name")
-            for name in ("confusion", "roc"):
-                show_figure(one, name, style)
-
-
-def show_result(history: History, key: str) -> None:
-    result, previous = history.current, history.previous
-    assert result is not None
-    with st.container(gap="xxsmall"):
-        say(" vs ".join(result.classes), "title")
-        say(
-            f"{result.table.name} · {result.study.classifier.title} on "
-            f"{counted(len(result.features), 'feature')} · trained on "
-            f"{len(result.sample.train):,} rows, tested on {len(result.sample.test):,} others"
-        )
-    st.html(f'<div class="cards">{"".join(_card(m, result, previous) for m in OVERALL)}</div>')
-    with st.container():  # keeps the tabs in their place, with or without notes
-        show_notes(result.notes)
-        _show_grouping(history, result, key)
-    with st.container(key="views"):
-        style = choose_style()
-        views = {
-            "Performance": lambda: _show_performance(result, style),
-            "Important features": lambda: _show_importance(result, style),
-            "Compare": lambda: _show_comparison(result, previous, style),
-            "Settings": lambda: show_metric_table(settings_table(result), "words"),
-            "Table": lambda: show_table(result.table, result.study),
-            "Download": lambda: offer_downloads(result, style),
-        }
-        tabs = st.tabs(list(views), key="view", on_change="rerun")
-        for tab, show in zip(tabs, views.values(), strict=True):
-            if tab.open:
-                with tab:
-                    show()
+def show_settings(result: Result) -> None:
+    show_metric_table(settings_table(result), "words")

@@ -16,6 +16,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
+from prpy.workbench.app.training import POOL
+
 # These rank above the user's files and environment variables.
 _OPTIONS = {
     "browser.gatherUsageStats": False,
@@ -24,6 +26,7 @@ _OPTIONS = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
     "global.developmentMode": False,
+    "global.disableWidgetStateDuplicationWarning": True,  # a Form gives both on purpose
     "logger.hideWelcomeMessage": True,
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # a full collection after each click delays the next one
@@ -98,15 +101,16 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         on_ready()
         yield
+        POOL.close()
 
     load_config_options(_OPTIONS)
     _load_libraries()
     script = Path(__file__).with_name("entry.py")
     app = st.App(script, lifespan=lifespan, middleware=[Middleware(LocalOnly)])
-    # Without pings, a long training that keeps the server busy cannot drop the connection.
+    # Without pings, reading a large table that keeps the server busy cannot drop the connection.
     config = uvicorn.Config(
         app, log_level="warning", ws_ping_interval=None, timeout_graceful_shutdown=1
     )
-    # Uvicorn passes Ctrl-C on once it has stopped. Python's own handler would wait for a training.
+    # Uvicorn passes Ctrl-C on once it has stopped. Python's own handler would wait for a redraw.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     uvicorn.Server(config).run([listener])

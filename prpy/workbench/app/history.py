@@ -1,0 +1,89 @@
+"""The results of a session, so that nothing is trained twice and any two can be compared."""
+
+from dataclasses import dataclass, replace
+
+from prpy.workbench.app.source import Source
+from prpy.workbench.study import TUNINGS, Result, Study, can_reuse, run_study
+from prpy.workbench.study.training import same_training
+
+MAX_ENTRIES = 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    source: Source
+    result: Result
+
+    @property
+    def name(self) -> str:
+        return f"Result {self.number}"
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.result.study.classifier.title}"
+
+    @property
+    def changed_settings(self) -> str:
+        """The classifier's settings that are not at their defaults, and the tuning."""
+        study = self.result.study
+        values = {one: getattr(study.classifier, one.name) for one in study.classifier.settings()}
+        changed = [f"{one.label}: {value}" for one, value in values.items() if value != one.default]
+        changed += [f"Tuned for: {TUNINGS[study.tune]}"] * (study.tune != "none")
+        return "; ".join(changed)
+
+    def with_positive(self, positive: str | None) -> "Entry":
+        """The same result, about another of its two classes."""
+        result = self.result
+        if positive == result.study.positive:
+            return self
+        study = replace(result.study, positive=positive)
+        return replace(self, result=run_study(result.table, study, result))
+
+
+class History:
+    """``entries`` by number, with the one that was seen longest ago first."""
+
+    def __init__(self) -> None:
+        self.entries: dict[int, Entry] = {}
+        self.count = 0
+
+    def _seen(self, entry: Entry) -> Entry:
+        others = [one for one in self.entries.values() if one.number != entry.number]
+        self.entries = {one.number: one for one in [*others, entry][-MAX_ENTRIES:]}
+        return entry
+
+    def _results(self, source: Source) -> list[Result]:
+        return [one.result for one in self.entries.values() if one.source == source]
+
+    def peek(self, source: Source, study: Study) -> Entry | None:
+        """The study's result, about either positive class."""
+        for one in self.entries.values():
+            if one.source == source and replace(one.result.study, positive=study.positive) == study:
+                return one
+        return None
+
+    def add(self, source: Source, result: Result) -> Entry:
+        if same := self.peek(source, result.study):
+            return same
+        self.count += 1
+        return self._seen(Entry(self.count, source, result))
+
+    def find(self, source: Source, study: Study) -> Entry | None:
+        """The study's result, if that takes no training."""
+        if same := self.peek(source, study):
+            return self._seen(same.with_positive(study.positive))
+        ready = next((one for one in self._results(source) if can_reuse(one, study)), None)
+        return ready and self.add(source, run_study(ready.table, study, ready))
+
+    def about(self, entry: Entry, study: Study) -> Entry:
+        """The entry with the study's positive class, if that is one of its two."""
+        classes = entry.result.classes
+        applies = len(classes) == 2 and study.positive in classes
+        return self._seen(entry.with_positive(study.positive)) if applies else entry
+
+    def reusable(self, source: Source, study: Study) -> Result | None:
+        """A result that saves a part of the study's training."""
+        return next((r for r in self._results(source) if same_training(r.study, study)), None)
+
+    def newest_first(self) -> list[Entry]:
+        return sorted(self.entries.values(), key=lambda one: -one.number)

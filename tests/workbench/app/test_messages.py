@@ -1,0 +1,32 @@
+"""Messages in the names of the page's controls."""
+
+from dataclasses import fields
+
+import pytest
+
+from prpy.workbench.app.messages import LABELS, with_controls
+from prpy.workbench.app.source import Reading
+from prpy.workbench.study import Study, Style
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("say which: dayfirst=True.", "Say which: Day first under “Dates”."),
+        ("Pass header=3 if so.", "Choose 3 under “Row with the column names” if so."),
+        (r"as in sep='\t'.", "As in Tab under “Separator”."),
+        ("use groups='none'.", "Use Nothing: split row by row under “Keep together”."),
+        ("use groups=('a (b)', 'c').", "Use 'a (b)', 'c' under “Keep together”."),
+        ("use include=['it', \"it's\"].", "Use 'it', \"it's\" under “Also use”."),
+        ("use test=Keep('line', 'q').", "Use 'line', 'q' under “Or test on rows chosen by”."),
+        ("use refit=True.", "Use a tick under “Refit the model on all rows”."),
+        ("not trained as Svm(c=3.0): no.", "Not trained as this support vector machine: no."),
+        ("the table's class 'seed=1' is small.", "The table's class 'seed=1' is small."),
+    ],
+)
+def test_keywords_become_controls(message, expected):
+    assert with_controls(message) == expected
+
+
+def test_every_choice_has_a_control():
+    assert {one.name for kind in (Study, Style, Reading) for one in fields(kind)} <= LABELS.keys()
