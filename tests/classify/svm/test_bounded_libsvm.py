@@ -9,7 +9,6 @@ from prpy import *
 from prpy.classify.svm import bounded_libsvm
 from prpy.classify.svm.bounded_libsvm import fit_discriminants
 
-
 CUBIC = {"degree": 3, "coef0": 0.0}
 
 
