@@ -8,7 +8,7 @@ from prpy.workbench.study.sample import Sample
 from prpy.workbench.study.scores import Scores
 from prpy.workbench.study.table import Table
 
-_MAX_NAMES = 12
+_MAX_NAMES = 24
 _SIGNIFICANCE = 0.05
 
 

@@ -80,7 +80,8 @@ class Sample:
 
 
 def _group_names(a: Dataset) -> list[str]:
-    return a.labellings[GROUPS].without_empty_classes().names.tolist()
+    """In the order of the table."""
+    return list(dict.fromkeys(a.labellings[GROUPS].labels.tolist()))
 
 
 def _dataset(table: Table, features: list[str], rows: np.ndarray) -> Dataset:

@@ -21,6 +21,16 @@ def frame(sizes=None, gap=1.5, seed=0, **more):
     return pd.DataFrame(x.round(5), columns=["x", "y", "z"]).assign(kind=kinds, **more)
 
 
+def dishes(per_class=4, cells=15, spread=1.0, gap=0.0, seed=0, features=4):
+    """Two classes in dishes of unequal size. Each dish shifts every feature by ``spread``."""
+    rng, count = np.random.default_rng(seed), 2 * per_class
+    dish = np.repeat(np.arange(count), rng.integers(cells * 2 // 3, cells * 4 // 3 + 1, count))
+    x = rng.normal(size=(len(dish), features)) + spread * rng.normal(size=(count, features))[dish]
+    x[:, 0] += gap * (dish % 2)
+    names = {"dish": [f"d{one}" for one in dish], "kind": np.array(["ctl", "drug"])[dish % 2]}
+    return pd.DataFrame(x.round(5)).add_prefix("x").assign(**names)
+
+
 def table(content, **options):
     content = content.encode() if isinstance(content, str) else csv_bytes(content)
     return open_table(io.BytesIO(content), **options)

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from prpy.workbench.study import *
+from prpy.workbench.study.permutation import relabeller
+from tests.workbench.study.tables import dishes, frame, quick, table
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(0, 999), st.sampled_from(["dish", "patient"]))
+def test_a_relabelling_keeps_the_design(seed, groups):
+    content = dishes(5, cells=4)
+    number = content["dish"].str[1:].astype(int)
+    content["patient"] = np.where(number < 6, "both " + (number // 2).astype(str), content["dish"])
+    sample = draw_sample(table(content), Study(by="kind", groups=groups))
+    old, new = (content.assign(nlab=one) for one in (sample.a.nlab, relabeller(sample)(seed)))
+    assert (new.groupby("dish")["nlab"].nunique() == 1).all()
+    assert new.groupby(groups)["nlab"].nunique().equals(old.groupby(groups)["nlab"].nunique())
+    assert new.groupby("nlab")["dish"].nunique().tolist() == [5, 5]
+
+
+def test_a_chosen_test_set_keeps_its_own_labels():
+    content = frame(line=["new"] * 10 + ["old"] * 60 + ["new"] * 30)
+    sample = draw_sample(table(content), Study(by="kind", groups="none", test=Keep("line", "new")))
+    nlab = relabeller(sample)(0)
+    assert np.bincount(nlab[sample.test]).tolist() == [0, 10, 30] and (nlab != sample.a.nlab).any()
+
+
+def test_a_real_effect_gets_the_smallest_p():
+    result = quick(frame(gap=3), permutations=19, classifier=Ldc())
+    assert result.p_values == dict.fromkeys(OVERALL, 0.05) and "p = 0.05" in result.verdict
+    assert metric_tables(result)[0].rows[1][4] == "0.05"
+
+
+def test_dishes_alone_fool_only_the_test_that_ignores_them():
+    def p(seed, groups):
+        content = dishes(4, cells=9, spread=3, seed=seed)
+        return quick(content, groups=groups, permutations=9, classifier=Ldc()).p_values["auc"]
+
+    assert sum(p(seed, "none") <= 0.1 for seed in range(8)) >= 7
+    assert sum(p(seed, "dish") <= 0.1 for seed in range(8)) <= 2
+
+
+def test_two_dishes_of_each_class_have_five_other_labellings():
+    result = quick(dishes(2, spread=0.1, gap=9), permutations=99, classifier=Ldc())
+    assert result.p_values["accuracy"] == pytest.approx(2 / 6)  # the mirror image does as well
+    assert "cannot give less than 0.17" in result.verdict and "only 5 other" in result.notes[-1]
