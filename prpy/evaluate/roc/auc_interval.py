@@ -60,10 +60,11 @@ def macro_auc(
         return auc, np.nan, np.nan
     dof = max(n_units - len(np.unique(true)), 1)  # each class's mean costs a degree of freedom
     variance = np.square(np.bincount(units, residuals)).sum() * n_units / dof
+    # A few groups can agree by chance, but tell no more than independent objects would.
+    independent = np.square(residuals).sum()
+    variance = max(variance, independent * design_effect(np.bincount(units), icc or 0))
     effective_n = float(min_units)
     if icc is not None:
-        independent = np.square(residuals).sum()
-        variance = max(variance, independent * design_effect(np.bincount(units), icc))
         effective_n = min(sizes.sum() / design_effect(sizes, icc) for sizes in sides)
     if variance > 1e-20:
         effective_n = auc * (1 - auc) / variance

@@ -1,7 +1,7 @@
 """A study's metrics as data: in full, for each group, and for each classifier."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,11 +13,18 @@ from prpy.workbench.study.scores import OVERALL, PER_CLASS, Scores
 if TYPE_CHECKING:
     import pandas as pd
 
-METRIC_COLUMNS = ["part", "class", "metric", "value", "low", "high", "chance", "p"]
+_COLUMNS = ["part", "class", "metric", "value", "low", "high", "chance", "p"]
+
+
+def metric_frame(rows: Iterable[tuple[Any, ...]]) -> "pd.DataFrame":
+    """From rows with a part, a class, a metric, a value, and perhaps limits, chance and p."""
+    import pandas as pd
+
+    return pd.DataFrame([dict(zip(_COLUMNS, row, strict=False)) for row in rows], columns=_COLUMNS)
 
 
 def metric_rows(scores: Scores, p_values: Mapping[str, float]) -> Iterator[tuple[Any, ...]]:
-    """For the test set, the first ones of ``METRIC_COLUMNS``."""
+    """All metrics of the test set."""
     yield "test", "", "n", len(scores.a)
     for metric in OVERALL | PER_CLASS:
         found = *scores.estimate(metric), scores.chance(metric), p_values.get(metric, np.nan)

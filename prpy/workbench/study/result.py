@@ -185,13 +185,11 @@ class Result:
     @cached_property
     def metrics(self) -> "pd.DataFrame":
         """A row for each number. Without a class, it is of all classes or their mean."""
-        import pandas as pd
-
         rows = list(breakdown.metric_rows(self.scores, self.p_values))
         rows += [("cross-validation", "", m, *estimate) for m, estimate in self.validation.items()]
         rows += breakdown.classifier_rows(self.by_classifier) if self.study.all_classifiers else ()
         rows.append(("table", "", "incomplete_rows", self.sample.missing))
-        return pd.DataFrame(rows, columns=breakdown.METRIC_COLUMNS)
+        return breakdown.metric_frame(rows)
 
     @property
     def headline(self) -> tuple[str, ...]:

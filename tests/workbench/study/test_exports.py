@@ -8,6 +8,7 @@ import re
 import runpy
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -86,6 +87,7 @@ def test_names_stay_text_in_the_csv_files(result):
 
 
 def test_the_stored_model_gives_the_predictions(result, path):
+    result = run_study(result.table, replace(result.study, train_share=0.7))
     path.with_name("m.prpy").write_bytes(model_bytes(result))
     rows = result.table.frame.loc[result.predictions["row"], FEATURES[::-1]]
     assert (rows * prpy.load("m.prpy") * prpy.labeld).tolist() == result.predicted.tolist()
@@ -144,7 +146,7 @@ def test_the_command_passes_every_option_on(path, capsys):
         balanced=True,
         classifier=Logistic(c=10, intercept=False),
     )
-    assert printed.startswith(summary_text(again)) and "pass --groups dish" in printed
+    assert printed.startswith(summary_text(again)) and "Split: by dish" in printed
     assert path.with_name("m.csv").read_bytes() == metrics_csv(again)
     assert {"t.report.html", "p.csv", "m.prpy", "f.importance.svg"} <= set(os.listdir())
 

@@ -36,8 +36,10 @@ def test_metrics_are_those_of_the_predictions():
         assert result.score(metric).value == pytest.approx(np.mean(expected))
     assert result.score("accuracy").value == pytest.approx((true == predicted).mean())
     assert [np.trapezoid(roc[2][::-1], roc[1][::-1]) for roc in result.rocs] == pytest.approx(areas)
-    ratios = found[[f"p({name})" for name in names]] / result.thresholds
-    assert np.array(names)[ratios.to_numpy().argmax(axis=1)].tolist() == predicted.tolist()
+    outputs = found[[f"p({name})" for name in names]].to_numpy()
+    assert np.array(names)[outputs.argmax(axis=1)].tolist() == predicted.tolist()
+    ratios = retune(result, "none").predictions.iloc[:, -3:].to_numpy() / result.thresholds
+    assert outputs == pytest.approx(ratios / ratios.sum(axis=1, keepdims=True))
 
 
 @pytest.mark.parametrize("classifier", FOUR, ids=repr)
@@ -48,8 +50,9 @@ def test_the_operating_point_lies_on_the_curve_at_the_stated_threshold(classifie
     (roc,), found = result.rocs, result.predictions
     assert roc.name == "b" and roc.point[1] == result.contingency.sensitivity
     assert np.isclose(np.c_[roc[1], roc[2]], roc.point).all(axis=1).any()
-    clear = ~np.isclose(found["p(b)"], roc.threshold)
-    assert ((found["p(b)"] > roc.threshold) == (found["predicted"] == "b"))[clear].all()
+    untuned = retune(result, "none").predictions["p(b)"]
+    clear = ~np.isclose(untuned, roc.threshold)
+    assert ((untuned > roc.threshold) == (found["predicted"] == "b"))[clear].all()
 
 
 def test_all_classifiers_leave_out_the_same_incomplete_rows():
@@ -82,10 +85,9 @@ def test_a_grouped_split_does_not_reward_recognising_the_dish():
     rng, dish = np.random.default_rng(0), np.repeat(np.arange(20), 30)
     x = rng.normal(size=(600, 10)) + rng.normal(size=(20, 10))[dish]
     content = pd.DataFrame(x).add_prefix("x").assign(kind=np.array(["a", "b"])[dish % 2], dish=dish)
-    leaky = quick(content, classifier=Forest(trees=15))
-    assert leaky.groupings == ("dish",) and "Looks like a grouping: 'dish'" in leaky.notes[-1]
-    fair = quick(content, classifier=Forest(trees=15), groups="dish", repeats=1)
-    assert not fair.groupings and not set(dish[fair.sample.train]) & set(dish[fair.sample.test])
+    leaky = quick(content, classifier=Forest(trees=15), groups="none")
+    fair = quick(content, classifier=Forest(trees=15), train_share=0.7, repeats=1)
+    assert not set(dish[fair.sample.train]) & set(dish[fair.sample.test])
     for found in (fair.score("accuracy"), fair.score("auc"), fair.validation["accuracy"]):
         assert found.low < 0.5 < leaky.score("accuracy").low
 
@@ -97,7 +99,6 @@ def test_a_grouped_split_does_not_reward_recognising_the_dish():
         ({"filters": [Keep("kind", "q")]}, "no row has 'q'"),
         ({"filters": [Condition("kind", ">", 1)]}, "does not hold numbers"),
         ({"filters": [Keep("kind", "a")]}, "only one class"),
-        ({"by": ()}, "no column is chosen"),
         ({"by": "sort"}, "there is no column 'sort'"),
         ({"by": "x"}, "limit is 50"),
         ({"features": ()}, "no feature is chosen"),

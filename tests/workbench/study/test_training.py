@@ -3,19 +3,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import prpy
 from prpy.workbench.study import *
-from prpy.workbench.study import training
+from prpy.workbench.study import fitting, training
 from tests.workbench.study.tables import DOSES, frame, quick
 
 
 def test_a_librarys_deprecation_is_no_note(monkeypatch):
-    def nagging(*arguments, usual=training.fit):
+    def nagging(*arguments, usual=fitting.fit):
         warnings.warn("this call is deprecated", FutureWarning, stacklevel=1)
         return usual(*arguments)
 
-    monkeypatch.setattr(training, "fit", nagging)
+    monkeypatch.setattr(fitting, "fit", nagging)
     assert "deprecated" not in summary_text(quick(frame()))
 
 
@@ -31,12 +32,18 @@ def test_cross_validation_is_that_of_the_library_and_narrows_the_interval():
 def test_every_tuning_is_cross_validated_as_by_a_loop_over_the_folds():
     result = quick(frame(DOSES), tune="f1", repeats=2, folds=3)
     a = result.sample.a
-    for repetition, folds in enumerate(training.CrossValidator.of(a, 3, 2, 42).folds):
-        for is_test in (folds == fold for fold in range(3)):
-            for tune, predicted in result.training.validated.items():
-                w = a[~is_test] * training.untrained(replace(result.study, tune=tune))
-                expected = a[is_test] * w * prpy.labeld
-                assert a.lablist[predicted[repetition, is_test] - 1].tolist() == expected.tolist()
+    for tune in TUNINGS:
+        accuracies, areas = [], []
+        for folds in training.CrossValidator.of(a, 3, 2, 42).folds:
+            outputs = np.empty((len(a), 3))
+            for is_test in (folds == fold for fold in range(3)):
+                w = a[~is_test] * fitting.untrained(replace(result.study, tune=tune))
+                outputs[is_test] = +(a[is_test] * w)
+            accuracies.append(np.mean(outputs.argmax(axis=1) + 1 == a.nlab))
+            areas.append(roc_auc_score(a.nlab, outputs, multi_class="ovr"))
+        found = retune(result, tune).validation
+        assert found["accuracy"].value == pytest.approx(np.mean(accuracies))
+        assert found["auc"].value == pytest.approx(np.mean(areas))
     assert list(result.training.validated) == list(TUNINGS)
 
 
@@ -48,7 +55,7 @@ def test_retuning_trains_nothing_and_equals_a_fresh_run(monkeypatch):
     assert not run_study(first.table, replace(first.study, seed=1), first).metrics.equals(
         first.metrics
     )
-    monkeypatch.setattr(training, "fit", None)
+    monkeypatch.setattr(fitting, "fit", None)
     for expected in fresh:
         again = retune(first, expected.study.tune)
         for part in ("metrics", "predictions", "importances"):
