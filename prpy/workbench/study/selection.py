@@ -66,7 +66,7 @@ def misspellings(table: Table, study: Study) -> dict[str, list[tuple[str, ...]]]
     """
     if "spellings" in table.options:
         return {}
-    nlab, found = _class_numbers(table, study)[0], {}
+    nlab, found = _class_numbers(table, study)[0], dict[str, list[tuple[str, ...]]]()
     for name in map(table.column, study.by):
         values, classes = table.text(name)[nlab > 0], nlab[nlab > 0]
         sets = [one for one in variants(values) if np.ptp(classes[np.isin(values, one)])]

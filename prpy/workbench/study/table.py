@@ -89,7 +89,7 @@ class Table:
     @cached_property
     def _numbers_among_words(self) -> dict[str, np.ndarray]:
         """Measurements that are text for their many cells such as 'n.d.', with NaN for those."""
-        found = {}
+        found: dict[str, np.ndarray] = {}
         for name in self.categories:
             codes, cells = self.frame[name].factorize()
             if cells.dtype.kind == "O" and len(cells) > _MAX_LEVELS:

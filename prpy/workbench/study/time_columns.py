@@ -36,7 +36,7 @@ def _end_thinning(values: np.ndarray) -> np.ndarray:
         return np.zeros(2)
     sparseness = np.log(np.diff(distinct) / (counts[1:] + counts[:-1]))
     rank = np.cumsum(counts)[:-1] / len(values)
-    low, high = max(1, np.sum(rank < 0.1)), max(1, np.sum(rank > 0.9))
+    low, high = max(1, int(np.sum(rank < 0.1))), max(1, int(np.sum(rank > 0.9)))
     middle = sparseness[low:-high].mean() if low + high < len(sparseness) else sparseness.min()
     return np.array([sparseness[:low].mean(), sparseness[-high:].mean()]) - middle
 
@@ -174,5 +174,6 @@ def is_acquisition_time(name: str, values: np.ndarray, classes: np.ndarray) -> b
     if _is_evenly_spaced(np.diff(np.concatenate(blocks))):
         return True
     # The shape of a few values says little, and needs more support.
-    hints = sum([is_sorted, _adjoin(blocks), _starts_like_stopwatch(blocks[0]), 2 * is_named])
+    is_cut_cleanly = _adjoin(blocks) and sum(map(len, blocks)) > 0.985 * len(values)
+    hints = sum([is_sorted, is_cut_cleanly, _starts_like_stopwatch(blocks[0]), 2 * is_named])
     return hints >= (1 if n_values >= _MANY_VALUES else 2) and not _has_tails(blocks)
