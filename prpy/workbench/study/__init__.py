@@ -45,6 +45,7 @@ from prpy.workbench.study.exports import (
     script_text,
 )
 from prpy.workbench.study.figure_files import figures_zip, save_figures
+from prpy.workbench.study.opening import open_table
 from prpy.workbench.study.plots import (
     FIGURES,
     FORMATS,
@@ -73,7 +74,7 @@ from prpy.workbench.study.summary import (
     settings_table,
     summary_text,
 )
-from prpy.workbench.study.table import Table, open_table
+from prpy.workbench.study.table import Table
 
 __all__ = [
     "CLASSIFIERS",

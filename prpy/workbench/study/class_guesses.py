@@ -74,6 +74,7 @@ def default_positive(classes: Sequence[str]) -> str:
     for own, other, positive in ((first, second, classes[1]), (second, first, classes[0])):
         is_control = _control_rank(own - other) < _control_rank(other - own)
         is_control |= (*own, *other) in _NEGATIVE_LETTERS and len(own) == 1
+        is_control |= bool(no_class_values(set(classes[:2]) - {positive}))  # beside a tick
         if is_control and not positive.startswith("the rest"):
             return positive
     return classes[positive_index(classes)]

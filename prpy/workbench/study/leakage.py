@@ -42,6 +42,7 @@ def _describes_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarra
     return is_constant and bool(np.count_nonzero(np.diff(classes[first])) > len(first) / 5)
 
 
+@np.errstate(all="ignore")  # values near the limits of floats
 def find_leak(
     name: str,
     values: np.ndarray,

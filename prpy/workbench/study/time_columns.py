@@ -55,7 +55,7 @@ def _has_tails(blocks: list[np.ndarray]) -> bool:
 
 def _runs_steadily(values: np.ndarray) -> bool:
     """Whether many values fill their range alike, as a cytometer's clock does and no survival."""
-    counts, _ = np.histogram(values, 4)
+    counts = np.bincount(np.searchsorted(np.linspace(values.min(), values.max(), 5)[1:-1], values))
     is_flat = np.abs(counts / counts.mean() - 1).max() < 0.35
     return bool(is_flat and len(np.unique(values)) >= max(_MANY_VALUES, len(values) / 2))
 
@@ -137,6 +137,7 @@ def _starts_like_stopwatch(block: np.ndarray) -> bool:
     return bool(0 <= block[0] < 0.05 * block[-1] and block[-1] > 120)
 
 
+@np.errstate(all="ignore")  # values near the limits of floats
 def is_row_number(values: np.ndarray) -> bool:
     """Whether it is a row number, also after rows were removed, reordered or joined."""
     values = values[np.isfinite(values)]
