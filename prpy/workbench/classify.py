@@ -237,7 +237,7 @@ def run(arguments: argparse.Namespace) -> None:
     study = _study(arguments, test_rows)
     _style(arguments)  # wrong choices are refused before a long file is read
     files = {} if arguments.list or not arguments.file.exists() else _outputs(arguments, test_file)
-    named = [*(arguments.categories or ()), *study.by, *(study.groups or ())]
+    named = [*(arguments.categories or ()), *study.by]
     table = studies.open_table(
         arguments.file,
         categories=list(dict.fromkeys(named)),

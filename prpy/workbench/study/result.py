@@ -15,7 +15,7 @@ from prpy.evaluate.roc.curves import error_rates
 from prpy.workbench.study import breakdown
 from prpy.workbench.study.choices import default_positive
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.group_columns import group_labels
+from prpy.workbench.study.group_columns import group_labels, source_column
 from prpy.workbench.study.headline import headline, verdict
 from prpy.workbench.study.permutation import p_values
 from prpy.workbench.study.prediction import prediction_frame
@@ -167,7 +167,7 @@ class Result:
     def predictions(self) -> "pd.DataFrame":
         """Each tested row with its number in the file, both classes and the probabilities."""
         names = [self.table.ident, *self.sample.groups, *self.study.results_by]
-        keys = dict.fromkeys(map(self.table.column, filter(None, names)))
+        keys = dict.fromkeys(source_column(self.table, name) for name in names if name)
         rows = self.table.frame[list(keys)].iloc[self.sample.rows[self.sample.test]]
         columns = {"true": self.test.labels, "predicted": self.predicted}
         return prediction_frame(rows, columns, self.classes, self.scores.probabilities)

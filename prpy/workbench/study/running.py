@@ -5,6 +5,7 @@ from dataclasses import replace
 from prpy.core.errors import PrpyError, listed, on_behalf_of
 from prpy.core.parameters import refuse
 from prpy.workbench.study.config import Study, Tuning
+from prpy.workbench.study.group_columns import source_column
 from prpy.workbench.study.result import Result
 from prpy.workbench.study.sample import draw_sample
 from prpy.workbench.study.table import Table
@@ -39,7 +40,7 @@ def run_study(table: Table, study: Study, reuse: Result | None = None) -> Result
         sample = reuse.sample if reuse else draw_sample(table, study)
         _check_positive(study.positive, sample.a.lablist.tolist())
         for name in study.results_by:
-            table.column(name)  # refuses an unknown one before the training
+            source_column(table, name)  # refuses an unknown one before the training
         if reuse and can_reuse(reuse, study):
             return Result(table, study, sample, reuse.training)
         return Result(table, study, sample, train(sample, study, reuse.training if reuse else None))

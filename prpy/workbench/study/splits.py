@@ -13,7 +13,7 @@ from prpy.workbench.study.config import Study
 
 TRAIN_SHARE = 0.7
 _MIN_GROUPS_FOR_HOLD_OUT = 30  # of each class; fewer leave too few in a test set for an interval
-_MAX_FOLDS, _USUAL_FOLDS = 10, 5
+_MAX_FOLDS = 5
 
 
 def groups_of(a: Dataset) -> np.ndarray | None:
@@ -35,9 +35,8 @@ def random_split(a: Dataset, study: Study) -> np.ndarray:
     if has_groups(a) and study.train_share is None:
         fewest = int(np.count_nonzero(class_table(a)[1], axis=0).min())
         if fewest < _MIN_GROUPS_FOR_HOLD_OUT:
-            # With no more folds than that, every training set has the classes in like proportions.
-            n_folds = fewest if fewest <= _MAX_FOLDS else _USUAL_FOLDS
-            return stratified_folds(a, n_folds, np.random.default_rng(study.seed))
+            # More folds would lack a class each, and shift the priors against the tested one.
+            return stratified_folds(a, min(fewest, _MAX_FOLDS), np.random.default_rng(study.seed))
     sizes = share if has_groups(a) else _training_sizes(a.labelling.sizes, share)
     folds = np.zeros(len(a), np.int64)
     folds[gendat(a, sizes, rng=study.seed, full_output=True).train_rows] = -1

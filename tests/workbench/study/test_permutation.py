@@ -37,7 +37,7 @@ def test_a_real_effect_gets_the_smallest_p():
 def test_dishes_alone_fool_only_the_test_that_ignores_them():
     def p(seed, groups):
         content = dishes(4, cells=9, spread=3, seed=seed)
-        return quick(content, groups=groups, permutations=9, classifier=Ldc()).p_values["auc"]
+        return quick(content, groups=groups, permutations=9, classifier=Knn(k=1)).p_values["auc"]
 
     assert sum(p(seed, "none") <= 0.1 for seed in range(8)) >= 7
     assert sum(p(seed, "dish") <= 0.1 for seed in range(8)) <= 2

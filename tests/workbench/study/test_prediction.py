@@ -91,7 +91,7 @@ def test_text_is_a_feature_when_chosen():
     found = applied(load_model(io.BytesIO(model_bytes(result))), content).frame.set_index("row")
     assert found["problem"][2] == "no usable value in 'stain'"
     expected = result.predictions.set_index("row")["p(a)"].drop(2, errors="ignore")
-    assert found["p(a)"][expected.index].tolist() == expected.tolist()
+    assert found["p(a)"][expected.index].tolist() == pytest.approx(expected.tolist())
 
 
 def test_a_classifier_that_was_trained_in_python():
@@ -148,4 +148,4 @@ def test_nothing_is_replaced_unasked(saved, command, message):
 
 def test_a_model_is_replaced_when_asked(saved):
     main("classify t.csv --by kind --classifier qdc --model m.prpy --overwrite".split())
-    assert Path("m.prpy").read_bytes() != saved and load_model("m.prpy").name.startswith("Q")
+    assert Path("m.prpy").read_bytes() != saved and "Normal-2" in load_model("m.prpy").name

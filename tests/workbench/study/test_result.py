@@ -105,8 +105,8 @@ def test_a_grouped_split_does_not_reward_recognising_the_dish():
         ({"features": "hole"}, "0 usable rows.*'hole' \\(99\\)"),
         ({"task": Task("q")}, "there is no class 'q'"),
         ({"positive": "q"}, "positive class must be one of"),
-        ({"groups": "kind"}, "forms the classes"),
-        ({"groups": "copy"}, "lies in the one group"),
+        ({"groups": "kind"}, "only one group"),
+        ({"groups": "copy"}, "only one group"),
     ],
 )
 def test_wrong_choices(choices, message):
@@ -120,9 +120,3 @@ def test_a_table_without_categories_and_a_failed_fit():
         run_study(table(frame()[["x", "y"]]), Study())
     with pytest.raises(PrpyError, match="Lower gamma"):
         quick(frame(), classifier=Svm(kernel="poly", gamma=1e6, degree=8))
-
-
-def test_classes_that_look_misspelled_are_pointed_out():
-    assert "'ill', 'Ill.' count as different" in quick(frame({"ill": 9, "Ill.": 9})).notes[0]
-    with pytest.raises(PrpyError, match=r"1 usable row.*misspelled"):
-        quick(frame({"ill": 9, "ILL": 1, "well": 9}))

@@ -70,7 +70,7 @@ def test_the_paired_interval_covers_the_difference_and_is_narrower_than_the_unpa
 
 
 def test_many_cells_do_not_make_up_for_few_dishes():
-    alike, unlike = (quick(dishes(3, 90, spread, gap=30)) for spread in (0, 3))
+    alike, unlike = (quick(dishes(3, 90, spread, gap=30), features="x0") for spread in (0, 3))
     assert alike.score("accuracy").value == unlike.score("accuracy").value == 1
     assert unlike.score("accuracy").low < 0.7 and alike.score("accuracy").low > 0.9
 

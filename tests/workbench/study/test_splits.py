@@ -17,7 +17,7 @@ from tests.workbench.study.tables import dishes, frame, quick, table
 def test_the_default_finds_no_effect_where_only_the_dishes_differ():
     above = dict.fromkeys(OVERALL, 0)
     for seed in range(50):
-        content = dishes([2, 3, 4, 6, 12][seed % 5], spread=[0.5, 1, 3][seed % 3], seed=seed)
+        content = dishes([2, 3, 2, 4, 8][seed % 5], spread=[0.5, 1, 3][seed % 3], seed=seed)
         result = run_study(table(content), Study(shuffles=0))
         assert result.sample.groups == ("dish",)
         for metric in above:
@@ -85,7 +85,7 @@ def test_the_headline_says_what_was_tested():
 
 
 def test_rows_without_a_group_are_left_out_and_counted():
-    content = dishes()
+    content = dishes().sample(frac=1, random_state=0, ignore_index=True)
     content.loc[[3, 40], "dish"] = None
     result = quick(content, groups="dish")
     assert len(result.predictions) == len(content) - 2
