@@ -15,7 +15,7 @@ from prpy.svm.kernel_expansion import KernelExpansion
 TOLERANCE = 1e-4  # the largest KKT violation that is accepted, where the margin is 1
 MAX_ITER = 10**7  # of SMO, for each 4,096 objects
 LOW_RANK_FROM = 400  # objects, from which a linear kernel's Hessian is used in factored form
-MAX_DENSE_HESSIAN = 2**12  # objects
+_MAX_DENSE_HESSIAN = 2**12  # objects
 _MAX_DUALITY_GAP = 0.01  # for each object, divided by c
 _MAX_CANCELLATION = 1e8  # terms this much larger than the margin may drown it in rounding
 _MAX_KERNEL_VALUE = 1e30
@@ -140,7 +140,7 @@ class Solver:
         return self._is_linear and len(self.rows) >= max(LOW_RANK_FROM, 4 * self._x.shape[1])
 
     def _allows_interior_point(self) -> bool:
-        return self._is_low_rank() or len(self.rows) <= MAX_DENSE_HESSIAN
+        return self._is_low_rank() or len(self.rows) <= _MAX_DENSE_HESSIAN
 
     def _max_iter(self) -> int:
         """For SMO. Where the interior-point method can take over, it grows as that one's cost."""

@@ -34,7 +34,7 @@ def test_unscaled_features_reach_the_optimum(unit, degree, monkeypatch):
     assert margin[w.support].max() < 1.01
     assert np.delete(margin, w.support).min() > 0.99
     assert np.sum(margin < 0.99) <= 100 * w.nu <= np.sum(margin < 1.01)
-    monkeypatch.setattr(solver, "MAX_DENSE_HESSIAN", 0)
+    monkeypatch.setattr(solver, "_MAX_DENSE_HESSIAN", 0)
     monkeypatch.setattr(solver, "MAX_ITER", 1000)
     with pytest.raises(PrpyError, match=r"svc: .*did not converge. Scale the features"):
         svc(a, "p", degree)

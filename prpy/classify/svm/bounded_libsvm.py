@@ -12,14 +12,18 @@ import numpy as np
 
 from prpy.classify.svm.libsvc import pair_weights
 from prpy.core.errors import PrpyError
+from prpy.svm.incomplete_cholesky import incomplete_cholesky
 from prpy.svm.kernel_expansion import KernelExpansion
 from prpy.svm.kernels import LINEAR, StandardKernel
-from prpy.svm.solver import MAX_DENSE_HESSIAN, Solution
 from prpy.svm.svc_dual import SVCSolver
 
-_EXTREME_COST = 1e5  # c times a kernel value, from which SMO ends either soon or hardly ever
+_EXTREME_COST = (
+    1e5  # c times the largest kernel value, from which SMO ends either soon or hardly ever
+)
 _ITER_PER_OBJECT, _ITER_PER_OBJECT_IF_EXTREME = 2000, 200
 _SAMPLE_SIZE = 500  # objects; more get no more iterations if there is a fallback
+_MAX_DENSE, _MAX_RANK = 1500, 200  # with more objects and a higher rank, it would take minutes
+_MAX_ERROR = 0.05  # in decision values, whose margin is 1
 _REMEDIES = {
     "linear": "Lower c",
     "rbf": "Lower c",
@@ -60,42 +64,60 @@ def _basis(objects: np.ndarray, settings: dict[str, Any]) -> StandardKernel:
     return StandardKernel(objects, *parameters)
 
 
+def _features(x: np.ndarray, settings: dict[str, Any]) -> np.ndarray | None:
+    """With a few features that stand for the kernel, the fallback takes linear time."""
+    if settings["kernel"] == "linear":
+        return x
+    if settings["kernel"] == "sigmoid" or (settings["kernel"] == "poly" and settings["coef0"] < 0):
+        return None
+    return incomplete_cholesky(_basis(x, settings), min(len(x) // 4, _MAX_RANK))
+
+
 def _max_iter(
     x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
 ) -> int:
-    """For each pair of classes. It is higher if a pair is too large for the fallback."""
-    typical = np.ones((1, x.shape[1]))  # of z-scores
-    is_extreme = abs(_basis(typical, settings)(typical).item()) > _EXTREME_COST / settings["C"]
+    """For each pair of classes."""
+    longest = x[np.vecdot(x, x).argmax(keepdims=True)]
+    is_extreme = abs(_basis(longest, settings)(longest).item()) > _EXTREME_COST / settings["C"]
     per_object = _ITER_PER_OBJECT_IF_EXTREME if is_extreme else _ITER_PER_OBJECT
     largest = [np.flatnonzero(nlab == k) for k in np.bincount(nlab).argsort(kind="stable")[-2:]]
     count = sum(map(len, largest))
-    if settings["kernel"] == "linear" or count <= MAX_DENSE_HESSIAN:
-        return per_object * min(count, _SAMPLE_SIZE)
-    # Reaching that limit takes many minutes, and a sample shows within seconds if it is in vain.
+    limit = per_object * min(count, _SAMPLE_SIZE)
+    if count <= _MAX_DENSE:
+        return limit
+    # Here many iterations take minutes. A sample shows within a second if they would be in vain.
     rows = np.concatenate([one[:: 2 * len(one) // _SAMPLE_SIZE + 1] for one in largest])
-    if _libsvm(x[rows], nlab[rows], weights[rows], settings, per_object * _SAMPLE_SIZE).fit_status_:
+    is_in_vain = _libsvm(x[rows], nlab[rows], weights[rows], settings, limit).fit_status_
+    if _features(x[np.concatenate(largest)], settings) is not None:
+        return count if is_in_vain else limit
+    if is_in_vain:
         raise _no_convergence(settings["kernel"])
     return per_object * count
 
 
 def _interior_point(
     x: np.ndarray, positive: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
-) -> Solution:
-    name = settings["kernel"]
-    if name != "linear" and len(x) > MAX_DENSE_HESSIAN:
-        raise _no_convergence(name)
-    kernel = LINEAR if name == "linear" else lambda new, old: _basis(old, settings)(new)
+) -> tuple[np.ndarray, float]:
+    """The dual coefficients and the intercept."""
+    features, basis = _features(x, settings), _basis(x, settings)
+    if features is None and len(x) > _MAX_DENSE:
+        raise _no_convergence(basis.kernel)
     try:
-        solver = SVCSolver(x, kernel, centred=False)
-        return solver.solve_by_interior_point(positive, settings["C"], weights)
+        solver = SVCSolver(basis(x), 0) if features is None else SVCSolver(features, LINEAR)
+        solution = solver.solve_by_interior_point(positive, settings["C"], weights)
     except PrpyError:  # its advice is for features that are not scaled
-        raise _no_convergence(name) from None
+        raise _no_convergence(basis.kernel) from None
+    # The solver has centred the features, and they may fall short of the kernel.
+    intercepts = solution.decision_values - basis.weighted_sums(x, solution.dual_coef)
+    if not intercepts.std() < _MAX_ERROR:
+        raise _no_convergence(basis.kernel)
+    return solution.dual_coef, float(intercepts.mean())
 
 
 def fit_discriminants(
     x: np.ndarray, nlab: np.ndarray, weights: np.ndarray, settings: dict[str, Any]
 ) -> KernelExpansion:
-    """One for each pair of classes, positive for the first. x holds z-scores.
+    """One for each pair of classes, positive for the first.
 
     The ``settings`` are those of ``SVC``, with a number for gamma.
     """
@@ -107,10 +129,9 @@ def fit_discriminants(
     for pair, (first, second) in enumerate(combinations(model.classes_, 2)):
         if model.n_iter_[pair] >= max_iter:
             rows = np.flatnonzero((nlab == first) | (nlab == second))
-            solution = _interior_point(x[rows], nlab[rows] == first, weights[rows], settings)
-            dual_coef[rows, pair], intercept[pair] = solution.dual_coef, solution.intercept
-            if settings["kernel"] == "linear":  # the solver has centred the pair
-                intercept[pair] -= x[rows].mean(axis=0) @ (solution.dual_coef @ x[rows])
+            dual_coef[rows, pair], intercept[pair] = _interior_point(
+                x[rows], nlab[rows] == first, weights[rows], settings
+            )
     support = np.flatnonzero(dual_coef.any(axis=1))
     support = support[nlab[support].argsort(kind="stable")]  # by class, as in LIBSVM
     objects, dual_coef, centre = x[support], dual_coef[support], np.zeros(x.shape[1])

@@ -55,7 +55,8 @@ def test_settings_beyond_any_solver_get_a_remedy():
 
 
 def test_a_set_too_large_for_the_fallback_is_tried_on_a_sample(monkeypatch):
-    monkeypatch.setattr(bounded_libsvm, "MAX_DENSE_HESSIAN", 100)
+    monkeypatch.setattr(bounded_libsvm, "_MAX_DENSE", 100)
+    monkeypatch.setattr(bounded_libsvm, "_MAX_RANK", 2)
     monkeypatch.setattr(bounded_libsvm, "_SAMPLE_SIZE", 80)
     a = prdataset(*overlapping(200))
     assert a * svmc(a, "poly", rng=1) * testc < 0.45
