@@ -56,7 +56,8 @@ def plotconfmat(c: Any, lab2: Any = None, *, colorbar: bool = True, ax: Any = No
         raise UsageError("a confusion matrix needs no more labels. Pass the axes as ax=.")
     c = c if isinstance(c, Confusion) else confmat(c, lab2)
     ax = style.axes_for(ax)
-    image = draw_shades(ax, c.matrix)
+    image = ax.imshow(row_fractions(c.matrix), **shades(), interpolation="nearest", origin="upper")
+    draw_grid(ax, *c.matrix.shape)
     if colorbar:
         draw_key(image, ax=ax).set_label(KEY_LABEL)
     side = 72 * min(ax.bbox.size) / ax.figure.dpi  # in points
@@ -84,22 +85,30 @@ def rotated(angle: int) -> dict[str, Any]:
     return {"rotation": angle, "ha": "right", "va": alignment, "rotation_mode": "anchor"}
 
 
-def draw_shades(ax: Any, matrix: np.ndarray) -> Any:
-    """The image in which each cell has the shade of its fraction of the row."""
+def row_fractions(matrix: np.ndarray) -> np.ndarray:
+    """Each cell as a fraction of its row, which decides its shade."""
+    sizes = matrix.sum(axis=1, keepdims=True)
+    return matrix / np.where(sizes > 0, sizes, 1)
+
+
+def shades() -> dict[str, Any]:
+    """The colour map of ``row_fractions``, and its limits."""
     from matplotlib.colors import LinearSegmentedColormap
 
-    shades = LinearSegmentedColormap.from_list("shares", ["white", style.colour(0)])
-    fractions, (rows, columns) = _fractions(matrix), matrix.shape
-    image = ax.imshow(fractions, shades, vmin=0, vmax=1, interpolation="nearest", origin="upper")
+    cmap = LinearSegmentedColormap.from_list("shares", ["white", style.colour(0)])
+    return {"cmap": cmap, "vmin": 0, "vmax": 1}
+
+
+def draw_grid(ax: Any, rows: int, columns: int) -> None:
+    """Lines between the cells of a large matrix, which lead the eye to the names."""
     ax.grid(False)
     if _MAX_SMALL < max(rows, columns) <= _MAX_NAMED:
         ax.hlines(np.arange(1, rows) - 0.5, -0.5, columns - 0.5, "#dddddd", lw=0.4)
         ax.vlines(np.arange(1, columns) - 0.5, -0.5, rows - 0.5, "#dddddd", lw=0.4)
-    return image
 
 
 def draw_key(image: Any, **place: Any) -> Any:
-    """The colour bar of ``draw_shades``, in percent, beside ``ax`` or in ``cax``."""
+    """The colour bar of the shading, in percent, beside ``ax`` or in ``cax``."""
     key = image.figure.colorbar(image, **place)
     key.set_ticks([0, 0.5, 1], labels=["0", "50", "100"])
     return key
@@ -108,16 +117,11 @@ def draw_key(image: Any, **place: Any) -> Any:
 def write_numbers(ax: Any, matrix: np.ndarray, **font: Any) -> None:
     """Write in each cell its number, in a colour that stands out from its shade."""
     texts, has_zeros = _texts(matrix), max(matrix.shape) <= _MAX_SMALL
-    for (row, column), fraction in np.ndenumerate(_fractions(matrix)):
+    for (row, column), fraction in np.ndenumerate(row_fractions(matrix)):
         if fraction or has_zeros:
             colour = "white" if fraction > 0.75 else "black" if fraction else style.GREY
             text = texts[row, column]
             ax.text(column, row, text, color=colour, ha="center", va="center_baseline", **font)
-
-
-def _fractions(matrix: np.ndarray) -> np.ndarray:
-    sizes = matrix.sum(axis=1, keepdims=True)
-    return matrix / np.where(sizes > 0, sizes, 1)
 
 
 def _texts(matrix: np.ndarray) -> np.ndarray:

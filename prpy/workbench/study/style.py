@@ -16,12 +16,13 @@ class Style(Record):
     Parameters
     ----------
     axis_size, legend_size : float
-        Font sizes in points, from 4 to 40.
+        Font sizes in points, from 4 to 40: the second for the names and numbers of the ROC
+        curves, the first for all other text.
     top : int
         The number of features that the importance figure shows, up to 200.
     width, height : float, optional
         The size of the whole figure in millimetres, from 30 to 1000. One that is not given
-        follows from the contents.
+        follows from the contents. ``figure_notes`` says what gave way if they do not fit.
     dpi : int
         The pixels per inch of a PNG file, from 72 to 1200.
     """

@@ -72,9 +72,10 @@ def test_the_key_gives_the_shade_of_each_share():
     result = made_up(TWO)
     result.confusion.matrix = np.array([[30, 10], [0, 5]])
     figure = draw_figure(result, "confusion")
-    (image,) = figure.axes[0].images
-    assert image.get_array().tolist() == [[0.75, 0.25], [0, 1]] and image.get_clim() == (0, 1)
-    key = image.colorbar.ax
+    (mesh,) = figure.axes[0].collections
+    assert figure.axes[0].yaxis_inverted() and b"<image" not in figure_bytes(figure, "svg")
+    assert mesh.get_array().tolist() == [[0.75, 0.25], [0, 1]] and mesh.get_clim() == (0, 1)
+    key = mesh.colorbar.ax
     ticks = {label.get_text(): label.get_position()[1] for label in key.get_yticklabels()}
     assert ticks == {"0": 0, "50": 0.5, "100": 1} and key.get_ylabel() == "% of the true class"
 

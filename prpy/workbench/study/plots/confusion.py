@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from prpy.plot.confusion import KEY_LABEL, draw_key, draw_shades, rotated, write_numbers
+from prpy.plot.confusion import (
+    KEY_LABEL,
+    draw_grid,
+    draw_key,
+    rotated,
+    row_fractions,
+    shades,
+    write_numbers,
+)
 from prpy.plot.fonts import fallback_for
 from prpy.plot.style import escaped
 from prpy.workbench.study.plots.layout import (
@@ -29,7 +37,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _USUAL_SIDE = 20  # ems, of a matrix of few classes whose size is left open
-_WRAP_AT = (math.inf, 18, 12, 8, 5)  # ems
+_AMPLE_SIDE = 13  # ems; no name is wrapped to make the matrix larger than this
+_WRAP_AT = (math.inf, 18, 12, 9, 7, 5)  # ems
 _KEY_WIDTH, _KEY_HEIGHT = 0.8, 20  # ems; the key is no higher than the matrix
 _MAX_ASPECT = 1.6  # a cell's height over its width
 _MIN_LEGIBLE = 5  # points
@@ -71,7 +80,7 @@ def _labellings(names: list[str], font: Font) -> Iterator[_Labels]:
         for columns in ways:
             lines = font.height(*rows) + font.height(*columns)
             for angle, merit in (0, 1), (45, 0.7), (90, 0.6):
-                yield _Labels(rows, columns, angle, merit * 0.97 ** (lines / font.size))
+                yield _Labels(rows, columns, angle, merit * 0.92 ** (lines / font.size))
         numbered = [f"{name} ({number})" for name, number in zip(rows, numbers, strict=True)]
         yield _Labels(numbered, numbers, 0, 0.2)
         yield _Labels(numbered, numbers, 90, 0.15)
@@ -108,8 +117,11 @@ def _layout(matrix: np.ndarray, labels: _Labels, counted: bool, room: Room) -> L
 
     def draw_matrix(figure: "Figure", x: float, y: float) -> None:
         ax = frame.axes(figure, x, y, width, height)
-        image = draw_shades(ax, matrix)
-        ax.set_aspect("auto")
+        # An image would be resampled to the figure's dpi, even in PDF and SVG.
+        edges = np.arange(count + 1) - 0.5
+        mesh = ax.pcolormesh(edges, edges, row_fractions(matrix), **shades())
+        ax.invert_yaxis()
+        draw_grid(ax, count, count)
         if counted:
             write_numbers(ax, matrix, **font.properties)
         turned = rotated(labels.angle) if labels.angle else {}
@@ -118,16 +130,17 @@ def _layout(matrix: np.ndarray, labels: _Labels, counted: bool, room: Room) -> L
         key_x, top = ax.get_position().max * figure.get_size_inches() * 72
         length = min(height, _KEY_HEIGHT * em)
         cax = add_axes(figure, key_x + 2 * GAP * em, top - length, _KEY_WIDTH * em, length, font)
-        key = draw_key(image, cax=cax)
+        key = draw_key(mesh, cax=cax)
+        key.solids.set(rasterized=False, edgecolor="face")
         key.outline.set_linewidth(line_width(font))
         key.set_label(KEY_LABEL, va="top", **font.properties)
         middle = min(0.5, 1 - font.width(KEY_LABEL) / 2 / length)
         cax.yaxis.set_label_coords(key_label_at / (_KEY_WIDTH * em), middle)
 
     size = frame.size(width, height)
-    # The share of the figure that the matrix takes, in which more than its usual size is no gain.
+    # The share of the figure that the matrix takes, as far as that is a gain.
     area = math.prod(
         own if given == math.inf else given for own, given in zip(size, room[:2], strict=True)
     )
-    merit = labels.merit * min(width, height, usual) ** 2 / area
+    merit = labels.merit * min(width, height, _AMPLE_SIDE * em) ** 2 / area
     return Layout(*size, draw_matrix, merit, "" if counted else _NO_COUNTS)

@@ -47,7 +47,7 @@ def measured(result: Result) -> list[str]:
 def draw(result: Result, style: Style) -> "Figure":
     panels = []
     for kind in measured(result):
-        top = result.importances.nlargest(style.top, kind).fillna(0)
+        top = result.importances.fillna(0).nlargest(style.top, kind)
         errors = top["std"].to_numpy() if kind == "permutation" else np.zeros(len(top))
         panels.append(_Bars(kind, printable(top.index), top[kind].to_numpy(), errors))
     fonts = fallback_for(name for bars in panels for name in bars.names)

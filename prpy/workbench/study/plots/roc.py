@@ -210,7 +210,7 @@ def _grid(
         for index, (roc, heading) in enumerate(zip(rocs, headings, strict=True)):
             row, column = divmod(index, columns)
             x0, y0 = corner = pitch * (column + 0.5, rows - 1 - row) - (side / 2, 0)
-            ax.plot(*(corner + square).T, c="black", lw=line_width(font), clip_on=False)
+            ax.plot(*(corner + square).T, c="#aaaaaa", lw=line_width(font), clip_on=False)
             ax.plot([x0, x0 + side], [y0, y0 + side], **_chance_style(0.8 * em))
             _draw_curve(ax, corner + side * _points(roc), plot_style.colour(0), 0.8 * em)
             heading = plot_style.escaped(heading)
@@ -223,5 +223,5 @@ def _grid(
                 write(x0 + side, y0 - GAP * em, "1", ha="right", va="top")
 
     # Panels of the usual size, in a figure that is about square and has few empty places.
-    merit = min(side, _USUAL_PANEL * em) ** 2 / max(width, height) * len(rocs) / (rows * columns)
+    merit = min(side, _USUAL_PANEL * em) / max(width, height) * len(rocs) / (rows * columns)
     return Layout(width, height, draw_grid, merit)

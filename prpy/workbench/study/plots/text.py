@@ -14,7 +14,7 @@ _MAX_LENGTH = 60  # characters of a name
 _MAX_WORD = 12  # ems; a longer word may be broken anywhere
 # A line may end after a space, a separator, or a Chinese or Japanese character, but not between
 # a number and its unit.
-_WORD = re.compile(r".+?(?:(?<=[\s_/,;\u3000-\u9fff])(?!(?<=\d )[^\W\d]{1,3}\b)|(?<=\w-)|$)\s*")
+_WORD = re.compile(r".+?(?:(?<=[\s_/,;|…\u3000-\u9fff])(?!(?<=\d )[^\W\d]{1,3}\b)|(?<=\w-)|$)\s*")
 
 
 def printable(names: Iterable[str]) -> list[str]:
