@@ -1,8 +1,8 @@
 """A study of 14,000 x 54 cells with a tuned forest, against the same steps in scikit-learn.
 
-Both read the CSV file, drop incomplete rows, split 70/30, tune a threshold for balanced accuracy
-on five folds, train 100 trees, and find the metrics, the ROC curve and both importances. Both use
-all processors. Pass a number of rows for another size.
+Both read the CSV file, drop incomplete rows, split the rows 70/30, tune a threshold for balanced
+accuracy on five folds, train 100 trees, and find the metrics, the ROC curve and both importances.
+Both use all processors. Pass a number of rows for another size.
 """
 
 import sys
@@ -22,7 +22,7 @@ from prpy.workbench.study import *
 from prpy.workbench.study.examples import cell_frame
 from prpy.workbench.study.sample import Sample
 
-STUDY = Study(by="treatment", task=Task("Cyanide"), tune="balanced_accuracy")
+STUDY = Study(by="treatment", task=Task("Cyanide"), groups="none", tune="balanced_accuracy")
 
 
 def with_prpy(path: Path) -> Result:
