@@ -77,7 +77,7 @@ def _components(first: np.ndarray, second: np.ndarray) -> int:
 def anova(x: np.ndarray, groups: np.ndarray, strata: np.ndarray) -> Anova:
     """One-way, of what the means of the strata, such as the classes, leave unexplained."""
     if not len(x):
-        return Anova(*np.zeros((2, x.shape[1])), 0, 0, 1)
+        return Anova(x.sum(axis=0), x.sum(axis=0), 0, 0, 1)
     groups, strata = crossed(groups), crossed(strata)
     residuals = x - group_means(x, strata)[strata]
     sizes = np.bincount(groups)

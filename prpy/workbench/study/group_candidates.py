@@ -24,10 +24,11 @@ from prpy.workbench.study.group_names import MANY, Level
 from prpy.workbench.study.selection import Selection
 from prpy.workbench.study.table import Table
 
+MIN_KNOWN = 0.5  # of the rows: those without a group are left out
 _MAX_ROWS = 20_000  # whose features are examined
 _MAX_FEATURES = 200  # that are examined, evenly spread over the columns
 _MAX_NAMES = 300  # that are read to see how a column is spelled
-_NESTED = 0.9  # agreement in class within the groups, from 0 by chance to 1
+_PARTLY_NESTED, _NESTED = 0.3, 0.9  # agreement in class within the groups
 _SIGNIFICANCE = 1e-3
 _WEAK, _STRONG = 0.04, 0.15  # intraclass correlations
 
@@ -110,14 +111,18 @@ class Candidate:
         return np.count_nonzero(self.counts, axis=0)
 
     @cached_property
-    def is_nested(self) -> bool:
-        """Whether two rows of a group nearly always have the same class, and not by chance."""
+    def agreement(self) -> float:
+        """How often two rows of a group have the same class: from 0, as by chance, to 1."""
         sizes = self.counts.sum(axis=1)
         chance = np.sum((self.counts.sum(axis=0) / sizes.sum()) ** 2)
         if chance ** (sizes.sum() - self.count) > _SIGNIFICANCE:
-            return False
+            return 0.0
         agreeing = (self.counts * (self.counts - 1)).sum(axis=1) / np.maximum(sizes - 1, 1)
-        return bool(agreeing.sum() / sizes[sizes > 1].sum() >= chance + _NESTED * (1 - chance))
+        return float((agreeing.sum() / sizes[sizes > 1].sum() - chance) / (1 - chance))
+
+    @property
+    def is_nested(self) -> bool:
+        return self.agreement >= _NESTED
 
     @cached_property
     def effect(self) -> Anova:
@@ -145,7 +150,7 @@ class Candidate:
     def is_in_runs(self) -> bool:
         """Whether the rows of a group and class follow each other, give or take a second visit."""
         runs = 1 + np.count_nonzero(np.diff(self.codes))
-        return bool(runs <= min(2 * np.count_nonzero(self.counts), len(self.codes) / 2))
+        return bool(runs <= 2 * np.count_nonzero(self.counts) and 2 * runs <= len(self.codes))
 
 
 def is_evident(effect: Anova) -> bool:
@@ -194,9 +199,8 @@ def _judge_text(design: Design, name: str, groups: Partition, title: str) -> Can
     ):
         return found if found.is_alike else None
     else:
-        is_many = found.count > MANY and any(
-            map(_is_strong, [found.effect, found.effect_in_classes])
-        )
+        is_many = found.count > (MANY / 2 if found.agreement >= _PARTLY_NESTED else MANY)
+        is_many = is_many and any(map(_is_strong, [found.effect, found.effect_in_classes]))
         is_group = is_many or (naming.are_first_letters(values) and found.is_alike)
     return Candidate(design, (name,), groups, is_doubtful=True) if is_group else None
 
@@ -221,6 +225,8 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     is_whole, level = not (numbers != numbers.round()).any(), naming.group_level(name)
     if names_measurement(name) or (level is None and not is_whole):
         return None
+    if len(numbers) < MIN_KNOWN * len(design.classes):
+        return None
     distinct = pd.unique(numbers)
     if not 2 <= len(distinct) <= len(numbers) / 2 or distinct.min() < 0 or distinct.max() < 2:
         return None
@@ -228,7 +234,6 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     found = Candidate(design, (name,), written.at(design.selection.rows))
     sizes = found.counts.sum(axis=1)
     has_tails = np.mean(sizes < max(2, 0.15 * sizes.mean())) > 0.1  # as a measurement has
-    is_even = sizes.std() < 0.4 * sizes.mean()
     is_sorted = found.is_in_runs and not has_tails
     is_numbering = is_whole and np.ptp(distinct) < 1.25 * len(distinct)
     if not is_whole:  # 'dish' 1.1, 1.2 and 2.1
@@ -236,15 +241,15 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     elif found.groups_per_class.min() < 2:
         return None
     elif found.is_nested:
-        is_feature = name in design.selection.features
-        test = is_evident if is_even or is_sorted or not is_feature else _is_strong
-        is_group = (is_sorted and is_numbering) or test(_effect_beyond_trend(found))
+        test = _is_strong if has_tails and name in design.selection.features else is_evident
+        is_even = sizes.std() < 0.5 * sizes.mean()
+        is_group = (is_sorted and is_numbering and is_even) or test(_effect_beyond_trend(found))
     elif naming.names_factor(name) or has_tails or not (is_numbering or found.count > MANY):
         return None
     elif is_sorted and is_numbering and found.count > 2:
         is_group = is_evident(_effect_beyond_trend(found))
     else:
-        is_group = (is_sorted or is_even) and _is_strong(_effect_beyond_trend(found))
+        is_group = _is_strong(_effect_beyond_trend(found))
     if not is_group:
         return None
     is_doubtful = is_whole and not (found.is_nested or (is_numbering and is_sorted))
@@ -299,7 +304,7 @@ def _text_candidates(design: Design, column: str) -> list[Candidate]:
 def free_columns(table: Table, study: Study) -> list[str]:
     """Those to which the user has given no other role."""
     taken = [*study.by, *(study.features or ()), *study.include]
-    taken += filter(None, [study.test and study.test.column, table.test_column])
+    taken += filter(None, [study.test.column if study.test else None, table.test_column])
     keys = set(map(normalize_name, taken))
     return [name for name in table.frame.columns if normalize_name(name) not in keys]
 

@@ -125,7 +125,7 @@ def are_first_letters(values: Sequence[str]) -> bool:
 
 
 def shared_word(values: Sequence[str]) -> str:
-    """The last word of most values, such as 'dish' of 'ctl_dish2'; or ''."""
-    last = [_words(value).rpartition(" ")[2] for value in values]
+    """The word before the final number of most values, such as 'dish' of 'ctl_dish2'; or ''."""
+    last = [_words(value).rpartition(" ")[2] * value[-1:].isdigit() for value in values]
     word = max(dict.fromkeys(last), key=last.count)
     return word if last.count(word) >= _MOST * len(last) else ""

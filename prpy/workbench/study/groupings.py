@@ -10,6 +10,7 @@ from prpy.core.errors import PrpyError, listed
 from prpy.workbench.study.anova import anova_of_cells, crossed
 from prpy.workbench.study.config import Study
 from prpy.workbench.study.group_candidates import (
+    MIN_KNOWN,
     Candidate,
     Design,
     find_candidates,
@@ -27,7 +28,6 @@ from prpy.workbench.study.group_names import (
 from prpy.workbench.study.selection import Selection, in_test_set
 from prpy.workbench.study.table import Table
 
-_MIN_KNOWN = 0.5  # of the rows: those without a group are left out
 _MAX_NAMESAKE_F = 1.5  # 1 is expected of unrelated groups that share a name
 _LEAK_SIGNIFICANCE = 0.02  # lenient, since a missed leak costs more than a needless caveat
 _MAX_CAVEATS = 3
@@ -56,7 +56,7 @@ def _title(grouping: Candidate) -> str:
 
 
 def _allows_split(grouping: Candidate) -> bool:
-    return bool(grouping.groups_per_class.min() > 1 and grouping.known.mean() >= _MIN_KNOWN)
+    return bool(grouping.groups_per_class.min() > 1 and grouping.known.mean() >= MIN_KNOWN)
 
 
 def _spares_test_set(grouping: Candidate) -> bool:
@@ -153,7 +153,7 @@ def _combinations(candidates: Sequence[Candidate], study: Study) -> list[Candida
 def _confounding(other: Candidate, chosen: Candidate | None) -> str | None:
     """The caveat for groups that allow no split."""
     title, classes = _title(other), other.design.selection.classes
-    if other.known.mean() < _MIN_KNOWN or not other.groups_per_class.all():
+    if other.known.mean() < MIN_KNOWN or not other.groups_per_class.all():
         return (
             f"{title} is empty in {np.count_nonzero(~other.known)} of {len(other.known)} rows, so "
             "the split cannot keep its groups whole, and the result may be too good."
@@ -161,8 +161,10 @@ def _confounding(other: Candidate, chosen: Candidate | None) -> str | None:
             else None
         )
     if other.count == 1:
-        text = f"All rows share one {title}, so this cannot tell whether it holds for another."
-        return None if chosen else text
+        text = f"All rows share one {title}, so this cannot tell whether it holds for another"
+        if other.level == Level.VESSEL and (chosen is None or chosen.level > other.level):
+            return f"{text}; nor, if each class had its own, the class from the {title}."
+        return None if chosen else f"{text}."
     single = list(compress(classes, other.groups_per_class == 1))
     subject = "each class" if len(single) == len(classes) else f"class {listed(single)}"
     if 1 < len(single) < len(classes):

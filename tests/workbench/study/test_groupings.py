@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from prpy.core.errors import PrpyError
 from prpy.io.writing import csv_bytes
+from prpy.workbench.cli import main
 from prpy.workbench.study import Keep, Study
 from prpy.workbench.study.anova import anova
 from prpy.workbench.study.group_columns import group_labels
@@ -219,6 +220,17 @@ def test_a_group_in_a_later_part_of_an_identifier():
     assert np.array_equal(found(content, groups="part 2 of NAME").labels, grouping.labels)
 
 
+def test_the_command_takes_a_part_of_an_identifier(tmp_path, capsys):
+    content, path, out = nested(), tmp_path / "t.csv", tmp_path / "p.csv"
+    content["name"] = [f"m{unit}_{row}" for row, unit in content.pop("unit").items()]
+    content.to_csv(path, index=False)
+    groups = ["--groups", "name without its last part"]
+    quick = ["--classifier", "logistic", "--shuffles", "0", "--predictions", str(out)]
+    main(["classify", str(path), "--by", "kind", *groups, *quick])
+    assert "by name without its last part" in capsys.readouterr().out
+    assert sorted(pd.read_csv(out)["name"]) == sorted(content["name"])
+
+
 def test_a_chosen_test_set_gets_groups_that_give_an_interval():
     content = design(["plate"], plate=3, dish=2).assign(side=lambda c: (c.plate == 3).map(str))
     content["dish"] = content.groupby(["kind", "plate", "dish"]).ngroup()
@@ -236,7 +248,8 @@ def test_identifiers_that_hold_no_groups():
     content = design(rows=100)
     random = np.random.default_rng(0).integers(16**8, size=200)
     for names in (
-        [f"cell_{row}" for row in range(200)],
+        [f"sample_{row}" for row in range(200)],
+        [f"{kind}_mouse_{row}" for row, kind in enumerate(content.kind)],
         [f"{kind}_{row}" for row, kind in enumerate(content.kind)],
         [f"{number:08x}" for number in random],
         [*range(100), *range(100)],
@@ -257,6 +270,12 @@ def test_one_dish_per_class_falls_to_images_or_rows_with_a_caveat():
         assert grouping.caveats[0].startswith("Each class comes from one 'dish', so this cannot")
     with pytest.raises(PrpyError, match=r"'ctl' has only one group in 'dish'.*groups='image'"):
         found(content, groups="dish")
+
+
+def test_one_name_for_all_rows_may_be_a_dish_for_each_class():
+    (caveat,) = found(design(image=3).assign(dish="dish1")).caveats
+    assert "nor, if each class had its own, the class from the 'dish'" in caveat
+    assert found(design(dish=3).assign(plate="p1")).caveats == ()
 
 
 def test_a_batch_that_is_confounded_with_one_class():
