@@ -199,6 +199,15 @@ def test_without_a_font_the_user_is_told_once_what_to_install(tmp_path):
     assert archive.read("notes.txt").decode() == f"{caught[0].message}\n"
 
 
-def test_a_figure_that_the_result_lacks_is_refused():
-    with pytest.raises(PrpyError, match="'confusion', 'roc', but"):
-        draw_figure(made_up(TWO, kinds=()), "importance")
+def test_a_test_set_of_one_class_gives_only_a_confusion_matrix():
+    result = made_up(TWO, kinds=())
+    result.rocs, result.confusion.matrix[1] = [], 0
+    assert list(figures(result)) == ["confusion"]
+    for name, reason in ("roc", "only one class"), ("importance", "No importance"):
+        figure = draw_figure(result, name, COLUMN)
+        assert reason in strings(figure)[0] and not faults(figure)
+
+
+def test_an_unknown_figure_is_refused():
+    with pytest.raises(PrpyError, match="'importance', but got 'curve'"):
+        draw_figure(made_up(TWO), "curve")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from prpy.core.parameters import one_of
 from prpy.workbench.study.plots import confusion, importance, roc
+from prpy.workbench.study.plots.layout import sentence_figure
 from prpy.workbench.study.plots.rendering import FORMATS, figure_bytes, figure_notes
 from prpy.workbench.study.result import Result
 from prpy.workbench.study.style import Style
@@ -32,14 +33,20 @@ class FigureWarning(UserWarning):
 
 
 def draw_figure(result: Result, name: str, style: Style = DEFAULT_STYLE) -> "Figure":
-    """One of the figures that ``figures`` gives."""
-    return _DRAW[one_of(*_names(result))(name, "the figure")](result, style)
+    """One of ``FIGURES``. One that has nothing to show is a sentence that says why."""
+    if reason := _why_empty(result, one_of(*FIGURES)(name, "the figure")):
+        return sentence_figure(reason, style)
+    return _DRAW[name](result, style)
 
 
 def figures(result: Result, style: Style = DEFAULT_STYLE) -> dict[str, "Figure"]:
-    """'confusion', 'roc' and, if any importance was measured, 'importance'."""
-    return {name: draw_figure(result, name, style) for name in _names(result)}
+    """'confusion', 'roc' and 'importance', without one that would have nothing to show."""
+    return {name: _DRAW[name](result, style) for name in FIGURES if not _why_empty(result, name)}
 
 
-def _names(result: Result) -> tuple[str, ...]:
-    return FIGURES if importance.measured(result) else FIGURES[:2]
+def _why_empty(result: Result, name: str) -> str:
+    if name == "roc" and not result.rocs:
+        return "There is no ROC curve, since the test set has only one class."
+    if name == "importance" and not importance.measured(result):
+        return "No importance was measured."
+    return ""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from prpy.plot.fonts import Fallback
+from prpy.plot.fonts import Fallback, fallback_for
 from prpy.workbench.study.plots.rendering import add_note, set_resolution
 from prpy.workbench.study.plots.text import Font
 from prpy.workbench.study.style import SIZE_LIMITS, Style
@@ -197,6 +197,21 @@ def drawn(found: Fit, style: Style, fonts: Fallback, subject: str) -> "Figure":
         add_note(figure, note)
     set_resolution(figure, style.dpi, subject)
     return figure
+
+
+def sentence_figure(sentence: str, style: Style) -> "Figure":
+    """A figure that has only this text."""
+
+    def layouts(room: Room) -> Iterator[Layout]:
+        font, text = room.font, room.caption(sentence)
+
+        def draw(figure: "Figure", x: float, y: float) -> None:
+            figure.text(0.5, 0.5, text, ha="center", va="center", **font.properties)
+
+        yield Layout(font.width(text), font.height(text), draw)
+
+    fonts = fallback_for([sentence])
+    return drawn(fit(layouts, style, fonts), style, fonts, "figure")
 
 
 def _no_room(scale: float, style: Style, subject: str) -> str:
