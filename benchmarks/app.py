@@ -56,7 +56,7 @@ def measure(app: Workbench, path: Path) -> None:
     new = ["Macro F1", "Class shares, without a search", "None"]
     report("Another tuning metric", [choosing(app, tuning, option) for option in new])
     report("Back to an earlier result", [choosing(app, tuning, option) for option in new])
-    tabs = ["Features", "Settings", "Download", "Table", "Compare", "History", "Performance"]
+    tabs = ["Features", "Settings", "Download", "Table", "Compare", "History", "Result"]
     report("Another tab", [pressing(app, "tab", name) for name in tabs])
     app.unfold("Fonts and size of the figures")
     sizes = [partial(app.type, "Axis font size", str(size)) for size in range(12, 17)]

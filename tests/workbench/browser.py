@@ -161,7 +161,7 @@ class Workbench:
 
     def download(self, name, folder):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=name).click()
+            self.page.get_by_test_id("stDownloadButton").get_by_text(name).click()
         started.value.save_as(path := folder / started.value.suggested_filename)
         return path
 

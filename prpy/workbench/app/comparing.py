@@ -12,7 +12,7 @@ from prpy.workbench.app.history import MAX_ENTRIES, Entry
 from prpy.workbench.app.plots import show_figure
 from prpy.workbench.app.session import Session
 from prpy.workbench.app.sidebar import Plan
-from prpy.workbench.app.top_bar import request_training
+from prpy.workbench.app.top_bar import open_result_tab, request_training
 from prpy.workbench.study import comparison
 
 _METRIC = "balanced_accuracy"
@@ -93,14 +93,18 @@ def show_comparison(session: Session, plan: Plan) -> None:
                     show_figure(session, entry.result, name)
 
 
+def _return(session: Session, entry: Entry) -> None:
+    session.return_to(entry)
+    open_result_tab()
+
+
 def show_history(session: Session, shown: Entry | None) -> None:
     for entry in session.history.newest_first():
         with st.container(border=True, gap="xxsmall"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 is_shown = shown is not None and shown.number == entry.number
-                say(f"{entry}{' (shown above)' * is_shown}", "name")
-                st.button(f"Return to {entry.number}", on_click=session.return_to, args=(entry,))
+                say(f"{entry}{' (on show)' * is_shown}", "name")
+                st.button(f"Return to {entry.number}", on_click=_return, args=(session, entry))
             say(f"Balanced accuracy {entry.result.score(_METRIC)}", "plain")
-            for line in (*entry.result.headline, entry.changed_settings):
-                say(line)
+            say("\n".join(entry.result.headline), "lines")
     say(f"The {MAX_ENTRIES} results that you saw last are kept.")

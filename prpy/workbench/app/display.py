@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from html import escape
 from typing import Literal
 
@@ -12,7 +12,7 @@ from prpy.core.errors import PrpyError
 from prpy.workbench.app.messages import with_controls
 from prpy.workbench.study import MetricTable
 
-Tone = Literal["title", "name", "plain", "quiet", "note", "caveat", "problem"]
+Tone = Literal["title", "name", "plain", "quiet", "lines", "note", "caveat", "problem"]
 
 
 def say(text: str, tone: Tone = "quiet") -> None:
@@ -32,9 +32,14 @@ def show_metric_table(
         st.html(f'<div class="metrics {kind}">{table.html()}</div>', width="content")
 
 
+def folded(label: str, place: str = "") -> AbstractContextManager[object]:
+    """An expander that stays open when something appears above it."""
+    return st.expander(label, key=f"folded {place} {label}")
+
+
 def offer_download(label: str, name: str, make: Callable[[], bytes | str], text: str) -> None:
     """The file is made when the button is pressed."""
-    with st.container(gap="xxsmall", width=210):
+    with st.container(gap="xxsmall", width=200):
         icon = ":material/download:"
         st.download_button(label, make, name, on_click="ignore", icon=icon, width="stretch")
         say(text)

@@ -24,6 +24,11 @@ class Refused(NamedTuple):
     reason: str = ""
 
 
+def _entered(key: str) -> Any:
+    """Indexing the state would let the next click cancel the callback, and the entry be lost."""
+    return st.session_state.to_dict()[key]
+
+
 class Form:
     """The widgets of one part of the page, in one run. ``problems`` has the refused entries.
 
@@ -51,7 +56,7 @@ class Form:
         self.session.notice = self.session.failure = ""
         others = {other: one for other, one in self._refused.items() if other != key}
         refused = {}
-        for one_key, entry in ({key: Refused(st.session_state[key], apply)} | others).items():
+        for one_key, entry in ({key: Refused(_entered(key), apply)} | others).items():
             try:
                 entry.apply(entry.value)
             except PrpyError as error:
@@ -144,11 +149,11 @@ class Form:
 
         def take(new: Upload | None) -> None:
             self.session.notice = self.session.failure = ""
-            st.session_state[counter] = st.session_state.get(counter, 0) + 1
             apply(new)
+            st.session_state[counter] = st.session_state.get(counter, 0) + 1
 
         def uploaded() -> None:
-            if new := st.session_state[key]:
+            if new := _entered(key):
                 take(Upload(new.name, new.getvalue()))
 
         st.file_uploader(label, key=key, on_change=uploaded, **looks)

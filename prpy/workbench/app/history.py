@@ -20,16 +20,13 @@ class Entry:
         return f"Result {self.number}"
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.result.study.classifier.title}"
-
-    @property
-    def changed_settings(self) -> str:
-        """The classifier's settings that are not at their defaults, and the tuning."""
-        study = self.result.study
-        values = {one: getattr(study.classifier, one.name) for one in study.classifier.settings()}
-        changed = [f"{one.label}: {value}" for one, value in values.items() if value != one.default]
-        changed += [f"Tuned for: {TUNINGS[study.tune]}"] * (study.tune != "none")
-        return "; ".join(changed)
+        """With the classifier's settings that are not at their defaults, and the tuning."""
+        study, classifier = self.result.study, self.result.study.classifier
+        used = (one for one in classifier.settings() if one.name not in classifier.unused())
+        values = {one: getattr(classifier, one.name) for one in used}
+        words = [f"{one.label} {value}" for one, value in values.items() if value != one.default]
+        words += [f"Thresholds: {TUNINGS[study.tune]}"] * (study.tune != "none")
+        return " · ".join([f"{self.name}: {classifier.title}", *words])
 
     def with_positive(self, positive: str | None) -> "Entry":
         """The same result, about another of its two classes."""

@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
+from prpy.workbench.app.display import folded
 from prpy.workbench.app.form import Form
 from prpy.workbench.app.messages import LABELS
 from prpy.workbench.app.session import Session
@@ -55,12 +54,12 @@ def choose_classifier(fields: StudyForm) -> None:
         lambda kind: session.use_classifier(session.classifier(kind)),
     )
     fields.checkbox("all_classifiers", help="With their default settings, on the same splits.")
-    with st.expander("Settings of the classifier"):
+    with folded("Settings of the classifier"):
         for setting in classifier.settings():
             if setting.name not in classifier.unused():
                 _choose_setting(form, classifier, setting)
         fields.checkbox("refit", help="After the test, for the model that you predict with.")
-    with st.expander("Classes of unequal size"):
+    with folded("Classes of unequal size"):
         fields.select(
             "tune",
             help="Moves the cut between the classes, so that a small class is not overlooked. "

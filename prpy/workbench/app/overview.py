@@ -47,8 +47,8 @@ def show_table(plan: Plan, table: Table) -> None:
         say("Classes, after filtering", "name")
         st.html(_class_bars(sizes))
     if sample := plan.sample:
-        say("How it will be tested", "name")
-        say(sample.description, "plain")
+        say("Split", "name")
+        say(f"{sample.description[0].upper()}{sample.description[1:]}.", "plain")
         for caveat in sample.caveats:
             say(caveat, "caveat")
     show_notes([*table.notes, *(sample.notes if sample else ())])

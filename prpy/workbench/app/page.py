@@ -15,7 +15,7 @@ from prpy.workbench.app.overview import show_table, show_welcome
 from prpy.workbench.app.predicting import show_prediction
 from prpy.workbench.app.session import Session, current_session
 from prpy.workbench.app.sidebar import Plan, choose_plan
-from prpy.workbench.app.top_bar import show_top_bar, update_results
+from prpy.workbench.app.top_bar import RESULT_TABS, show_top_bar, update_results
 from prpy.workbench.app.training import POOL
 
 Views = dict[str, Callable[[], None]]
@@ -33,9 +33,16 @@ def _show_set_aside(session: Session, plan: Plan) -> None:
             st.button("Forget it", on_click=_forget_set_aside, args=(session, plan))
 
 
-def _result_views(session: Session, shown: Entry) -> Views:
+def _show_result(session: Session, plan: Plan, shown: Entry) -> None:
+    results.show_headline(shown.result)
+    with st.container():  # keeps the figures in their place
+        show_splits(session, plan, shown)
+    results.show_performance(session, shown.result)
+
+
+def _result_views(session: Session, plan: Plan, shown: Entry) -> Views:
     return {
-        "Performance": lambda: results.show_performance(session, shown.result),
+        "Result": lambda: _show_result(session, plan, shown),
         "Features": lambda: results.show_importance(session, shown.result),
         "Settings": lambda: results.show_settings(shown.result),
         "Download": lambda: offer_downloads(session, shown.result),
@@ -59,10 +66,10 @@ def _show_start(session: Session, plan: Plan) -> None:
 
 def _show_tabs(views: Views, of_result: Views, dimming: str) -> None:
     """Only the open tab is drawn. It stays open when others come, unless a result is the first."""
-    tabs = st.tabs(list(views), key=f"view {next(iter(views))}", on_change="rerun")
+    tabs = st.tabs(list(views), key=RESULT_TABS if of_result else "view", on_change="rerun")
     for tab, (name, show) in zip(tabs, views.items(), strict=True):
         if tab.open:
-            key = f"{dimming}_view" if name in of_result else None
+            key = dimming if name in of_result else None
             with tab, st.container(key=key), showing_errors():
                 show()
 
@@ -77,12 +84,13 @@ def _workbench(session: Session) -> None:
     shown = session.history.entries.get(session.shown or 0)
     shown = shown if shown and shown.source.file == plan.source.file else None
     dimming = "current" if current else "stale"
-    with st.container(key=dimming):
-        if shown:
-            results.show_headline(shown.result)
-            show_splits(session, plan, shown)
-    of_result = _result_views(session, shown) if shown else {}
+    of_result = _result_views(session, plan, shown) if shown else {}
     _show_tabs(of_result | _other_views(session, plan, shown), of_result, dimming)
+
+
+@st.fragment(run_every=3600)
+def _redraw_on_reconnect() -> None:
+    """Without a timed fragment, a page that finds a restarted server keeps its dead buttons."""
 
 
 def show_page() -> None:
@@ -90,4 +98,5 @@ def show_page() -> None:
     st.html(Path(__file__).with_name("page.css"))
     with showing_errors():
         _workbench(current_session())
+    _redraw_on_reconnect()
     POOL.keep_warm()

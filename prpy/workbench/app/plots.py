@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from prpy.workbench.app.display import say, show_notes
+from prpy.workbench.app.display import folded, say, show_notes
 from prpy.workbench.app.form import Form
 from prpy.workbench.app.messages import LABELS, with_controls
 from prpy.workbench.app.session import Session
@@ -35,7 +35,7 @@ def choose_style(session: Session) -> bool:
         looks = {"placeholder": "Automatic"} if getattr(Style(), name) is None else {}
         form.number(LABELS[name], getattr(session.style, name), limits, apply, **looks)
 
-    with Form(session, "style") as form, st.expander("Fonts and size of the figures"):
+    with Form(session, "style") as form, folded("Fonts and size of the figures"):
         row = st.container(horizontal=True)
         for name, limits in _LIMITS.items():
             with row.container(width=150):

@@ -45,8 +45,7 @@ def show_headline(result: Result) -> None:
     with st.container(gap="xxsmall"):
         many = len(result.classes) > 4
         say(f"{len(result.classes)} classes" if many else " vs ".join(result.classes), "title")
-        for line in result.headline:
-            say(line)
+        say("\n".join(result.headline), "lines")
     for caveat in result.caveats:
         say(caveat, "caveat")
     st.html(f'<div class="cards">{"".join(_card(metric, result) for metric in OVERALL)}</div>')

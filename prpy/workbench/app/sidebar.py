@@ -7,7 +7,7 @@ import streamlit as st
 from prpy.core.errors import PrpyError
 from prpy.workbench.app import data_options, split_options
 from prpy.workbench.app.applicable import SetAside, active, applicable
-from prpy.workbench.app.display import explained
+from prpy.workbench.app.display import explained, folded
 from prpy.workbench.app.filter_options import choose_filters
 from prpy.workbench.app.form import Form
 from prpy.workbench.app.model_options import choose_classifier
@@ -54,10 +54,10 @@ def _choose_study(form: Form, plan: Plan, table: Table) -> None:
     data_options.choose_features(fields)
     st.subheader("4. Test")
     split_options.choose_groups(fields)
-    with st.expander("Test set"):
+    with folded("Test set"):
         split_options.choose_test_set(fields)
         split_options.choose_test_file(form)
-    with st.expander("Further tests, and the seed"):
+    with folded("Further tests, and the seed"):
         split_options.choose_further_tests(fields)
     st.subheader("5. Classifier")
     choose_classifier(fields)

@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import streamlit as st
-
 from prpy.core.errors import PrpyError
 from prpy.workbench.app.applicable import SetAside
+from prpy.workbench.app.display import folded
 from prpy.workbench.app.form import Apply, Form
 from prpy.workbench.app.messages import LABELS, OPTIONS
 from prpy.workbench.app.session import Session
@@ -30,7 +29,7 @@ def choose_reading(form: Form, current: Callable[[], Reading], apply: Apply) -> 
         return lambda value: apply(replace(current(), **{name: value}))
 
     reading = current()
-    with st.expander(_READING):
+    with folded(_READING, form.name):
         for name in ("sep", "decimal", "dayfirst", "encoding"):
             form.select(LABELS[name], OPTIONS[name], getattr(reading, name), editing(name))
         form.number(
@@ -99,6 +98,6 @@ def choose_source(form: Form, aside: SetAside) -> Source:
         ident = aside.present("ident", [source.ident] if source.ident else [], plain.frame)
         categories = aside.present("categories", source.categories, plain.frame)
         source = replace(source, categories=categories, ident=next(iter(ident), None))
-    with st.expander("Roles of the columns"):
+    with folded("Roles of the columns"):
         _choose_roles(form, source, plain)
     return source

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 
@@ -20,12 +21,19 @@ from prpy.workbench.app.worker import Stopped
 from prpy.workbench.study import Study
 
 _POLL_SECONDS = 0.4
+RESULT_TABS = "result view"  # the key of the tabs, once there is a result
 _REQUEST = "request"
+
+
+def open_result_tab() -> None:
+    st.session_state[RESULT_TABS] = "Result"
 
 
 def request_training(*, both_splits: bool = False) -> None:
     """For a button. The run that follows trains, once it has all entries of the same click."""
     st.session_state[_REQUEST] = "both splits" if both_splits else "one"
+    if st.session_state.get(RESULT_TABS) == "Table":
+        open_result_tab()
 
 
 def _start(session: Session, plan: Plan, studies: Sequence[Study]) -> None:
@@ -37,28 +45,30 @@ def _start(session: Session, plan: Plan, studies: Sequence[Study]) -> None:
 
 def _collect(session: Session, training: Training) -> list[Entry]:
     """The new entries of the history, of a training that has ended."""
-    session.training = None
     try:
         return [session.history.add(training.source, one) for one in training.results()]
     except Stopped as stop:
         session.notice = stop.args[0]
     except Exception as error:
         session.failure = explained(error)
+    finally:
+        session.training = None
     return []
 
 
 def update_results(session: Session, plan: Plan) -> Entry | None:
     """Take in a finished training and start a requested one. Gives the result of the plan."""
-    new = []
+    request, new = st.session_state.pop(_REQUEST, None), []
     if session.training and session.training.wait():
         new = _collect(session, session.training)
-    if (request := st.session_state.pop(_REQUEST, None)) and plan.sample and not session.training:
+    if request and plan.sample and not session.training:
         by_rows = [replace(plan.study, groups=())] * (request == "both splits")
         _start(session, plan, [*by_rows, plan.study])
     current = session.history.find(plan.source, plan.study) if plan.sample else None
     if shown := current or (new[-1] if new else None):
         session.shown = shown.number
-    if new and (new[-1].source != plan.source or (current and current.number < new[0].number)):
+    is_in_view = new and new[-1].source.file == plan.source.file and (current in (None, *new))
+    if new and not is_in_view and new[-1].result.study != replace(plan.study, groups=()):
         session.notice = f"{new[-1].name} is ready, under “History”."
     return current
 
@@ -87,7 +97,7 @@ def _show_progress(training: Training) -> None:
 
 def _summary(session: Session, plan: Plan, current: Entry | None) -> str:
     if current:
-        return f"{current.name}, below, is that of these choices."
+        return f"{current.name} is up to date."
     if not plan.sample:
         return "First mend what is wrong."
     classes, features = len(plan.sample.a.lablist), len(plan.sample.a.featlab)
@@ -95,7 +105,7 @@ def _summary(session: Session, plan: Plan, current: Entry | None) -> str:
     return (
         f"{plan.study.classifier.title}, for {counted(classes, 'class')} and "
         f"{counted(features, 'feature')}."
-        + " The dimmed result is that of other choices."
+        + " The dimmed result is out of date."
         * bool(shown and shown.source.file == plan.source.file)
     )
 
@@ -107,14 +117,18 @@ def _ask_spellings(session: Session) -> None:
                 st.button(text, on_click=partial(session.edit_source, spellings=answer))
 
 
+def _bar(key: str) -> AbstractContextManager[object]:
+    return st.container(horizontal=True, vertical_alignment="center", wrap=False, key=key)
+
+
 def show_top_bar(session: Session, plan: Plan, current: Entry | None) -> None:
     if training := session.training:
         _watch(training)
-        with st.container(horizontal=True, vertical_alignment="center", key="running"):
-            st.button("Stop", on_click=training.job.stop, args=("The training was stopped.",))
+        with _bar("running"):  # Stop is at the far end, where no double click on Train hits it
             _show_progress(training)
+            st.button("Stop", on_click=training.job.stop, args=("The training was stopped.",))
     elif plan.table:
-        with st.container(horizontal=True, vertical_alignment="center", key="start"):
+        with _bar("start"):
             # Never disabled: the click that leaves a mended field must count.
             kind = "primary" if plan.sample and not current else "secondary"
             st.button("Train and test", "train", type=kind, on_click=request_training)

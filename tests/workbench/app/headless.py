@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 import prpy.workbench.app
 from prpy.io.writing import csv_bytes
+from prpy.workbench.app.top_bar import RESULT_TABS
 from prpy.workbench.study import OVERALL
 
 _KINDS = ("selectbox", "multiselect", "text_input", "checkbox", "radio", "button", "file_uploader")
@@ -29,7 +30,7 @@ class Page:
 
     def run(self):
         if self.tab:  # AppTest cannot click a tab, and forgets which one is open
-            self.app.session_state[f"view {self.app.tabs[0].label}"] = self.tab
+            self.app.session_state["view"] = self.app.session_state[RESULT_TABS] = self.tab
         self.app.run()
         assert not self.app.exception and "went wrong in prpy" not in self.text()
 
@@ -77,4 +78,4 @@ class Page:
         return re.findall("<b>(.*?)</b>", self.markup())
 
     def is_current(self):
-        return "is that of these choices" in self.text()
+        return "is up to date" in self.text()

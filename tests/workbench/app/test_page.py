@@ -142,6 +142,7 @@ def test_names_stay_text(app, tmp_path):
     assert everything in app.text() and no_markup()
     assert set(ODD) <= set(app.page.locator(".metrics th").all_inner_texts())
     assert set(ODD[:-1]) <= set(svg_texts(app.figure("confusion")))
+    numbers = app.numbers()
     app.press("Features", "tab")
     assert set(ODD) <= set(svg_texts(app.figure("importance")))
     app.press("Settings", "tab")
@@ -150,7 +151,7 @@ def test_names_stay_text(app, tmp_path):
     app.press("Download", "tab")
     assert no_markup()
     printed = run_script(app.download("Script", tmp_path))
-    assert all(text in printed for text in [everything, *app.numbers()])
+    assert all(text in printed for text in [everything, *numbers])
     assert "'=1+1" in set(pd.read_csv(app.download("Predictions", tmp_path)).true)
     app.page.set_content(app.download("Report", tmp_path).read_text("utf-8"))
     assert app.text("h1") == everything and no_markup()
@@ -256,13 +257,13 @@ def test_a_training_stays_in_view_until_it_is_stopped_and_an_old_result_is_dimme
     app.type("Permutations for a p-value", "100000")
     app.press("Train and test")
     app.type("Seed", "1")
+    stale = app.page.locator(".st-key-stale")
+    assert float(stale.evaluate("one => getComputedStyle(one).opacity")) < 0.5
+    assert stale.inner_text() == app.page.get_by_role("tabpanel", name="Result").inner_text()
     app.press("Download", "tab")
-    assert "Training: random forest" in app.text()
+    assert "Training: random forest" in app.text() and "Report" in stale.inner_text()
     app.press("Stop")
     assert "The training was stopped" in app.text()
-    dimmed = "one => getComputedStyle(one.closest('[class*=st-key-stale]')).opacity"
-    for selector in (".title", ".cards", ".say.name", "pre"):
-        assert float(app.page.get_by_test_id("stMain").locator(selector).evaluate(dimmed)) < 0.5
 
     app.page.set_viewport_size({"width": 800, "height": 900})
     assert app.page.get_by_text("Gives these numbers again").bounding_box()["height"] < 30

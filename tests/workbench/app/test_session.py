@@ -315,8 +315,9 @@ def test_broken_files_another_encoding_and_numbers_as_classes(page):
     page.set("Form the classes from", ["qualité"])
     page.set("Classifier", "Linear discriminant")
     page.train()
+    assert "3 vs 5" in page.text()
     page.open("Download")
-    assert "3 vs 5" in page.text() and "encoding='cp1252'" in page.app.code[0].value
+    assert "encoding='cp1252'" in page.app.code[0].value
 
 
 def test_style_tuning_and_the_positive_class_train_nothing(page):
