@@ -129,7 +129,7 @@ class Workbench:
             self.page.locator(within).get_by_text(text, exact=True).click()
 
     def unfold(self, text):
-        self.page.get_by_text(text, exact=True).click()
+        self.page.locator("summary").get_by_text(text, exact=True).click()
         self.page.evaluate(TWO_FRAMES)
         self.page.wait_for_function(UNFOLDED, arg=text)
 

@@ -72,6 +72,7 @@ def test_from_upload_to_download(app, tmp_path):
     app.choose("Tell apart", "Cyanide vs the rest")
     app.choose("Positive class", "the rest")
     app.choose("Leave out", "Redox: ratio")
+    app.choose("Keep together", "Nothing: split row by row")
     app.unfold("Settings of the classifier")
     app.type("Trees", "10")
     app.unfold("Classes of unequal size")
@@ -86,6 +87,7 @@ def test_from_upload_to_download(app, tmp_path):
         task=Task("Cyanide"),
         positive="the rest",
         without="Redox: ratio",
+        groups="none",
         classifier=Forest(trees=10),
         tune="f1",
         sampling="oversample",
