@@ -57,7 +57,7 @@ def report_html(result: Result, style: Style = DEFAULT_STYLE) -> str:
     """The headline, the notes, the metrics, the figures, the settings and the script."""
     title = escape(" vs ".join(result.classes))
     notes = "".join(f"<li>{escape(note)}</li>" for note in result.notes)
-    caveats = "".join(f"<li>{escape(caveat)}</li>" for caveat in result.caveats)
+    caveats = "".join(f"<li>Caution: {escape(caveat)}</li>" for caveat in result.caveats)
     shown = filter(None, [*metric_tables(result), classifier_table(result), group_table(result)])
     tables = "\n".join(f"<div>{table.html()}</div>" for table in shown)
     importances = importance_table(result, style.top)

@@ -134,6 +134,10 @@ class Result:
         return p_values(self.scores, null[self.study.tune]) if null else {}
 
     @property
+    def _n_relabellings(self) -> int:
+        return len(self.training.null.get(self.study.tune, ()))
+
+    @property
     def validation(self) -> dict[str, Estimate]:
         """The means over the repeated cross-validations of all rows, if there were any."""
         return self.training.validated.get(self.study.tune, {})
@@ -199,8 +203,8 @@ class Result:
     @property
     def verdict(self) -> str:
         """Whether the result is better than chance."""
-        relabellings = len(self.training.null.get(self.study.tune, ()))
-        return verdict(self.scores, self.p_values.get("balanced_accuracy"), relabellings)
+        p = self.p_values.get("balanced_accuracy")
+        return verdict(self.scores, p, self._n_relabellings, has_caveats=bool(self.caveats))
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -211,8 +215,7 @@ class Result:
     def notes(self) -> tuple[str, ...]:
         """What was left out or changed on the way."""
         notes = [*self.table.notes, *self.sample.notes, *self.training.notes]
-        relabellings = len(self.training.null.get(self.study.tune, ()))
-        if relabellings < self.study.permutations:
+        if (relabellings := self._n_relabellings) < self.study.permutations:
             notes.append(
                 f"The permutation test found only {relabellings} other ways to deal out the "
                 "classes. More groups would give it more."

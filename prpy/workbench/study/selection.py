@@ -98,7 +98,7 @@ def _unused_notes(table: Table, study: Study, features: tuple[str, ...]) -> list
         "they hold text or categories": set(table.categories),
     }
     return [
-        f"No features, since {reason}: {listed(names, _ALL)}. Name one to use it."
+        f"Not used, since {reason}: {listed(names, _ALL)}. Name one as a feature to use it."
         for reason, columns in unused.items()
         if (names := [name for name in table.frame if name in columns and name not in taken])
     ]
