@@ -21,11 +21,14 @@ from prpy.workbench.study import (
 class SetAside(list[str]):
     """A sentence for each choice that does not apply."""
 
+    def add(self, field: str, reason: str) -> None:
+        self.append(f"Set aside under {control(field)}: {reason}.")
+
     def present(
         self, field: str, names: Sequence[str], known: Container[str], what: str = "column"
     ) -> tuple[str, ...]:
         if missing := [name for name in names if name not in known]:
-            self.append(f"Set aside under {control(field)}: there is no {what} {listed(missing)}.")
+            self.add(field, f"there is no {what} {listed(missing)}")
         return tuple(name for name in names if name in known)
 
 
@@ -39,9 +42,7 @@ def _filters(table: Table, field: str, rules: Sequence[Filter], aside: SetAside)
         elif table.is_numeric(rule.column):
             yield rule
         else:
-            aside.append(
-                f"Set aside under {control(field)}: {rule}, since the column holds categories."
-            )
+            aside.add(field, f"{rule}, since the column holds categories")
 
 
 def active(filters: Sequence[Filter]) -> list[Filter]:
@@ -89,6 +90,7 @@ def applicable(
     task = _task(study.task, classes, aside)
     pair = task_classes(task, classes)
     positive = remembered.get(frozenset(pair), study.positive) if len(pair) == 2 else None
-    if positive:
-        positive = next(iter(aside.present("positive", [positive], pair, "class")), None)
+    if positive and positive not in pair:
+        aside.add("positive", f"{positive!r} is neither of the two classes")
+        positive = None
     return replace(study, task=task, positive=positive)

@@ -1,6 +1,7 @@
 """The results of a session, so that nothing is trained twice and any two can be compared."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from prpy.workbench.app.source import Source
 from prpy.workbench.study import TUNINGS, Result, Study, can_reuse, run_study
@@ -28,13 +29,11 @@ class Entry:
         words += [f"Thresholds: {TUNINGS[study.tune]}"] * (study.tune != "none")
         return " · ".join([f"{self.name}: {classifier.title}", *words])
 
-    def with_positive(self, positive: str | None) -> "Entry":
-        """The same result, about another of its two classes."""
-        result = self.result
-        if positive == result.study.positive:
+    def viewed_as(self, study: Study) -> "Entry":
+        """The same result, for a study that differs at most in how it is shown."""
+        if study == self.result.study:
             return self
-        study = replace(result.study, positive=positive)
-        return replace(self, result=run_study(result.table, study, result))
+        return replace(self, result=run_study(self.result.table, study, self.result))
 
 
 class History:
@@ -53,9 +52,10 @@ class History:
         return [one.result for one in self.entries.values() if one.source == source]
 
     def peek(self, source: Source, study: Study) -> Entry | None:
-        """The study's result, about either positive class."""
+        """The study's result, whatever its positive class and the columns that break it down."""
+        view: dict[str, Any] = {"positive": study.positive, "results_by": study.results_by}
         for one in self.entries.values():
-            if one.source == source and replace(one.result.study, positive=study.positive) == study:
+            if one.source == source and replace(one.result.study, **view) == study:
                 return one
         return None
 
@@ -68,15 +68,16 @@ class History:
     def find(self, source: Source, study: Study) -> Entry | None:
         """The study's result, if that takes no training."""
         if same := self.peek(source, study):
-            return self._seen(same.with_positive(study.positive))
+            return self._seen(same.viewed_as(study))
         ready = next((one for one in self._results(source) if can_reuse(one, study)), None)
         return ready and self.add(source, run_study(ready.table, study, ready))
 
     def about(self, entry: Entry, study: Study) -> Entry:
         """The entry with the study's positive class, if that is one of its two."""
         classes = entry.result.classes
-        applies = len(classes) == 2 and study.positive in classes
-        return self._seen(entry.with_positive(study.positive)) if applies else entry
+        if len(classes) != 2 or study.positive not in classes:
+            return entry
+        return self._seen(entry.viewed_as(replace(entry.result.study, positive=study.positive)))
 
     def reusable(self, source: Source, study: Study) -> Result | None:
         """A result that saves a part of the study's training."""

@@ -14,6 +14,7 @@ from prpy.workbench.study.style import DPI_LIMITS, SIZE_LIMITS
 
 # Matplotlib's settings belong to the whole process, and every click has its own thread.
 MATPLOTLIB_LOCK = threading.Lock()
+_WIDE_INCHES = 7  # such a figure scrolls, since its labels would not bear shrinking
 _MILLIMETRES = float(SIZE_LIMITS[0]), float(SIZE_LIMITS[1])
 _LIMITS: dict[str, tuple[float, float]] = {
     "axis_size": (4.0, 40.0),
@@ -49,11 +50,13 @@ def show_figure(session: Session, result: Result, name: str) -> None:
     """Only the figures in view are drawn, and each just once."""
     style = session.style
 
-    def drawn() -> tuple[str, tuple[str, ...]]:
+    def drawn() -> tuple[str, float, tuple[str, ...]]:
         with MATPLOTLIB_LOCK:
             figure = draw_figure(result, name, style)
-            return figure_bytes(figure, "svg").decode(), figure_notes(figure)
+            svg = figure_bytes(figure, "svg").decode()
+            return svg, figure.get_figwidth(), figure_notes(figure)
 
-    svg, notes = session.figures.get((result, name, style), drawn)
-    st.image(svg, alt=f"{name} figure")
+    svg, inches, notes = session.figures.get((result, name, style), drawn)
+    with st.container(key=f"wide_{name}_{id(result)}" if inches > _WIDE_INCHES else None):
+        st.image(svg, alt=f"{name} figure")
     show_notes([with_controls(note) for note in notes])

@@ -7,13 +7,14 @@ from pathlib import PurePath
 import streamlit as st
 
 from prpy.core.errors import counted
+from prpy.core.mapping import Mapping
 from prpy.workbench.app.display import offer_download, say, show_notes
 from prpy.workbench.app.form import Form
 from prpy.workbench.app.history import Entry
 from prpy.workbench.app.session import Session
 from prpy.workbench.app.source import Reading, Upload
 from prpy.workbench.app.table_input import READING_FORGOTTEN, choose_reading
-from prpy.workbench.study import Prediction, Result, load_model, predict, prediction_csv
+from prpy.workbench.study import Result, load_model, predict, prediction_csv
 
 _ROWS = 1000  # of the preview
 
@@ -23,9 +24,10 @@ def _open(session: Session, file: Upload | None) -> None:
     session.new_table, session.new_reading = file, Reading()
 
 
-def _predicted(origin: Upload | Result, file: Upload, reading: Reading) -> Prediction:
-    model = load_model(origin.open()) if isinstance(origin, Upload) else origin.model
-    return predict(model, file.open(), **asdict(reading))
+def _model(session: Session, origin: Upload | Result) -> Mapping:
+    if isinstance(origin, Result):
+        return origin.model
+    return session.predictions.get(origin, lambda: load_model(origin.open()))
 
 
 def show_prediction(session: Session, shown: Entry | None) -> None:
@@ -42,10 +44,13 @@ def show_prediction(session: Session, shown: Entry | None) -> None:
     origin, file = session.model or (shown and shown.result), session.new_table
     if not origin:
         say("Upload a model that you saved, or open a table at the left and train one.", "note")
-    if not origin or not file or form.problems:
         return
-    key = origin, file, session.new_reading
-    prediction = session.predictions.get(key, partial(_predicted, *key))
+    model, reading = _model(session, origin), session.new_reading
+    if not file or form.problems:
+        return
+    prediction = session.predictions.get(
+        (origin, file, reading), lambda: predict(model, file.open(), **asdict(reading))
+    )
     show_notes(prediction.notes)
     rows = len(prediction.frame)
     offer_download(

@@ -46,7 +46,7 @@ class Session:
     tables: Cache = field(default_factory=partial(Cache, 4))
     samples: Cache = field(default_factory=partial(Cache, 6))
     figures: Cache = field(default_factory=partial(Cache, 16))
-    predictions: Cache = field(default_factory=partial(Cache, 2))
+    predictions: Cache = field(default_factory=partial(Cache, 3))
 
     def edit(self, **choices: Any) -> None:
         self.study = replace(self.study, **choices)

@@ -39,11 +39,12 @@ def test_the_folds_of_one_metric_serve_the_others(iris):
     assert other.result.metrics.equals(run_study(iris, study).metrics)
 
 
-def test_another_positive_class_is_no_new_result(iris):
+def test_another_positive_class_or_breakdown_is_no_new_result(iris):
     history = History()
     history.add(IRIS, run_study(iris, STUDY))
-    entry = history.find(IRIS, replace(STUDY, positive="the rest"))
-    assert entry.result.positive == "the rest" and list(history.entries) == [1]
+    entry = history.find(IRIS, replace(STUDY, positive="the rest", results_by="species"))
+    assert entry.result.positive == "the rest" and len(entry.result.by_group) == 3
+    assert list(history.entries) == [1]
 
 
 def test_the_results_seen_longest_ago_are_forgotten(iris, monkeypatch):

@@ -195,6 +195,20 @@ def test_six_classes_give_a_short_list_of_tasks(page):
     assert len(options) == 8
 
 
+def test_all_classifiers_and_results_for_each_value_are_shown(page):
+    page.upload(frame(line=np.tile(["p", "q"], 50)))
+    page.set("Form the classes from", ["kind"])
+    page.set("Also test the other classifiers", True)
+    page.train()
+    page.set("Give results for each", ["line"])
+    result = page.session.history.entries[1].result
+    assert page.is_current() and result.study.results_by == ("line",)
+    assert classifier_table(result).html() in page.markup()
+    assert group_table(result).html() in page.markup()
+    page.open("Features")
+    assert importance_table(result).html() in page.markup()
+
+
 def test_spellings_are_merged_or_kept_on_request(page):
     page.upload(frame({"Ctl": 40, "ctl": 10, "drug": 40}))
     assert "'ctl'" in page.problems() and "=" not in page.problems()

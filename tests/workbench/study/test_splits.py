@@ -65,7 +65,7 @@ def test_each_dish_is_predicted_by_a_classifier_that_never_saw_it():
 @pytest.mark.parametrize("classifier", [Svm(), Knn(), Logistic()], ids=repr)
 def test_two_dishes_rule_out_neither_a_classifier_nor_tuning(classifier):
     result = quick(dishes(2, spread=0.2, gap=5), classifier=classifier, tune="f1", repeats=1)
-    assert result.sample.in_turn and 0 < result.score("accuracy").low
+    assert result.sample.in_turn and result.score("accuracy").low > 0
     assert result.score("auc").value > 0.9 and result.validation["auc"].value > 0.9
     assert "The test still keeps each group whole" in result.notes[-1]
 
