@@ -1,6 +1,6 @@
 """Which choices apply to a table. The others are set aside, and return when they apply again."""
 
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -65,7 +65,7 @@ def _task(task: Task | None, classes: Sequence[str], aside: SetAside) -> Task | 
 
 
 def applicable(
-    table: Table, study: Study, remembered: Mapping[Hashable, Any], aside: SetAside
+    table: Table, study: Study, remembered: Mapping[object, Any], aside: SetAside
 ) -> Study:
     """The study as the widgets show it, with the guessed class column filled in.
 

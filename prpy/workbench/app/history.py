@@ -70,7 +70,7 @@ class History:
         if same := self.peek(source, study):
             return self._seen(same.viewed_as(study))
         ready = next((one for one in self._results(source) if can_reuse(one, study)), None)
-        return ready and self.add(source, run_study(ready.table, study, ready))
+        return self.add(source, run_study(ready.table, study, ready)) if ready else None
 
     def about(self, entry: Entry, study: Study) -> Entry:
         """The entry with the study's positive class, if that is one of its two."""

@@ -2,7 +2,6 @@
 
 import copy
 import secrets
-from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -32,7 +31,7 @@ class Session:
     source: Source = field(default_factory=Source)
     study: Study = field(default_factory=Study)
     style: Style = field(default_factory=Style)
-    remembered: dict[Hashable, Any] = field(default_factory=dict)
+    remembered: dict[object, Any] = field(default_factory=dict)
     invalid: dict[str, dict[str, Any]] = field(default_factory=dict)
     history: History = field(default_factory=History)
     training: Training | None = None

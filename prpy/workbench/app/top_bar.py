@@ -130,8 +130,12 @@ def show_top_bar(session: Session, plan: Plan, current: Entry | None) -> None:
     elif plan.table:
         with _bar("start"):
             # Never disabled: the click that leaves a mended field must count.
-            kind = "primary" if plan.sample and not current else "secondary"
-            st.button("Train and test", "train", type=kind, on_click=request_training)
+            st.button(
+                "Train and test",
+                "train",
+                on_click=request_training,
+                type="primary" if plan.sample and not current else "secondary",
+            )
             say(_summary(session, plan, current), "plain")
     for problem in filter(None, [*plan.problems, session.failure]):
         say(problem, "problem")
