@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable
@@ -105,6 +106,9 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
 
     load_config_options(_OPTIONS)
     _load_libraries()
+    # Python's resource tracker removes the semaphores of a stopped training, but warns of them.
+    filters = [os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker:UserWarning"]
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
     script = Path(__file__).with_name("entry.py")
     app = st.App(script, lifespan=lifespan, middleware=[Middleware(LocalOnly)])
     # Without pings, reading a large table that keeps the server busy cannot drop the connection.

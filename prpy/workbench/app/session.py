@@ -16,6 +16,10 @@ from prpy.workbench.app.training import Training
 from prpy.workbench.study import Classifier, Sample, Study, Style, Table, draw_sample
 
 _TOKEN = "session"  # in the page's address
+_AFTER_THE_SPLIT = (
+    *("classifier", "all_classifiers", "sampling", "balanced", "tune", "refit"),
+    *("positive", "results_by", "repeats", "permutations", "shuffles"),
+)
 _SESSIONS: WeakValueDictionary[str, "Session"] = WeakValueDictionary()
 
 
@@ -70,11 +74,15 @@ class Session:
         self.notice = self.failure = ""
 
     def table(self, source: Source) -> Table:
-        return self.tables.get(source, source.read)
+        def read() -> Table:
+            with st.spinner("Reading the table"):
+                return source.read()
+
+        return self.tables.get(source, read)
 
     def sample(self, source: Source, study: Study) -> Sample:
-        """The rows, the features and the split, which do not depend on the classifier."""
-        plain = replace(study, classifier=Study().classifier, tune="none", positive=None)
+        """The rows, the features and the split, which do not depend on what is trained."""
+        plain = replace(study, **{name: getattr(Study(), name) for name in _AFTER_THE_SPLIT})
         return self.samples.get((source, plain), lambda: draw_sample(self.table(source), plain))
 
 

@@ -17,10 +17,6 @@ GRACE_SECONDS = 30.0  # for a page that reloads or reconnects
 
 def _warm_up() -> None:
     """Imports the libraries and loads the compiled loops that the default study needs."""
-    from tqdm import tqdm
-
-    # Its default is a semaphore of the system, which a stopped process would leave behind.
-    tqdm.set_lock(threading.RLock())
     run_study(example_table("iris"), Study(shuffles=1))
 
 

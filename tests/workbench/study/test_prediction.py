@@ -147,5 +147,17 @@ def test_nothing_is_replaced_unasked(saved, command, message):
 
 
 def test_a_model_is_replaced_when_asked(saved):
-    main(["classify", "t.csv", "--by", "kind", "--classifier", "qdc", "--model", "m.prpy", "--overwrite"])
+    main(
+        [
+            "classify",
+            "t.csv",
+            "--by",
+            "kind",
+            "--classifier",
+            "qdc",
+            "--model",
+            "m.prpy",
+            "--overwrite",
+        ]
+    )
     assert Path("m.prpy").read_bytes() != saved and "Normal-2" in load_model("m.prpy").name
