@@ -19,8 +19,8 @@ from timing import gain, header, print_setup, race, row
 
 from prpy.core.runtime.threads import thread_count
 from prpy.workbench.study import *
+from prpy.workbench.study.evaluation.sample import Sample
 from prpy.workbench.study.examples import cell_frame
-from prpy.workbench.study.sample import Sample
 
 STUDY = Study(by="treatment", task=Task("Cyanide"), groups="none", tune="balanced_accuracy")
 

@@ -7,7 +7,7 @@ from prpy.workbench.app.applicable import active, classes_of
 from prpy.workbench.app.messages import LABELS
 from prpy.workbench.app.study_form import StudyForm
 from prpy.workbench.study import Task, class_columns, task_classes
-from prpy.workbench.study.choices import default_positive
+from prpy.workbench.study.tables.choices import default_positive
 
 _SOME = "Some of the classes"
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from prpy.workbench.app.source import Source
 from prpy.workbench.study import TUNINGS, Result, Study, can_reuse, run_study
-from prpy.workbench.study.training import same_training
+from prpy.workbench.study.evaluation.training import same_training
 
 MAX_ENTRIES = 20
 

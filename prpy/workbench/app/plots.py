@@ -10,7 +10,7 @@ from prpy.workbench.app.form import Form
 from prpy.workbench.app.messages import LABELS, with_controls
 from prpy.workbench.app.session import Session
 from prpy.workbench.study import Result, Style, draw_figure, figure_bytes, figure_notes
-from prpy.workbench.study.style import DPI_LIMITS, SIZE_LIMITS
+from prpy.workbench.study.plots.style import DPI_LIMITS, SIZE_LIMITS
 
 # Matplotlib's settings belong to the whole process, and every click has its own thread.
 MATPLOTLIB_LOCK = threading.Lock()

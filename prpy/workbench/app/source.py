@@ -4,7 +4,7 @@ import io
 from dataclasses import asdict, dataclass, field
 
 from prpy.workbench.study import Table, example_table, open_table
-from prpy.workbench.study.spellings import Spellings
+from prpy.workbench.study.tables.spellings import Spellings
 
 
 @dataclass(frozen=True)

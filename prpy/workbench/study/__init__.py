@@ -1,18 +1,6 @@
 """A classification study: from a table and one description to a result, without a screen."""
 
 from prpy.classify.logistic.penalised import PENALTIES
-from prpy.workbench.study.choices import (
-    chosen_features,
-    class_columns,
-    class_sizes,
-    default_class_column,
-    default_cut,
-    default_positive,
-    filter_choices,
-    passing,
-    task_classes,
-    tasks,
-)
 from prpy.workbench.study.classifiers import (
     CLASSIFIERS,
     Boosting,
@@ -35,8 +23,10 @@ from prpy.workbench.study.config import (
     Study,
     Task,
 )
+from prpy.workbench.study.evaluation.sample import Sample, draw_sample
+from prpy.workbench.study.evaluation.scores import OVERALL, PER_CLASS, Estimate
 from prpy.workbench.study.examples import EXAMPLES, example_table
-from prpy.workbench.study.exports import (
+from prpy.workbench.study.output.exports import (
     groups_csv,
     importances_csv,
     metrics_csv,
@@ -44,27 +34,8 @@ from prpy.workbench.study.exports import (
     predictions_csv,
     script_text,
 )
-from prpy.workbench.study.figure_files import figures_zip, save_figures
-from prpy.workbench.study.opening import open_table
-from prpy.workbench.study.plots import (
-    FIGURES,
-    FORMATS,
-    FigureWarning,
-    draw_figure,
-    figure_bytes,
-    figure_notes,
-    figures,
-)
-from prpy.workbench.study.prediction import Prediction, load_model, predict, prediction_csv
-from prpy.workbench.study.report import report_html
-from prpy.workbench.study.result import Result
-from prpy.workbench.study.running import can_reuse, retune, run_study
-from prpy.workbench.study.sample import Sample, draw_sample
-from prpy.workbench.study.scores import OVERALL, PER_CLASS, Estimate
-from prpy.workbench.study.selection import misspellings
-from prpy.workbench.study.spellings import SpellingError
-from prpy.workbench.study.style import Style
-from prpy.workbench.study.summary import (
+from prpy.workbench.study.output.report import report_html
+from prpy.workbench.study.output.summary import (
     MetricTable,
     classifier_table,
     comparison,
@@ -74,7 +45,36 @@ from prpy.workbench.study.summary import (
     settings_table,
     summary_text,
 )
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.plots import (
+    FIGURES,
+    FORMATS,
+    FigureWarning,
+    draw_figure,
+    figure_bytes,
+    figure_notes,
+    figures,
+)
+from prpy.workbench.study.plots.files import figures_zip, save_figures
+from prpy.workbench.study.plots.style import Style
+from prpy.workbench.study.prediction import Prediction, load_model, predict, prediction_csv
+from prpy.workbench.study.result import Result
+from prpy.workbench.study.running import can_reuse, retune, run_study
+from prpy.workbench.study.tables.choices import (
+    chosen_features,
+    class_columns,
+    class_sizes,
+    default_class_column,
+    default_cut,
+    default_positive,
+    filter_choices,
+    passing,
+    task_classes,
+    tasks,
+)
+from prpy.workbench.study.tables.opening import open_table
+from prpy.workbench.study.tables.selection import misspellings
+from prpy.workbench.study.tables.spellings import SpellingError
+from prpy.workbench.study.tables.table import Table
 
 __all__ = [
     "CLASSIFIERS",

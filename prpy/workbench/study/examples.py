@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from prpy.core.parameters import one_of
-from prpy.workbench.study.opening import as_table
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.tables.opening import as_table
+from prpy.workbench.study.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -26,7 +26,7 @@ from prpy.io.store.save_load import load
 from prpy.io.tables import find_identifier
 from prpy.io.writing import csv_bytes
 from prpy.workbench.options import reading_options
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,17 +12,17 @@ from prpy.core.parameters import one_of
 from prpy.evaluate.confusion_matrix import Confusion, confmat
 from prpy.evaluate.contingency.table import Contingency
 from prpy.evaluate.roc.curves import error_rates
-from prpy.workbench.study import breakdown
-from prpy.workbench.study.choices import default_positive
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.group_columns import group_labels, source_column
-from prpy.workbench.study.headline import headline, verdict
-from prpy.workbench.study.permutation import p_values
+from prpy.workbench.study.evaluation.permutation import p_values
+from prpy.workbench.study.evaluation.sample import Sample
+from prpy.workbench.study.evaluation.scores import OVERALL, PER_CLASS, Estimate, Scores
+from prpy.workbench.study.evaluation.training import Training
+from prpy.workbench.study.groups.columns import group_labels, source_column
+from prpy.workbench.study.output import breakdown
+from prpy.workbench.study.output.headline import headline, verdict
 from prpy.workbench.study.prediction import prediction_frame
-from prpy.workbench.study.sample import Sample
-from prpy.workbench.study.scores import OVERALL, PER_CLASS, Estimate, Scores
-from prpy.workbench.study.table import Table
-from prpy.workbench.study.training import Training
+from prpy.workbench.study.tables.choices import default_positive
+from prpy.workbench.study.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,11 +5,11 @@ from dataclasses import replace
 from prpy.core.errors import PrpyError, listed, on_behalf_of
 from prpy.core.parameters import refuse
 from prpy.workbench.study.config import Study, Tuning
-from prpy.workbench.study.group_columns import source_column
+from prpy.workbench.study.evaluation.sample import draw_sample
+from prpy.workbench.study.evaluation.training import same_training, train
+from prpy.workbench.study.groups.columns import source_column
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.sample import draw_sample
-from prpy.workbench.study.table import Table
-from prpy.workbench.study.training import same_training, train
+from prpy.workbench.study.tables.table import Table
 
 
 def run_study(table: Table, study: Study, reuse: Result | None = None) -> Result:

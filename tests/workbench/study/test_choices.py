@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from prpy import PrpyError
 from prpy.workbench.study import *
-from prpy.workbench.study.choices import class_of_rows
+from prpy.workbench.study.tables.choices import class_of_rows
 from tests.workbench.study.tables import frame, table
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from prpy import PrpyError
 from prpy.workbench.study import *
-from prpy.workbench.study.selection import select
+from prpy.workbench.study.tables.selection import select
 from tests.workbench.study.tables import frame, table
 
 MEASURED = frame({"a": 60})[["x", "y"]]

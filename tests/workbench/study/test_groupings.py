@@ -11,11 +11,11 @@ from prpy.core.errors import PrpyError
 from prpy.io.writing import csv_bytes
 from prpy.workbench.cli import main
 from prpy.workbench.study import Keep, Study
-from prpy.workbench.study.anova import anova
-from prpy.workbench.study.group_columns import group_labels
-from prpy.workbench.study.group_names import names_group
-from prpy.workbench.study.groupings import find_grouping
-from prpy.workbench.study.selection import select
+from prpy.workbench.study.groups.anova import anova
+from prpy.workbench.study.groups.choice import find_grouping
+from prpy.workbench.study.groups.columns import group_labels
+from prpy.workbench.study.groups.names import names_group
+from prpy.workbench.study.tables.selection import select
 from tests.workbench.study.tables import table
 
 FEATURES = ["w", "x", "y", "z"]

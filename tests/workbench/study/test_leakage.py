@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from prpy import PrpyError
 from prpy.workbench.study import *
-from prpy.workbench.study.leakage import factorize, find_leak
-from prpy.workbench.study.selection import select
+from prpy.workbench.study.leakage.detection import factorize, find_leak
+from prpy.workbench.study.tables.selection import select
 from tests.workbench.study.tables import frame, quick, table
 
 NOISE = frame({"a": 90, "b": 90}, gap=0)

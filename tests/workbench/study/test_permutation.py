@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prpy.workbench.study import *
-from prpy.workbench.study.permutation import relabeller
+from prpy.workbench.study.evaluation.permutation import relabeller
 from tests.workbench.study.tables import dishes, frame, quick, table
 
 

@@ -8,7 +8,7 @@ from sklearn import metrics
 
 import prpy
 from prpy.workbench.study import *
-from prpy.workbench.study.scores import Scores
+from prpy.workbench.study.evaluation.scores import Scores
 from tests.workbench.study.tables import DOSES, dishes, frame, quick
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from prpy import PrpyError
 from prpy.workbench.study import *
-from prpy.workbench.study.selection import select
+from prpy.workbench.study.tables.selection import select
 from tests.workbench.study.tables import frame, table
 
 FIRST, SECOND = frame(id=np.arange(100)), frame({"a": 20, "b": 20}, seed=1, id=np.arange(40))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from prpy import PrpyError
 from prpy.workbench.study import *
-from prpy.workbench.study.missing import sparse_columns
-from prpy.workbench.study.selection import select
+from prpy.workbench.study.tables.missing import sparse_columns
+from prpy.workbench.study.tables.selection import select
 from tests.workbench.study.tables import frame, table
 
 CONTENT, RNG = frame({"a": 180, "b": 20}), np.random.default_rng(0)

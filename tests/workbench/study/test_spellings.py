@@ -4,7 +4,7 @@ import pytest
 
 from prpy import PrpyError
 from prpy.workbench.study import *
-from prpy.workbench.study.selection import select
+from prpy.workbench.study.tables.selection import select
 from tests.workbench.study.tables import frame, table
 
 CONTENT = frame({"Ctl": 10, "ctl": 20, "drug": 30}, line=["MCF7"] * 40 + ["mcf7."] * 20)

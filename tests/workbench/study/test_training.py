@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import prpy
 from prpy.workbench.study import *
-from prpy.workbench.study import fitting, training
+from prpy.workbench.study.evaluation import fitting, training
 from tests.workbench.study.tables import DOSES, frame, quick
 
 

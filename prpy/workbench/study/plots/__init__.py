@@ -6,8 +6,8 @@ from prpy.core.parameters import one_of
 from prpy.workbench.study.plots import confusion, importance, roc
 from prpy.workbench.study.plots.layout import sentence_figure
 from prpy.workbench.study.plots.rendering import FORMATS, figure_bytes, figure_notes
+from prpy.workbench.study.plots.style import Style
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.style import Style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,9 +10,9 @@ import numpy as np
 from prpy.plot import style as plot_style
 from prpy.plot.fonts import fallback_for
 from prpy.workbench.study.plots.layout import GAP, TICK, Frame, Layout, Room, drawn, fit, line_width
+from prpy.workbench.study.plots.style import Style
 from prpy.workbench.study.plots.text import Font, printable
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.style import Style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

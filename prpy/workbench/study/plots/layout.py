@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prpy.plot.fonts import Fallback, fallback_for
 from prpy.workbench.study.plots.rendering import add_note, set_resolution
+from prpy.workbench.study.plots.style import SIZE_LIMITS, Style
 from prpy.workbench.study.plots.text import Font
-from prpy.workbench.study.style import SIZE_LIMITS, Style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -20,9 +20,9 @@ from prpy.workbench.study.plots.layout import (
     fit,
     line_width,
 )
+from prpy.workbench.study.plots.style import Style
 from prpy.workbench.study.plots.text import Font, printable
 from prpy.workbench.study.result import Result, Roc
-from prpy.workbench.study.style import Style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

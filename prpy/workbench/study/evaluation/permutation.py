@@ -14,11 +14,11 @@ import numpy as np
 
 from prpy.evaluate.parallel import new_seeds, run_tasks
 from prpy.workbench.study.config import Study, Tuning
-from prpy.workbench.study.fitting import held_out_probabilities
-from prpy.workbench.study.intraclass import nested_groups
-from prpy.workbench.study.sample import Sample
-from prpy.workbench.study.scores import OVERALL, Scores
-from prpy.workbench.study.splits import groups_of, random_split
+from prpy.workbench.study.evaluation.fitting import held_out_probabilities
+from prpy.workbench.study.evaluation.sample import Sample
+from prpy.workbench.study.evaluation.scores import OVERALL, Scores
+from prpy.workbench.study.evaluation.splits import groups_of, random_split
+from prpy.workbench.study.groups.intraclass import nested_groups
 
 _ATTEMPTS = 20  # for each relabelling that is asked for; then there are hardly any others
 

@@ -15,8 +15,8 @@ from prpy.workbench.study.plots import (
     figure_notes,
     figures,
 )
+from prpy.workbench.study.plots.style import Style
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.style import Style
 
 
 def _files(

@@ -8,8 +8,8 @@ import numpy as np
 from prpy.evaluate.display import GAP, Table, shown_indices
 from prpy.workbench.study.classifiers import CLASSIFIERS
 from prpy.workbench.study.config import SAMPLINGS, TUNINGS
+from prpy.workbench.study.evaluation.scores import OVERALL, PER_CLASS, Estimate
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.scores import OVERALL, PER_CLASS, Estimate
 
 _MAX_GROUPS = 50  # that are shown
 _MAX_CELL = 30  # characters of a list of classes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prpy.workbench.study import column_names
+from prpy.workbench.study.tables import column_names
 
 _FEW_VALUES = 12
 _MAX_RARE = 0.1  # of the rows, with typos or doses that were tried once

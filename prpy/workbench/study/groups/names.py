@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from string import ascii_lowercase
 
-from prpy.workbench.study.column_names import names_image
+from prpy.workbench.study.tables.column_names import names_image
 
 
 class Level(IntEnum):

@@ -4,17 +4,17 @@ import base64
 from html import escape
 
 import prpy
-from prpy.workbench.study.exports import script_text
-from prpy.workbench.study.plots import DEFAULT_STYLE, figure_bytes, figures
-from prpy.workbench.study.result import Result
-from prpy.workbench.study.style import Style
-from prpy.workbench.study.summary import (
+from prpy.workbench.study.output.exports import script_text
+from prpy.workbench.study.output.summary import (
     classifier_table,
     group_table,
     importance_table,
     metric_tables,
     settings_table,
 )
+from prpy.workbench.study.plots import DEFAULT_STYLE, figure_bytes, figures
+from prpy.workbench.study.plots.style import Style
+from prpy.workbench.study.result import Result
 
 _CSS = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: white;

@@ -9,11 +9,15 @@ from typing import NoReturn
 import numpy as np
 
 from prpy.core.errors import PrpyError, listed
-from prpy.workbench.study.class_guesses import default_positive as default_positive
-from prpy.workbench.study.class_guesses import guess_class_column, names_classes, no_class_values
 from prpy.workbench.study.config import Condition, Filter, Keep, Study, Task
-from prpy.workbench.study.group_columns import source_column
-from prpy.workbench.study.table import MAX_CLASSES, NO_CATEGORY, Table
+from prpy.workbench.study.groups.columns import source_column
+from prpy.workbench.study.tables.class_guesses import default_positive as default_positive
+from prpy.workbench.study.tables.class_guesses import (
+    guess_class_column,
+    names_classes,
+    no_class_values,
+)
+from prpy.workbench.study.tables.table import MAX_CLASSES, NO_CATEGORY, Table
 
 _MAX_CLASSES_FOR_SUBSETS = 10
 

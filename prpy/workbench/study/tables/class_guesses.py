@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from prpy.core.names import positive_index
-from prpy.workbench.study.column_names import names_dose, words
-from prpy.workbench.study.group_names import names_group
-from prpy.workbench.study.spellings import spelling_key
+from prpy.workbench.study.groups.names import names_group
+from prpy.workbench.study.tables.column_names import names_dose, words
+from prpy.workbench.study.tables.spellings import spelling_key
 
 if TYPE_CHECKING:
-    from prpy.workbench.study.table import Table
+    from prpy.workbench.study.tables.table import Table
 
 _NO_CLASS = re.compile(
     r"n[./]a|nan|<na>|#.*[!?]|#n/a|\?*|\(?(blank|empty)\)|missing|unlabell?ed|tbd"

@@ -8,11 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from prpy.io.spreadsheet.layout import is_identifier_name, normalize_name
-from prpy.workbench.study import group_names as naming
-from prpy.workbench.study.anova import Anova, anova, crossed, group_means, standardised
-from prpy.workbench.study.column_names import names_measurement
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.group_columns import (
+from prpy.workbench.study.groups import names as naming
+from prpy.workbench.study.groups.anova import Anova, anova, crossed, group_means, standardised
+from prpy.workbench.study.groups.columns import (
     Partition,
     Reading,
     later_parts,
@@ -20,9 +19,10 @@ from prpy.workbench.study.group_columns import (
     tidied,
     written_groups,
 )
-from prpy.workbench.study.group_names import MANY, Level
-from prpy.workbench.study.selection import Selection
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.groups.names import MANY, Level
+from prpy.workbench.study.tables.column_names import names_measurement
+from prpy.workbench.study.tables.selection import Selection
+from prpy.workbench.study.tables.table import Table
 
 MIN_KNOWN = 0.5  # of the rows: those without a group are left out
 _MAX_ROWS = 20_000  # whose features are examined

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from prpy.io.spreadsheet.layout import is_identifier_name
-from prpy.workbench.study.group_names import MANY, names_group
+from prpy.workbench.study.groups.names import MANY, names_group
 
 if TYPE_CHECKING:
-    from prpy.workbench.study.table import Table
+    from prpy.workbench.study.tables.table import Table
 
 _SHORTENED = re.compile(r"(.+) without its last (?:part|(\d{1,2}) parts)", re.DOTALL)
 _PICKED = re.compile(r"part ([1-9]\d?) of (.+)", re.DOTALL)

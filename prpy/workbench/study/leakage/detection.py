@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from prpy.workbench.study.column_names import names_acquisition
-from prpy.workbench.study.setting_columns import is_setting
-from prpy.workbench.study.time_columns import is_acquisition_time
+from prpy.workbench.study.leakage.settings import is_setting
+from prpy.workbench.study.leakage.times import is_acquisition_time
+from prpy.workbench.study.tables.column_names import names_acquisition
 
 Leak = Literal["blank", "time", "setting"]
 _MIN_EVIDENCE = 10  # rows, or different values

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from prpy.core.errors import PrpyError, listed
-from prpy.workbench.study.anova import anova_of_cells, crossed
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.group_candidates import (
+from prpy.workbench.study.groups.anova import anova_of_cells, crossed
+from prpy.workbench.study.groups.candidates import (
     MIN_KNOWN,
     Candidate,
     Design,
@@ -17,16 +17,16 @@ from prpy.workbench.study.group_candidates import (
     free_columns,
     is_evident,
 )
-from prpy.workbench.study.group_columns import read_groups, reading_of
-from prpy.workbench.study.group_names import (
+from prpy.workbench.study.groups.columns import read_groups, reading_of
+from prpy.workbench.study.groups.names import (
     MANY,
     Level,
     are_serial,
     group_level,
     names_factor,
 )
-from prpy.workbench.study.selection import Selection, in_test_set
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.tables.selection import Selection, in_test_set
+from prpy.workbench.study.tables.table import Table
 
 _MAX_NAMESAKE_F = 1.5  # 1 is expected of unrelated groups that share a name
 _LEAK_SIGNIFICANCE = 0.02  # lenient, since a missed leak costs more than a needless caveat

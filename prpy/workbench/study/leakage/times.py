@@ -8,7 +8,7 @@ import itertools
 
 import numpy as np
 
-from prpy.workbench.study import column_names
+from prpy.workbench.study.tables import column_names
 
 _MIN_VALUES = 11
 _MIN_RUN = 4  # rows of one class in succession; fewer are strays

@@ -4,9 +4,9 @@ import numpy as np
 
 from prpy.core.errors import counted
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.sample import Sample
-from prpy.workbench.study.scores import Scores
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.evaluation.sample import Sample
+from prpy.workbench.study.evaluation.scores import Scores
+from prpy.workbench.study.tables.table import Table
 
 _MAX_NAMES = 24
 _SIGNIFICANCE = 0.05

@@ -9,7 +9,7 @@ from prpy.evaluate.importance.feature_importance import importance
 from prpy.evaluate.roc.curves import testauc
 from prpy.workbench.study.classifiers import Boosting, Forest
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.fitting import Fitted
+from prpy.workbench.study.evaluation.fitting import Fitted
 
 Importances = dict[str, np.ndarray]  # 'permutation', 'std' and 'impurity', as far as measured
 

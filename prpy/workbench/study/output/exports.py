@@ -8,9 +8,9 @@ import prpy
 from prpy.io.store.save_load import save
 from prpy.io.writing import csv_bytes
 from prpy.workbench.study.plots import DEFAULT_STYLE
+from prpy.workbench.study.plots.style import Style
 from prpy.workbench.study.prediction import names_csv
 from prpy.workbench.study.result import Result
-from prpy.workbench.study.style import Style
 
 
 def predictions_csv(result: Result) -> bytes:

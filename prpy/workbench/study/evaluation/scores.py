@@ -11,8 +11,8 @@ from prpy.evaluate.contingency.confidence_intervals import Proportions, mover_in
 from prpy.evaluate.contingency.table import Contingency, count_cells
 from prpy.evaluate.contingency.table import Estimate as BaseEstimate
 from prpy.evaluate.roc.auc_interval import auc_residuals, macro_auc
-from prpy.workbench.study.intraclass import nested_groups
-from prpy.workbench.study.splits import groups_of
+from prpy.workbench.study.evaluation.splits import groups_of
+from prpy.workbench.study.groups.intraclass import nested_groups
 
 OVERALL = {
     "accuracy": "Accuracy",

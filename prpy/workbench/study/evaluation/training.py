@@ -13,16 +13,20 @@ from prpy.core.file_errors import deprecations_ignored
 from prpy.evaluate.cross_validation.kfold import CrossValidator
 from prpy.workbench.study.classifiers import CLASSIFIERS
 from prpy.workbench.study.config import Study, Tuning
-from prpy.workbench.study.fitting import (
+from prpy.workbench.study.evaluation.fitting import (
     Fitted,
     InnerSplitWarning,
     fit_classifier,
     held_out_probabilities,
 )
-from prpy.workbench.study.importances import Importances, fold_importances, mean_importances
-from prpy.workbench.study.permutation import null_statistics
-from prpy.workbench.study.sample import Sample
-from prpy.workbench.study.scores import OVERALL, Estimate, Scores, mean_of_repetitions
+from prpy.workbench.study.evaluation.importances import (
+    Importances,
+    fold_importances,
+    mean_importances,
+)
+from prpy.workbench.study.evaluation.permutation import null_statistics
+from prpy.workbench.study.evaluation.sample import Sample
+from prpy.workbench.study.evaluation.scores import OVERALL, Estimate, Scores, mean_of_repetitions
 
 
 @dataclass(frozen=True, eq=False)

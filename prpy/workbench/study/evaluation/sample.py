@@ -9,13 +9,13 @@ from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.errors import PrpyError, counted, listed
 from prpy.core.labelling import Labelling
 from prpy.data.groups import setgroups
-from prpy.workbench.study import choices
 from prpy.workbench.study.config import Keep, Study
-from prpy.workbench.study.groupings import find_grouping
-from prpy.workbench.study.intraclass import weighted_icc
-from prpy.workbench.study.selection import select
-from prpy.workbench.study.splits import groups_of, random_split
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.evaluation.splits import groups_of, random_split
+from prpy.workbench.study.groups.choice import find_grouping
+from prpy.workbench.study.groups.intraclass import weighted_icc
+from prpy.workbench.study.tables import choices
+from prpy.workbench.study.tables.selection import select
+from prpy.workbench.study.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)

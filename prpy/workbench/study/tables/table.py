@@ -13,10 +13,10 @@ from prpy.core.errors import PrpyError, counted, listed
 from prpy.io.spreadsheet.cell_values import detect_decimal_mark, parse_number
 from prpy.io.spreadsheet.layout import find_column
 from prpy.workbench.label.objects import cell_text
-from prpy.workbench.study.column_names import names_image, names_measurement
-from prpy.workbench.study.group_columns import likely_groupings
-from prpy.workbench.study.second_file import TRAINING
-from prpy.workbench.study.time_columns import is_row_number
+from prpy.workbench.study.groups.columns import likely_groupings
+from prpy.workbench.study.leakage.times import is_row_number
+from prpy.workbench.study.tables.column_names import names_image, names_measurement
+from prpy.workbench.study.tables.second_file import TRAINING
 
 if TYPE_CHECKING:
     import pandas as pd

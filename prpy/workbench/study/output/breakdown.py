@@ -8,7 +8,7 @@ import numpy as np
 
 from prpy.core.groupby import members_of
 from prpy.evaluate.contingency.table import COUNTS
-from prpy.workbench.study.scores import OVERALL, PER_CLASS, Scores
+from prpy.workbench.study.evaluation.scores import OVERALL, PER_CLASS, Scores
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,11 +15,11 @@ from prpy.io.frames import Source, read_frame
 from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normalize_name
 from prpy.io.tables import find_identifier
 from prpy.workbench.options import reading_options
-from prpy.workbench.study.column_names import names_count, words
-from prpy.workbench.study.group_names import names_group
-from prpy.workbench.study.second_file import TRAINING, append_test_rows
-from prpy.workbench.study.spellings import Spellings, merge_spellings
-from prpy.workbench.study.table import Table, is_whole
+from prpy.workbench.study.groups.names import names_group
+from prpy.workbench.study.tables.column_names import names_count, words
+from prpy.workbench.study.tables.second_file import TRAINING, append_test_rows
+from prpy.workbench.study.tables.spellings import Spellings, merge_spellings
+from prpy.workbench.study.tables.table import Table, is_whole
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,16 +8,16 @@ from itertools import compress
 import numpy as np
 
 from prpy.core.errors import PrpyError, counted, listed
-from prpy.workbench.study import choices
 from prpy.workbench.study.config import Condition, Keep, Study
-from prpy.workbench.study.group_columns import group_labels, source_column
-from prpy.workbench.study.group_names import names_group
-from prpy.workbench.study.leakage import Leak, duplicate_rows, factorize, find_leak
-from prpy.workbench.study.missing import sparse_columns
-from prpy.workbench.study.second_file import TEST
-from prpy.workbench.study.setting_columns import is_setting
-from prpy.workbench.study.spellings import SpellingError, variants
-from prpy.workbench.study.table import Table
+from prpy.workbench.study.groups.columns import group_labels, source_column
+from prpy.workbench.study.groups.names import names_group
+from prpy.workbench.study.leakage.detection import Leak, duplicate_rows, factorize, find_leak
+from prpy.workbench.study.leakage.settings import is_setting
+from prpy.workbench.study.tables import choices
+from prpy.workbench.study.tables.missing import sparse_columns
+from prpy.workbench.study.tables.second_file import TEST
+from prpy.workbench.study.tables.spellings import SpellingError, variants
+from prpy.workbench.study.tables.table import Table
 
 _LEAKS: dict[Leak, str] = {
     "setting": "seems to restate the classes, as a dose or a code would",

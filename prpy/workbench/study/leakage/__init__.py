@@ -1,0 +1,1 @@
+"""Guards against data leakage."""
