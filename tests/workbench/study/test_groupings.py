@@ -67,7 +67,7 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("shuffled", [False, True])
 @pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("name", ["cage", "häkki"])
+@pytest.mark.parametrize("name", ["cage", "häkki", "group"])
 def test_nested_groups_are_found_under_any_name(name, spelling, shuffled):
     content = nested()
     content[name] = content.pop("unit").map(SPELLINGS[spelling])
@@ -276,6 +276,16 @@ def test_one_name_for_all_rows_may_be_a_dish_for_each_class():
     (caveat,) = found(design(image=3).assign(dish="dish1")).caveats
     assert "nor, if each class had its own, the class from the 'dish'" in caveat
     assert found(design(dish=3).assign(plate="p1")).caveats == ()
+
+
+@pytest.mark.parametrize("days", [[1, 2], ["Mon", "Tue"], ["2024-01-02", "2024-01-05"]])
+def test_a_day_for_each_class(days):
+    (caveat,) = found(design().assign(day=np.repeat(days, 10))).caveats
+    assert caveat.startswith("Each class comes from one 'day'")
+
+
+def test_pairs_of_rows_are_found_by_their_features():
+    assert found(design(["osoba"], rows=1, osoba=30)).columns == ("osoba",)
 
 
 def test_a_batch_that_is_confounded_with_one_class():

@@ -187,7 +187,7 @@ def _judge_text(design: Design, name: str, groups: Partition, title: str) -> Can
         return found if is_id else None
     if found.count < 2 or naming.are_sentences(values):
         return None
-    is_serial = is_id or naming.are_serial(values)
+    is_serial = is_id or naming.are_serial(values) or naming.names_day(title)
     if found.is_nested:
         if is_serial or found.count > MANY:
             return found
@@ -213,7 +213,7 @@ def _effect_beyond_trend(found: Candidate) -> Anova:
     powers = np.vander(ranks / found.count, 4 if found.count > 8 else 2)[:, :-1]
     powers -= group_means(powers, classes)[classes]
     residuals = x - powers @ (np.linalg.pinv(powers) @ x)
-    return anova(residuals, crossed(codes, classes), classes)
+    return anova(residuals, crossed(codes, classes) if found.counts.max() > 1 else codes, classes)
 
 
 def _judge_numbers(design: Design, name: str) -> Candidate | None:
@@ -239,7 +239,7 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     if not is_whole:  # 'dish' 1.1, 1.2 and 2.1
         is_group = is_sorted or found.is_nested
     elif found.groups_per_class.min() < 2:
-        return None
+        is_group = naming.names_day(name) and found.is_nested
     elif found.is_nested:
         test = _is_strong if has_tails and name in design.selection.features else is_evident
         is_even = sizes.std() < 0.5 * sizes.mean()

@@ -37,10 +37,10 @@ _GROUP = {
     for level in Level
 }
 _CLASS_DETAIL = re.compile(
-    r"\b((sub ?)?(class|type|group|category|species)|label|treatment|condition|diagnosis|outcome|"
+    r"\b((sub ?)?(class|type|category|species)|subgroup|^label|treatment|condition|diagnosis|"
     r"status|phenotype|dos(e|is|age)|conc|concentration|level|grade|stage|phase|severity|score|age|"
-    r"sex|gender|time ?point|hour|week|visit|note|comment|remark|description|count|number of|per)"
-    r"(e?s)?\b|^(n|num|no) "
+    r"sex|gender|time ?point|hour|week|visit|note|comment|remark|description|count|number of|per|"
+    r"outcome)(e?s)?\b|^(n|num|no) "
 )
 _FACTOR = re.compile(r"\b(line|genotype|strain|variety|drug|compound|tissue|channel|time|year)s?\b")
 _DAY = re.compile(r"\b(date|day|datum|fecha)\b|日期")
