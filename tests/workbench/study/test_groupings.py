@@ -99,7 +99,7 @@ def test_groups_with_both_classes_are_found_by_their_features(spelling):
 def test_a_crossed_factor_is_no_group(name, values):
     content = design(["unit"], unit=len(values))
     content[name] = np.array(values)[content.pop("unit") - 1]
-    assert found(content) == ((), None, ())
+    assert found(content) == ((), None, (), ())
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_crossed_factor_is_no_group(name, values):
 def test_a_finer_spelling_of_the_class_is_no_group(name, values):
     content = nested(2)
     content[name] = np.array(values)[content.pop("unit") - 1]
-    assert found(content) == ((), None, ())
+    assert found(content) == ((), None, (), ())
 
 
 @pytest.mark.parametrize("shift", [0, 20])
@@ -241,7 +241,7 @@ def test_a_chosen_test_set_gets_groups_that_give_an_interval():
 
 def test_two_files_that_both_count_their_rows_have_no_groups():
     first, second = (design(seed=seed).assign(cell_id=range(20)) for seed in (0, 1))
-    assert found(first, second) == ((), None, ())
+    assert found(first, second) == ((), None, (), ())
 
 
 def test_identifiers_that_hold_no_groups():
@@ -254,7 +254,7 @@ def test_identifiers_that_hold_no_groups():
         [f"{number:08x}" for number in random],
         [*range(100), *range(100)],
     ):
-        assert found(content.assign(cell_id=names)) == ((), None, ())
+        assert found(content.assign(cell_id=names)) == ((), None, (), ())
 
 
 def test_a_repeated_identifier_keeps_its_rows_together():
@@ -317,7 +317,8 @@ def test_merged_cells_and_an_unnamed_dish_cost_no_rows():
     content = nested()
     dish = content.pop("unit").map("d{}".format)
     assert list(found(content.assign(dish=dish.mask(dish.duplicated()))).labels) == list(dish)
-    labels = found(content.assign(dish=dish.mask(dish == "d3"))).labels
+    _, labels, _, notes = found(content.assign(dish=dish.mask(dish == "d3")))
+    assert notes == ("Took the group of 10 rows with an empty 'dish' from the rows' order.",)
     assert list(labels) == list(dish.replace("d3", "(empty)"))
 
 

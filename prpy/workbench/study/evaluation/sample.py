@@ -154,7 +154,7 @@ def draw_sample(table: Table, study: Study) -> Sample:
     features = [name for name in chosen.features if name not in grouping.columns]
     if not features:
         raise PrpyError(f"no feature is left beside the groups {listed(grouping.columns)}.")
-    rows, notes, caveats = chosen.rows, list(chosen.notes), list(grouping.caveats)
+    rows, notes, caveats = chosen.rows, [*chosen.notes, *grouping.notes], list(grouping.caveats)
     a = _dataset(table, features, rows).relabelled(Labelling(chosen.nlab, np.array(chosen.classes)))
     if grouping.labels is not None:
         if not (has_group := grouping.labels != "").all():

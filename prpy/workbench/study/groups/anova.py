@@ -64,6 +64,12 @@ def group_means(x: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.asarray(csr_array((weights, (groups, np.arange(len(groups))))) @ x)
 
 
+def between_squares(centred: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each column, the sum of squares between the groups."""
+    groups = crossed(groups)
+    return np.asarray(np.bincount(groups) @ group_means(centred, groups) ** 2)
+
+
 def _components(first: np.ndarray, second: np.ndarray) -> int:
     """Into how many parts the rows fall that share neither kind of group."""
     from scipy.sparse import coo_array
@@ -81,7 +87,7 @@ def anova(x: np.ndarray, groups: np.ndarray, strata: np.ndarray) -> Anova:
     groups, strata = crossed(groups), crossed(strata)
     residuals = x - group_means(x, strata)[strata]
     sizes = np.bincount(groups)
-    between = sizes @ group_means(residuals, groups) ** 2
+    between = between_squares(residuals, groups)
     within = np.maximum(np.einsum("ij,ij->j", residuals, residuals) - between, 0)
     df_between = len(sizes) - _components(groups, strata)
     df_within = len(x) - (int(strata.max()) + 1) - df_between

@@ -17,7 +17,7 @@ from prpy.workbench.study.groups.candidates import (
     free_columns,
     is_evident,
 )
-from prpy.workbench.study.groups.columns import read_groups, reading_of
+from prpy.workbench.study.groups.columns import filled_notes, read_groups, reading_of
 from prpy.workbench.study.groups.names import (
     MANY,
     Level,
@@ -43,6 +43,7 @@ class Grouping(NamedTuple):
     columns: tuple[str, ...]
     labels: np.ndarray | None
     caveats: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
 
 def _formed_by(design: Design, columns: Sequence[str]) -> Candidate:
@@ -243,4 +244,5 @@ def find_grouping(table: Table, study: Study, selection: Selection) -> Grouping:
     caveats = _caveats(candidates, chosen)
     if chosen is None:
         return Grouping((), None, caveats)
-    return Grouping(chosen.columns, chosen.groups.labels, caveats)
+    notes = filled_notes(table, chosen.columns, selection.rows[chosen.known])
+    return Grouping(chosen.columns, chosen.groups.labels, caveats, notes)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from prpy.core.errors import counted
 from prpy.io.spreadsheet.layout import is_identifier_name
 from prpy.workbench.study.groups.names import MANY, names_group
 
@@ -175,6 +176,17 @@ def read_groups(table: "Table", names: Sequence[str], rows: np.ndarray) -> Parti
             groups = _only_part(groups, [*map(_PART.findall, groups.names)], part)
         partitions.append(tidied(column, groups).at(rows))
     return combined(partitions)
+
+
+def filled_notes(table: "Table", names: Sequence[str], rows: np.ndarray) -> tuple[str, ...]:
+    """On those of these rows that have a group although their cell is empty."""
+    columns = dict.fromkeys(source_column(table, name) for name in names)
+    counts = {name: table.frame[name].iloc[rows].isna().sum() for name in columns}
+    return tuple(
+        f"Took the group of {counted(count, 'row')} with an empty {name!r} from the rows' order."
+        for name, count in counts.items()
+        if count
+    )
 
 
 def group_labels(table: "Table", columns: Sequence[str], rows: np.ndarray) -> np.ndarray:

@@ -6,17 +6,12 @@ It is the one-way ANOVA estimate for groups of unequal size, on ranks so that ou
 import numpy as np
 
 from prpy.evaluate.contingency.confidence_intervals import ratio
+from prpy.workbench.study.groups.anova import between_squares
 
 
 def nested_groups(nlab: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """A number from 0 for each combination of a group and a class."""
     return np.unique(groups * (nlab.max() + 1) + nlab, return_inverse=True)[1]
-
-
-def _between_squares(centred: np.ndarray, parts: np.ndarray) -> np.ndarray:
-    """For each column, the sum of squares between the parts."""
-    sums = np.array([np.bincount(parts, column) for column in centred.T])
-    return (np.square(sums) / np.maximum(np.bincount(parts), 1)).sum(axis=1)
 
 
 def weighted_icc(x: np.ndarray, nlab: np.ndarray, groups: np.ndarray) -> float:
@@ -25,7 +20,7 @@ def weighted_icc(x: np.ndarray, nlab: np.ndarray, groups: np.ndarray) -> float:
 
     units, ranks = nested_groups(nlab, groups), rankdata(x, axis=0) - (len(x) + 1) / 2
     sizes, total = np.bincount(units), np.square(ranks).sum(axis=0)
-    between_classes, between_units = _between_squares(ranks, nlab), _between_squares(ranks, units)
+    between_classes, between_units = between_squares(ranks, nlab), between_squares(ranks, units)
     dof = len(sizes) - len(np.unique(nlab))
     between = (between_units - between_classes) / dof
     within = (total - between_units) / max(len(x) - len(sizes), 1)
