@@ -18,7 +18,7 @@ from prpy.workbench.study import Classifier, Sample, Study, Style, Table, draw_s
 _TOKEN = "session"  # in the page's address
 _AFTER_THE_SPLIT = (
     *("classifier", "all_classifiers", "sampling", "balanced", "tune", "refit"),
-    *("positive", "results_by", "repeats", "permutations", "shuffles"),
+    *("positive", "repeats", "permutations", "shuffles"),
 )
 _SESSIONS: WeakValueDictionary[str, "Session"] = WeakValueDictionary()
 
