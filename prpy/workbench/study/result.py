@@ -131,7 +131,7 @@ class Result:
     def p_values(self) -> dict[str, float]:
         """For each overall metric, that of the permutation test, if there was one."""
         null = self.training.null
-        return p_values(self.scores, null[self.study.tune]) if null else {}
+        return p_values(self.scores, self.sample.folds, null[self.study.tune]) if null else {}
 
     @property
     def _n_relabellings(self) -> int:
@@ -204,7 +204,13 @@ class Result:
     def verdict(self) -> str:
         """Whether the result is better than chance."""
         p = self.p_values.get("balanced_accuracy")
-        return verdict(self.scores, p, self._n_relabellings, has_caveats=bool(self.caveats))
+        return verdict(
+            self.scores,
+            p,
+            self._n_relabellings,
+            has_caveats=bool(self.caveats),
+            is_tuned=self.study.tune != "none",
+        )
 
     @property
     def caveats(self) -> tuple[str, ...]:

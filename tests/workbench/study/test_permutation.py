@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from prpy.workbench.study import *
 from prpy.workbench.study.evaluation.permutation import relabeller
+from prpy.workbench.study.output.headline import verdict
 from tests.workbench.study.tables import dishes, frame, quick, table
 
 
@@ -47,3 +48,36 @@ def test_two_dishes_of_each_class_have_five_other_labellings():
     result = quick(dishes(2, spread=0.1, gap=9), permutations=99, classifier=Ldc())
     assert result.p_values["accuracy"] == pytest.approx(2 / 6)  # the mirror image does as well
     assert "cannot give less than 0.17" in result.verdict and "only 5 other" in result.notes[-1]
+
+
+@pytest.mark.parametrize("is_paired", [False, True])
+def test_a_class_with_fewer_cells_in_each_dish_is_no_effect(is_paired):
+    def p_values(seed):
+        dish = np.append(np.repeat(range(4), 40), np.repeat(range(4), 5) + 4 * (not is_paired))
+        content = frame({"ctl": 160, "drug": 20}, gap=0, seed=seed, dish=[f"d{n}" for n in dish])
+        result = quick(content, groups="dish", permutations=9, classifier=Ldc(), seed=seed)
+        return list(result.p_values.values())
+
+    assert np.mean([p_values(seed) for seed in range(8)], axis=0).min() > 0.35
+
+
+@pytest.mark.parametrize(
+    ("gap", "p", "relabellings", "start"),
+    [
+        (3, 0.01, 99, "Better than chance"),
+        (3, 0.2, 99, "Undecided, as the interval and the permutation test disagree"),
+        (3, 0.1, 9, "Better than chance"),
+        (0, 0.01, 99, "Undecided"),
+        (0, 0.4, 99, "Not shown"),
+    ],
+)
+def test_the_verdict_needs_the_interval_and_the_p_value_to_agree(gap, p, relabellings, start):
+    scores = quick(frame(gap=gap), classifier=Ldc()).scores
+    assert verdict(scores, p, relabellings, has_caveats=False, is_tuned=False).startswith(start)
+
+
+def test_few_groups_are_not_blamed_on_the_thresholds():
+    content = dishes(4, spread=0.3, gap=3)
+    content["line"] = np.where(content["dish"] < "d4", "old", "new")
+    text = quick(content, test=Keep("line", "new"), classifier=Ldc()).verdict
+    assert "only 2 groups in the test set" in text and "thresholds" not in text

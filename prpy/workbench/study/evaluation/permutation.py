@@ -3,7 +3,10 @@
 The rows of one class in one group keep a common label, so that a dish stays a dish. Groups of one
 class exchange their labels, and a group of several classes exchanges its own.
 
+Groups whose size goes with their class are not exchangeable, so the statistic is studentised.
+
 Ojala and Garriga, Permutation tests for studying classifier performance, JMLR 11, 2010.
+Chung and Romano, Exact and asymptotically robust permutation tests, Ann. Statist. 41, 2013.
 """
 
 import hashlib
@@ -21,6 +24,7 @@ from prpy.workbench.study.evaluation.splits import groups_of, random_split
 from prpy.workbench.study.groups.intraclass import nested_groups
 
 _ATTEMPTS = 20  # for each relabelling that is asked for; then there are hardly any others
+_Baseline = Callable[[Scores, str], float]
 
 
 def relabeller(sample: Sample) -> Callable[[int], np.ndarray]:
@@ -53,9 +57,19 @@ def _distinct_seeds(sample: Sample, study: Study) -> list[int]:
     return list(seeds.values())[1:]
 
 
-def statistics(scores: Scores) -> np.ndarray:
-    """Each overall metric less its chance level, since a relabelling can change the class sizes."""
-    return np.array([scores.linearised(metric)[0] - scores.chance(metric) for metric in OVERALL])
+def statistics(scores: Scores, folds: np.ndarray, baseline: _Baseline) -> np.ndarray:
+    """Each overall metric less its baseline, summed over the folds, in units of its spread.
+
+    Pooled folds would not do. A fold that is rich in a class was trained on rows that are poor in
+    it, so relabellings that move large groups would score below chance, and flatter the true one.
+    """
+    total, variance, tested = np.zeros(len(OVERALL)), 0.0, folds[folds >= 0]
+    for fold in range(tested.max() + 1):
+        part = scores.of(tested == fold)
+        if len(sizes := part.a.labelling.sizes[part.a.labelling.sizes > 0]) > 1:
+            total += [part.linearised(metric)[0] - baseline(part, metric) for metric in OVERALL]
+            variance += np.mean(1 / sizes) / len(sizes)  # but for a factor, of a mean over classes
+    return total / np.sqrt(variance or np.inf)
 
 
 def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
@@ -66,7 +80,10 @@ def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
         a = sample.a.relabelled(replace(sample.a.labelling, nlab=relabel(seed)))
         folds = sample.folds if sample.test_rule else random_split(a, study)
         outputs, test = held_out_probabilities(a, folds, study)[0], a[folds >= 0]
-        return {tune: statistics(Scores(test, one)) for tune, one in outputs.items()}
+        return {
+            tune: statistics(Scores(test, one), folds, Scores.at_random)
+            for tune, one in outputs.items()
+        }
 
     if not (seeds := _distinct_seeds(sample, study)):
         return {}
@@ -74,8 +91,11 @@ def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
     return {tune: np.array([row[tune] for row in rows]) for tune in rows[0]}
 
 
-def p_values(scores: Scores, null: np.ndarray) -> dict[str, float]:
+def p_values(scores: Scores, folds: np.ndarray, null: np.ndarray) -> dict[str, float]:
     """The fraction of all labellings, the true one included, that do at least as well."""
-    observed = statistics(scores)
+    # The true labels' accuracy must also beat that of always naming the largest class.
+    observed = statistics(scores, folds, Scores.chance)
     fractions = (1 + (null >= observed - 1e-12).sum(axis=0)) / (1 + len(null))
-    return dict(zip(OVERALL, np.where(np.isnan(observed), np.nan, fractions).tolist(), strict=True))
+    if np.count_nonzero(scores.a.labelling.sizes) < 2:
+        fractions[:] = np.nan
+    return dict(zip(OVERALL, fractions.tolist(), strict=True))

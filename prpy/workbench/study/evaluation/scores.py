@@ -92,6 +92,13 @@ class Scores:
         groups = groups_of(self.a)
         return groups if groups is None or self.icc is None else nested_groups(self.a.nlab, groups)
 
+    @property
+    def fewest_groups(self) -> int | None:
+        """Those of the class that has the fewest, if there are groups."""
+        if (units := self._units) is None:
+            return None
+        return min(len(np.unique(units[self.a.nlab == index + 1])) for index in self._present)
+
     @cached_property
     def contingency(self) -> Contingency:
         units, true = self._units, self.a.nlab - 1
@@ -126,15 +133,19 @@ class Scores:
         return self.a.labelling.sizes / len(self.a), called / len(self.a)
 
     def chance(self, metric: str, index: int | None = None) -> float:
-        """What the same predictions score if they are dealt out at random.
+        """As ``at_random``; but for the accuracy, that of always naming the largest class."""
+        if metric != "accuracy":
+            return self.at_random(metric, index)
+        true = self._shares[0]
+        return float(true.max() if index is None else max(true[index], 1 - true[index]))
 
-        For the accuracy it is the no-information rate: that of always naming the largest class.
-        """
+    def at_random(self, metric: str, index: int | None = None) -> float:
+        """What the same predictions score if they are dealt out at random."""
         true, called = self._shares
+        if metric == "accuracy":
+            return float(true @ called)
         if metric == "balanced_accuracy":
             metric, index = "sensitivity", None
-        if metric == "accuracy":
-            return float(true.max() if index is None else max(true[index], 1 - true[index]))
         levels = {
             "ppv": true,
             "sensitivity": called,

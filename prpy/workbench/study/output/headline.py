@@ -10,6 +10,7 @@ from prpy.workbench.study.tables.table import Table
 
 _MAX_NAMES = 24
 _SIGNIFICANCE = 0.05
+_FEW_GROUPS = 3  # of a class
 
 
 def _joined(names: list[str], separator: str) -> str:
@@ -30,28 +31,38 @@ def headline(table: Table, study: Study, sample: Sample) -> tuple[str, ...]:
     )
 
 
-def _by_interval(scores: Scores, has_caveats: bool) -> str:
-    found, chance = scores.estimate("balanced_accuracy"), scores.chance("balanced_accuracy")
-    figures = f"balanced accuracy {found.value:.3f} {found.interval}".strip()
-    figures += f", where chance is {chance:.3f}."
-    if np.isnan(found.low):
-        return f"Undecided, as a class has too few groups in the test set: {figures}"
-    if found.low > chance:
-        return f"Better than chance{', but mind the caution' * has_caveats}: {figures}"
-    text = f"Not shown to be better than chance: {figures}"
-    if (auc := scores.estimate("auc")).low > scores.chance("auc"):
-        text += f" But the AUC is {auc.value:.3f} {auc.interval}, so tuned thresholds may help."
-    return text
+def _why_not_shown(scores: Scores, is_tuned: bool) -> str:
+    found, auc = scores.estimate("balanced_accuracy"), scores.estimate("auc")
+    if (groups := scores.fewest_groups) and groups <= _FEW_GROUPS:
+        return f" The interval is wide, since a class has only {groups} groups in the test set."
+    if auc.low > max(scores.chance("auc"), found.value) and not is_tuned:
+        return f" But the AUC is {auc.value:.3f} {auc.interval}, so tuned thresholds may help."
+    return ""
 
 
-def verdict(scores: Scores, p: float | None, relabellings: int, *, has_caveats: bool) -> str:
-    """Better than chance? By the balanced accuracy's interval, and its p-value if there is one."""
-    if np.count_nonzero(scores.a.labelling.sizes) < 2:
-        return "The test set has only one class, so it cannot be compared with chance."
-    text = _by_interval(scores, has_caveats)
-    if p is None:
-        return text
-    text += f" The permutation test gives p = {p:.3g}, from {counted(relabellings, 'relabelling')}"
+def _permutation_sentence(p: float, relabellings: int) -> str:
+    text = f" The permutation test gives p = {p:.3g}, from {counted(relabellings, 'relabelling')}"
     if (smallest := 1 / (1 + relabellings)) > _SIGNIFICANCE:
         return f"{text}; so few cannot give less than {smallest:.2g}."
     return text + ("." if p <= _SIGNIFICANCE else ", which is not significant.")
+
+
+def verdict(
+    scores: Scores, p: float | None, relabellings: int, *, has_caveats: bool, is_tuned: bool
+) -> str:
+    """Better than chance? By the balanced accuracy's interval, unless its p-value disagrees."""
+    if np.count_nonzero(scores.a.labelling.sizes) < 2:
+        return "The test set has only one class, so it cannot be compared with chance."
+    found, chance = scores.estimate("balanced_accuracy"), scores.chance("balanced_accuracy")
+    figures = f"balanced accuracy {found.value:.3f} {found.interval}".strip()
+    figures += f", where chance is {chance:.3f}."
+    is_above, p_can_tell = found.low > chance, 1 / (1 + relabellings) <= _SIGNIFICANCE
+    if np.isnan(found.low):
+        text = f"Undecided, as a class has too few groups in the test set: {figures}"
+    elif p is not None and p_can_tell and is_above != (p <= _SIGNIFICANCE):
+        text = f"Undecided, as the interval and the permutation test disagree: {figures}"
+    elif is_above:
+        text = f"Better than chance{', but mind the caution' * has_caveats}: {figures}"
+    else:
+        text = f"Not shown to be better than chance: {figures}{_why_not_shown(scores, is_tuned)}"
+    return text if p is None else text + _permutation_sentence(p, relabellings)
