@@ -107,7 +107,7 @@ def read_columns(
     A column holds floats, or text with dates in ISO form. Empty cells and a bare NA are missing
     values. The ``text`` columns, ``ident``, and those named like an identifier hold names: they
     are numbers only if that loses nothing. So do those in ``text_if_present``, which are names in
-    lower case. With ``numbers``, so do all columns but those, as far as they are present.
+    lower case. With ``numbers``, so do all others; those hold numbers if any of their cells does.
     With ``only_text``, just the ``text`` columns are given, as they were typed.
     With ``every_row``, summaries, calculations and rows with only NA for a name count as data.
     Words among numbers are refused, unless ``on_words`` says that they are 'missing' or that their
@@ -150,8 +150,9 @@ def read_columns(
     texts = [name for name in names if typed[name].dtype == object]
     as_names = {name for name in texts if name in requested or is_identifier_name(name)}
     keys = {names[0], *as_names}.difference(requested)
+    as_numbers = {name for one in numbers or () for name in matching_columns(names, one)}
     if numbers is not None:
-        as_names |= set(texts).difference(*(matching_columns(names, one) for one in numbers))
+        as_names |= set(texts) - as_numbers
     keys |= set() if ident is None else {find_column(names, ident)}
     unparsed = {name: Column(name, typed[name], rows, may_be_key=name in keys) for name in texts}
     voters = (one for name, one in unparsed.items() if name not in as_names)
@@ -161,7 +162,9 @@ def read_columns(
         if name in as_names:
             typed[name] = column.as_names(decimal or usual_mark)
         else:
-            typed[name] = column.infer(decimal, usual_mark, dayfirst, on_words)
+            typed[name] = column.infer(
+                decimal, usual_mark, dayfirst, on_words, is_measurement=name in as_numbers
+            )
     named = [written[name] for name in texts if name in as_names or typed[name].dtype != float]
     table = _drop_blank_rows(typed, rows, named if every_row else [])
     return table._replace(label=layout.label, groups=layout.groups)

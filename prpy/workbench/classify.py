@@ -18,7 +18,7 @@ from prpy.io.atomic import atomic_write
 from prpy.workbench import study as studies
 from prpy.workbench.label.terminal import say, wrapped
 from prpy.workbench.options import READING, add_table_options, file_path, quoted, with_flags
-from prpy.workbench.outputs import check_outputs
+from prpy.workbench.outputs import check_outputs, is_stored
 from prpy.workbench.study import CLASSIFIERS, Condition, Drop, Keep, Result, Study, Style, Table
 
 SUMMARY = "test how well a table's conditions can be told apart"
@@ -190,13 +190,14 @@ def _outputs(arguments: argparse.Namespace, test_file: Path | None) -> dict[str,
     files = {"report": source.parent / f"{source.stem}.report.html"} | _given(arguments, _FILES)
     kinds = itertools.product(studies.FIGURES, set(arguments.formats)) if arguments.figures else ()
     paths = [*files.values(), *(file_path(".".join([arguments.figures, *one])) for one in kinds)]
-    if model and model.is_file() and not model.samefile(source) and not arguments.overwrite:
-        raise PrpyError(
-            f"{model} exists, and --model would replace it with a new one. To apply it, run: prpy "
-            f"predict {quoted(str(model))} {quoted(str(source))}\nTo replace it, add --overwrite."
-        )
     inputs = {source: "the table"} | ({test_file: "the test table"} if test_file else {})
-    check_outputs(paths, inputs, overwrite=arguments.overwrite)
+    check_outputs(paths, inputs, model)
+    if model and model.is_file() and not arguments.overwrite:
+        apply = f" To apply it, run: prpy predict {quoted(str(model))} {quoted(str(source))}"
+        raise PrpyError(
+            f"{model} exists, and --model would replace it with a new model."
+            f"{apply * is_stored(model)}\nTo replace it, add --overwrite."
+        )
     return files
 
 
@@ -233,6 +234,11 @@ def _style(arguments: argparse.Namespace) -> Style:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if is_stored(arguments.file):
+        raise PrpyError(
+            f"{arguments.file} is no table. To apply a saved model, run: prpy predict "
+            f"{quoted(str(arguments.file))} FILE"
+        )
     test_file, test_rows = _test_set(arguments.test)
     study = _study(arguments, test_rows)
     _style(arguments)  # wrong choices are refused before a long file is read

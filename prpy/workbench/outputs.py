@@ -18,8 +18,10 @@ def is_stored(path: Path) -> bool:
         return False
 
 
-def check_outputs(paths: Iterable[Path], inputs: Mapping[Path, str], *, overwrite: bool) -> None:
-    """Each can be written, and is neither one of the named ``inputs`` nor, unasked, a model."""
+def check_outputs(
+    paths: Iterable[Path], inputs: Mapping[Path, str], model: Path | None = None
+) -> None:
+    """Each can be written, and is none of the named ``inputs``. Only ``model`` may hold one."""
     seen = set()
     for path in paths:
         real = os.path.normcase(os.path.realpath(path))
@@ -33,6 +35,6 @@ def check_outputs(paths: Iterable[Path], inputs: Mapping[Path, str], *, overwrit
                 f"cannot write {path}: it is a folder, or its folder is missing or read-only. "
                 "Choose another place for that output."
             )
-        if not overwrite and os.path.isfile(real) and is_stored(path):
+        if path != model and os.path.isfile(real) and is_stored(path):
             raise PrpyError(f"{path} holds a saved model. Choose another name for the output.")
         seen.add(real)

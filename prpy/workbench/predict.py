@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
     if is_stored(source) and not is_stored(model):
         raise PrpyError("the model comes first, and then the table. Swap the two files.")
     output = arguments.output or source.parent / f"{source.stem}.predicted.csv"
-    check_outputs([output], {source: "the table", model: "the model"}, overwrite=False)
+    check_outputs([output], {source: "the table", model: "the model"})
     options = {name: vars(arguments)[name] for name in (*READING, "ident")}
     prediction = studies.predict(studies.load_model(model), source, **options)
     with atomic_write(output) as file:

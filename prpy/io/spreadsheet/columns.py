@@ -116,9 +116,12 @@ class Column:
         usual_mark: str | None,
         dayfirst: bool | None,
         on_words: OnWords | None = None,
+        *,
+        is_measurement: bool = False,
     ) -> Cells:
         """Numbers if half of the cells or most distinct ones are, else ISO dates, else text.
 
+        For a column that is known to be a measurement, one number is enough.
         Without a ``decimal`` mark, 1.234 and 1,234 are refused, unless they have the usual one.
         """
         mark = decimal or usual_mark
@@ -141,11 +144,11 @@ class Column:
         # One word, such as n.d., may fill most of a column of measurements.
         most_distinct = 2 * numbers.sum() > present.sum()
         half_of_cells = 2 * counts[numbers].sum() >= counts[present].sum()
-        if not numbers.any() or not (most_distinct or half_of_cells):
+        if not numbers.any() or not (is_measurement or most_distinct or half_of_cells):
             are_dates = all(DATE.fullmatch(cell) for cell in compress(self.distinct, present))
             is_dated = present.any() and are_dates
             return self._parse_dates(dayfirst) if is_dated else self.as_text(mark)
-        if cell_values.are_codes(list(compress(self.distinct, numbers))):
+        if not is_measurement and cell_values.are_codes(list(compress(self.distinct, numbers))):
             return self.as_text(mark)
         if on_words and len(words := np.flatnonzero((present & ~numbers)[self._inverse])):
             first = self.distinct[self._inverse[words[0]]]

@@ -1,6 +1,7 @@
 """Applying a trained classifier to a new table, with its columns matched by name."""
 
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
@@ -26,12 +27,17 @@ from prpy.io.store.save_load import load
 from prpy.io.tables import find_identifier
 from prpy.io.writing import csv_bytes
 from prpy.workbench.options import reading_options
-from prpy.workbench.study.tables.table import Table
+from prpy.workbench.study.groups.names import names_group
+from prpy.workbench.study.tables.column_names import words
+from prpy.workbench.study.tables.table import Table, is_whole
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _MAX_NAMED = 3  # columns, in the problem of one row
+_KEY = re.compile(
+    r"^metadata |\b(name|label|(object|cell|roi|track) ?(number|nr|no))$|^(object|cell|roi)$"
+)
 
 
 class Prediction(NamedTuple):
@@ -39,6 +45,12 @@ class Prediction(NamedTuple):
 
     frame: "pd.DataFrame"
     notes: tuple[str, ...]
+
+
+def _key_cells(column: "pd.Series[Any]") -> Any:
+    """An empty cell must not turn the other rows' 7 into 7.0."""
+    is_count = column.dtype.kind == "f" and is_whole(column) and column.abs().max() < 2**53
+    return column.astype("Int64").array if is_count else column.to_numpy()
 
 
 def prediction_frame(
@@ -53,7 +65,7 @@ def prediction_frame(
 
     columns = columns | dict(zip((f"p({one})" for one in classes), probabilities.T, strict=True))
     taken = {"row", *columns, *last}
-    own = {f"{n} (table)" if n in taken else n: keys[n].to_numpy() for n in keys.columns}
+    own = {f"{n} (table)" if n in taken else n: _key_cells(keys[n]) for n in keys.columns}
     return pd.DataFrame({"row": keys.index.to_numpy()} | own | columns | last)
 
 
@@ -126,7 +138,7 @@ def _codes(cells: np.ndarray, categories: np.ndarray) -> np.ndarray:
 def _feature_values(table: Table, column: str, categories: np.ndarray | None) -> np.ndarray:
     if categories is not None:
         return _codes(table.text(column), categories)
-    if not table.is_numeric(column):
+    if table.frame[column].dtype.kind not in "iuf":
         first = table.frame[column].dropna()
         raise PrpyError(
             f"the model needs numbers in {column!r}, but row {first.index[0]} has "
@@ -144,11 +156,20 @@ def _problems(unusable: np.ndarray, columns: Sequence[str]) -> np.ndarray:
 
 
 def _identifiers(frame: "pd.DataFrame", ident: str | None, features: Sequence[str]) -> list[str]:
-    """All columns that are named so, since an object may need two; or else a first one of text."""
+    """All columns that say which object a row is, since it may take an image and a number."""
     if ident:
         return [find_column(list(frame.columns), ident)]
-    named = [name for name in frame.columns if is_identifier_name(name) and name not in features]
-    return list(dict.fromkeys(filter(None, [find_identifier(frame, features), *named])))
+    free = [n for n in frame.columns if n not in features and frame[n].count()]
+    names = [n for n in free if frame[n].dtype.kind not in "iuf" or is_whole(frame[n])]
+    unique = find_identifier(frame, features)
+    return [
+        name
+        for name in names
+        if name == unique
+        or is_identifier_name(name)
+        or names_group(name)
+        or _KEY.search(words(name))
+    ] or [name for name in names if name == frame.columns[0]]
 
 
 def predict(
@@ -165,7 +186,8 @@ def predict(
         ``result.model``, or one from ``load_model``.
     source : path or binary file
     ident : column, optional
-        It names the rows in the output. By default those with names such as ``cell_id``.
+        It names the rows in the output. By default those with names such as ``cell_id``,
+        ``ObjectNumber`` or ``dish``.
     **reading
         As for ``open_table``.
     """

@@ -79,6 +79,30 @@ def test_tables_that_cannot_be_used(model, content, message):
         applied(model, content)
 
 
+def test_a_column_may_hold_more_words_than_numbers(model):
+    found = applied(model, "x;y;z\n0,5;1;2\nfailed;1;2\nn.d.;1;2\n").frame
+    assert found["p(a)"][0] == applied(model, "x,y,z\n0.5,1,2\n").frame["p(a)"][0]
+    assert found["problem"].tolist() == ["", *["no usable value in 'x'"] * 2]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "kept"),
+    [
+        ("ImageNumber,ObjectNumber,Metadata_Well,Count", ["1,1,A1,5", "1,2,A1,6"], 3),
+        (" ,Label,notes", ["1,a.tif,dim", "2,a.tif,ok"], 2),
+        ("cell_id,mass", ["7,0.5", ",1.5"], 1),
+        ("name,mass", ["Rex,0.5", "Rex,1.5"], 1),
+        ("Probe,mass", ["107,0.5", "110,1.5"], 1),
+        ("mass", ["0.5", "1.5"], 0),
+    ],
+)
+def test_the_output_says_which_object_a_row_is(model, header, cells, kept):
+    content = f"{header},x,y,z\n" + "".join(f"{row},0.5,1,2\n" for row in cells)
+    names, *lines = prediction_csv(applied(model, content)).decode().splitlines()
+    assert names.split(",").index("predicted") == kept + 1
+    assert [one.split(",")[1 : kept + 1] for one in lines] == [c.split(",")[:kept] for c in cells]
+
+
 def test_text_is_a_feature_when_chosen():
     stain = np.repeat(["red", "green", "blue", "red"], [55, 25, 15, 5])
     content = frame(gap=0, stain=stain, sex=["f", "m"] * 50)
@@ -132,6 +156,9 @@ def test_the_command(saved, capsys):
     [
         ("classify t.csv --model m.prpy", "To apply it, run: prpy predict m.prpy t.csv"),
         ("classify t.csv --predictions m.prpy", "holds a saved model"),
+        ("classify t.csv --model new.prpy --overwrite --metrics m.prpy", "holds a saved model"),
+        ("classify t.csv --model t.report.html --report r.html", "new model.\nTo replace"),
+        ("classify m.prpy", "run: prpy predict m.prpy FILE"),
         ("classify t.csv --model t.csv --overwrite", "is the table itself"),
         ("predict m.prpy t.csv --output m.prpy", "is the model itself"),
         ("predict m.prpy t.csv --output t.csv", "is the table itself"),
@@ -147,17 +174,5 @@ def test_nothing_is_replaced_unasked(saved, command, message):
 
 
 def test_a_model_is_replaced_when_asked(saved):
-    main(
-        [
-            "classify",
-            "t.csv",
-            "--by",
-            "kind",
-            "--classifier",
-            "qdc",
-            "--model",
-            "m.prpy",
-            "--overwrite",
-        ]
-    )
+    main(["classify", "t.csv", "--classifier", "qdc", "--model", "m.prpy", "--overwrite"])
     assert Path("m.prpy").read_bytes() != saved and "Normal-2" in load_model("m.prpy").name

@@ -156,3 +156,24 @@ def test_of_many_groups_the_worst_and_the_best_are_shown():
     rows = group_table(result).rows
     assert len(rows) == 52 and float(rows[1][3]) == result.by_group["accuracy"].min()
     assert groups_csv(result).count(b"\n") == len(result.sample.held_out) + 1
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [
+        (frame(seed=1).rename(columns={"x": "width"}), r"no value of 'x'.*without=\['x'\]"),
+        (frame(seed=1).drop(columns="kind"), "from new.csv, have no class in 'kind'"),
+        (frame(), "none of the test rows.*A copy of a training row"),
+    ],
+)
+def test_a_test_file_that_cannot_be_used_says_why(second, message):
+    both = table(frame(), test=io.BytesIO(csv_bytes(second)), test_name="new.csv")
+    with pytest.raises(PrpyError, match=message):
+        draw_sample(both, Study(by="kind"))
+
+
+def test_the_headline_names_the_test_file():
+    second = io.BytesIO(csv_bytes(frame(seed=1).drop(columns="x")))
+    both = table(frame(), test=second, test_name="new.csv")
+    sample = draw_sample(both, Study(by="kind", without="x"))
+    assert sample.description == "100 rows to train and 100 to test, from new.csv"

@@ -30,7 +30,7 @@ _Baseline = Callable[[Scores, str], float]
 def relabeller(sample: Sample) -> Callable[[int], np.ndarray]:
     """A function from a seed to new class numbers. A chosen test set keeps its own labels."""
     nlab, groups = sample.a.nlab, groups_of(sample.a)
-    sides = sample.folds + 1 if sample.test_rule else np.zeros_like(nlab)
+    sides = sample.folds + 1 if sample.test_origin else np.zeros_like(nlab)
     groups = 2 * (np.arange(len(nlab)) if groups is None else groups) + sides
     units = nested_groups(nlab, groups)
     first = np.unique(units, return_index=True)[1]
@@ -78,7 +78,7 @@ def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
 
     def repeat_study(seed: int) -> dict[Tuning, np.ndarray]:
         a = sample.a.relabelled(replace(sample.a.labelling, nlab=relabel(seed)))
-        folds = sample.folds if sample.test_rule else random_split(a, study)
+        folds = sample.folds if sample.test_origin else random_split(a, study)
         outputs, test = held_out_probabilities(a, folds, study)[0], a[folds >= 0]
         return {
             tune: statistics(Scores(test, one), folds, Scores.at_random)

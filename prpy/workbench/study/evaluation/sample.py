@@ -1,7 +1,9 @@
 """The rows that a study uses, as a dataset, with their groups and their split."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -9,13 +11,15 @@ from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.errors import PrpyError, counted, listed
 from prpy.core.labelling import Labelling
 from prpy.data.groups import setgroups
-from prpy.workbench.study.config import Keep, Study
+from prpy.workbench.study.config import Study
 from prpy.workbench.study.evaluation.splits import groups_of, random_split
 from prpy.workbench.study.groups.choice import find_grouping
 from prpy.workbench.study.groups.intraclass import weighted_icc
 from prpy.workbench.study.tables import choices
-from prpy.workbench.study.tables.selection import select
+from prpy.workbench.study.tables.selection import in_test_set, select
 from prpy.workbench.study.tables.table import Table
+
+_MAX_NAMED = 10  # columns, in a remedy
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,8 @@ class Sample:
     """``rows`` are the objects' indices in the table, and ``folds`` their split.
 
     ``by`` and ``groups`` are the columns that were used, also if the study left them open.
-    ``test_rule`` chose the test set, unless that was drawn at random.
+    ``test_origin`` says in words where the test set is from; it is empty if that was drawn at
+    random.
     """
 
     a: Dataset
@@ -31,7 +36,7 @@ class Sample:
     folds: np.ndarray
     by: tuple[str, ...]
     groups: tuple[str, ...]
-    test_rule: Keep | None
+    test_origin: str
     missing: int
     caveats: tuple[str, ...]
     notes: tuple[str, ...]
@@ -61,8 +66,8 @@ class Sample:
     def description(self) -> str:
         """The split in words."""
         text = f"{len(self.train)} rows to train and {len(self.test)} to test"
-        if self.test_rule:
-            return f"{text}, where {self.test_rule}"
+        if self.test_origin:
+            return f"{text}, {self.test_origin}"
         if not self.groups:
             return f"row by row; {text}"
         by, n_groups = " and ".join(self.groups), len(_group_names(self.a))
@@ -98,30 +103,51 @@ def _dataset(table: Table, features: list[str], rows: np.ndarray) -> Dataset:
     return a if all(one is None for one in featdom) else a.replace(featdom=tuple(featdom))
 
 
-def _test_rule(table: Table, study: Study) -> Keep | None:
+def _test_origin(table: Table, study: Study) -> str:
     if table.test_column is None:
-        return study.test
+        return f"where {study.test}" if study.test else ""
     if study.test or study.train_share:
         raise PrpyError(
             "the second file is the test set already. Choose no other test set and no training "
             "share, or open the table without that file."
         )
-    return Keep(table.test_column, "test")
+    return f"from {Path(table.options['test']).name}"
 
 
-def _check_sides(a: Dataset, is_test: np.ndarray, rule: Keep) -> None:
-    if not is_test.any():
-        raise PrpyError(f"no usable row is left to test on, where {rule}. Check the filters.")
-    if len(learned := np.unique(a.labels[~is_test]).tolist()) < 2:
+def _check_test_rows(table: Table, study: Study, origin: str) -> None:
+    """They pass the filters, and have the columns that the training rows have."""
+    is_test, passes = in_test_set(table, study), choices.passing(table, study.filters)
+    if not (is_test & passes).any():
+        raise PrpyError(f"the filters leave none of the test rows, {origin}. Filter less.")
+    by, features = [*map(table.column, study.by)], choices.chosen_features(table, study)
+    test, training = (
+        table.frame.loc[passes & side, [*by, *features]] for side in (is_test, ~is_test)
+    )
+    absent = test.columns[(test.count() == 0) & (2 * training.count() > len(training))].tolist()
+    if classes := [name for name in by if name in absent]:
         raise PrpyError(
-            f"without the test rows, where {rule}, the classes to train on are {listed(learned)}. "
-            "It takes two. Choose another test set, or filter less."
+            f"the test rows, {origin}, have no class in {listed(classes)}. Fill that in; or, to "
+            "classify rows of unknown class, save a model and predict with it."
+        )
+    if absent:
+        raise PrpyError(
+            f"the test rows, {origin}, have no value of {listed(absent)}. Give those columns the "
+            "names that they have in the training rows, or leave them out of the features"
+            + (f": without={absent!r}." if len(absent) <= _MAX_NAMED else ".")
         )
 
 
-def _chosen_split(a: Dataset, is_test: np.ndarray, rule: Keep) -> tuple[np.ndarray, list[str]]:
+def _chosen_split(
+    a: Dataset, is_test: np.ndarray, origin: str, notes: Sequence[str]
+) -> tuple[np.ndarray, list[str]]:
     """The objects that can take part, and caveats. A class must be learned to be tested."""
-    _check_sides(a, is_test, rule)
+    if not is_test.any():
+        raise PrpyError(" ".join([f"none of the test rows, {origin}, can be used.", *notes]))
+    if len(learned := np.unique(a.labels[~is_test]).tolist()) < 2:
+        raise PrpyError(
+            f"without the test rows, {origin}, the classes to train on are {listed(learned)}. "
+            "It takes two. Choose another test set, or filter less."
+        )
     is_known = np.isin(a.nlab, a.nlab[~is_test])
     unknown, caveats = np.unique(a.labels[~is_known]).tolist(), []
     if not (is_test & is_known).any():
@@ -147,8 +173,10 @@ def _chosen_split(a: Dataset, is_test: np.ndarray, rule: Keep) -> tuple[np.ndarr
 
 def draw_sample(table: Table, study: Study) -> Sample:
     """Select the rows and the features, find the groups, and split. This trains nothing."""
-    rule = _test_rule(table, study)
+    origin = _test_origin(table, study)
     study = replace(study, by=study.by or choices.default_class_column(table, study.filters) or ())
+    if origin:
+        _check_test_rows(table, study, origin)
     chosen = select(table, study)
     grouping = find_grouping(table, study, chosen)
     features = [name for name in chosen.features if name not in grouping.columns]
@@ -168,14 +196,14 @@ def draw_sample(table: Table, study: Study) -> Sample:
                 f"no row of class {chosen.classes[a.labelling.sizes.argmin()]!r} has a group in "
                 f"{listed(grouping.columns)}. Fill those in, or pass groups='none'."
             )
-    if rule is None:
+    if not origin:
         folds = random_split(a, study)
     else:
-        is_test = choices.passing(table, [rule])[rows]
-        kept, more = _chosen_split(a, is_test, rule)
+        is_test = in_test_set(table, study)[rows]
+        kept, more = _chosen_split(a, is_test, origin, notes)
         a, rows, folds, caveats = a[kept], rows[kept], is_test[kept] - 1, caveats + more
         a = a.relabelled(a.labelling.without_empty_classes())
     by = tuple(map(table.column, study.by))
     return Sample(
-        a, rows, folds, by, grouping.columns, rule, chosen.missing, tuple(caveats), tuple(notes)
+        a, rows, folds, by, grouping.columns, origin, chosen.missing, tuple(caveats), tuple(notes)
     )
