@@ -51,20 +51,23 @@ class _Worker:
         self.process = context.Process(target=_serve, args=(theirs, warm_up), daemon=True)
         self.process.start()
         theirs.close()
+        self._killing = threading.Lock()
 
     def call(self, call: Callable[[], Any]) -> Any:
         try:
             self.connection.send(call)
             return self.connection.recv()
         except (EOFError, OSError):
+            self.kill()  # its pipe closes a moment before it counts as dead
             return PrpyError(
                 "the process that trained was ended from outside, perhaps for lack of memory. "
                 "Try fewer rows or features, or another classifier."
             )
 
     def kill(self) -> None:
-        self.process.kill()
-        self.process.join()
+        with self._killing:
+            self.process.kill()
+            self.process.join()
 
 
 class Job:
