@@ -206,8 +206,8 @@ def predict(
         problems = _problems(np.isnan(x), columns)
         if not (usable := problems == "").any():
             raise PrpyError(
-                f"no row can be classified: row {frame.index[0]} has {problems[0]}, and each of "
-                "the others lacks something too. Fill in the cells, or train a model without them."
+                f"no row can be classified. The first, row {frame.index[0]}, has {problems[0]}. "
+                "Fill in the cells, or train a model without those columns."
             )
         outputs = Dataset(x[usable]).with_featlab(list(inputs)) * model
         probabilities = np.full((len(x), outputs.shape[1]), np.nan)

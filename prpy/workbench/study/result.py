@@ -13,7 +13,7 @@ from prpy.evaluate.confusion_matrix import Confusion, confmat
 from prpy.evaluate.contingency.table import Contingency
 from prpy.evaluate.roc.curves import error_rates
 from prpy.workbench.study.config import Study
-from prpy.workbench.study.evaluation.permutation import p_values
+from prpy.workbench.study.evaluation.permutation import PermutationTest, permutation_test
 from prpy.workbench.study.evaluation.sample import Sample
 from prpy.workbench.study.evaluation.scores import OVERALL, PER_CLASS, Estimate, Scores
 from prpy.workbench.study.evaluation.training import Training
@@ -128,14 +128,14 @@ class Result:
         return self.scores.chance(*self._key(metric, clas))
 
     @cached_property
-    def p_values(self) -> dict[str, float]:
-        """For each overall metric, that of the permutation test, if there was one."""
+    def _permutation_test(self) -> PermutationTest | None:
         null = self.training.null
-        return p_values(self.scores, self.sample.folds, null[self.study.tune]) if null else {}
+        return null and permutation_test(self.scores, self.sample.folds, null, self.study.tune)
 
     @property
-    def _n_relabellings(self) -> int:
-        return len(self.training.null.get(self.study.tune, ()))
+    def p_values(self) -> dict[str, float]:
+        """For each overall metric, that of the permutation test, if there was one."""
+        return self._permutation_test.p_values if self._permutation_test else {}
 
     @property
     def validation(self) -> dict[str, Estimate]:
@@ -203,14 +203,8 @@ class Result:
     @property
     def verdict(self) -> str:
         """Whether the result is better than chance."""
-        p = self.p_values.get("balanced_accuracy")
-        return verdict(
-            self.scores,
-            p,
-            self._n_relabellings,
-            has_caveats=bool(self.caveats),
-            is_tuned=self.study.tune != "none",
-        )
+        test, is_tuned = self._permutation_test, self.study.tune != "none"
+        return verdict(self.scores, test, has_caveats=bool(self.caveats), is_tuned=is_tuned)
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -221,7 +215,8 @@ class Result:
     def notes(self) -> tuple[str, ...]:
         """What was left out or changed on the way."""
         notes = [*self.table.notes, *self.sample.notes, *self.training.notes]
-        if (relabellings := self._n_relabellings) < self.study.permutations:
+        relabellings = self.training.null.relabellings if self.training.null else 0
+        if relabellings < self.study.permutations:
             notes.append(
                 f"The permutation test found only {relabellings} other ways to deal out the "
                 "classes. More groups would give it more."

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prpy.workbench.study import *
-from prpy.workbench.study.evaluation.permutation import relabeller
+from prpy.workbench.study.evaluation.permutation import PermutationTest, relabeller
 from prpy.workbench.study.output.headline import verdict
 from tests.workbench.study.tables import dishes, frame, quick, table
 
@@ -47,7 +47,12 @@ def test_dishes_alone_fool_only_the_test_that_ignores_them():
 def test_two_dishes_of_each_class_have_five_other_labellings():
     result = quick(dishes(2, spread=0.1, gap=9), permutations=99, classifier=Ldc())
     assert result.p_values["accuracy"] == pytest.approx(2 / 6)  # the mirror image does as well
-    assert "cannot give less than 0.17" in result.verdict and "only 5 other" in result.notes[-1]
+    assert "cannot give less than 0.333" in result.verdict and "only 5 other" in result.notes[-1]
+
+
+def test_three_dishes_of_each_class_are_too_few_to_contradict_the_interval():
+    text = quick(dishes(3, spread=0.1, gap=9), permutations=99, classifier=Ldc()).verdict
+    assert text.startswith("Better than chance") and text.endswith("cannot give less than 0.1.")
 
 
 @pytest.mark.parametrize("is_paired", [False, True])
@@ -73,7 +78,8 @@ def test_a_class_with_fewer_cells_in_each_dish_is_no_effect(is_paired):
 )
 def test_the_verdict_needs_the_interval_and_the_p_value_to_agree(gap, p, relabellings, start):
     scores = quick(frame(gap=gap), classifier=Ldc()).scores
-    assert verdict(scores, p, relabellings, has_caveats=False, is_tuned=False).startswith(start)
+    test = PermutationTest({"balanced_accuracy": p}, 1 / (1 + relabellings), relabellings)
+    assert verdict(scores, test, has_caveats=False, is_tuned=False).startswith(start)
 
 
 def test_few_groups_are_not_blamed_on_the_thresholds():

@@ -12,6 +12,7 @@ Chung and Romano, Exact and asymptotically robust permutation tests, Ann. Statis
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,25 @@ from prpy.workbench.study.groups.intraclass import nested_groups
 
 _ATTEMPTS = 20  # for each relabelling that is asked for; then there are hardly any others
 _Baseline = Callable[[Scores, str], float]
+
+
+class Null(NamedTuple):
+    """For each tuning, a row of ``statistics`` to each of the ``relabellings``.
+
+    The ``renamings`` among those only swap the classes' names, and so do as well as the truth.
+    """
+
+    statistics: dict[Tuning, np.ndarray]
+    relabellings: int
+    renamings: int
+
+
+class PermutationTest(NamedTuple):
+    """The p-value of each overall metric, and the smallest that any effect could have had."""
+
+    p_values: dict[str, float]
+    smallest: float
+    relabellings: int
 
 
 def relabeller(sample: Sample) -> Callable[[int], np.ndarray]:
@@ -72,8 +92,8 @@ def statistics(scores: Scores, folds: np.ndarray, baseline: _Baseline) -> np.nda
     return total / np.sqrt(variance or np.inf)
 
 
-def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
-    """For each tuning, a row of ``statistics`` to each relabelling."""
+def null_distribution(sample: Sample, study: Study) -> Null | None:
+    """The study again for each relabelling, if there is any."""
     relabel = relabeller(sample)
 
     def repeat_study(seed: int) -> dict[Tuning, np.ndarray]:
@@ -86,16 +106,22 @@ def null_statistics(sample: Sample, study: Study) -> dict[Tuning, np.ndarray]:
         }
 
     if not (seeds := _distinct_seeds(sample, study)):
-        return {}
+        return None
     rows = run_tasks(repeat_study, seeds, seeds)
-    return {tune: np.array([row[tune] for row in rows]) for tune in rows[0]}
+    nlab, n_classes = sample.a.nlab, len(sample.a.lablist)
+    renamings = sum(len(np.unique(nlab * n_classes + relabel(one))) == n_classes for one in seeds)
+    return Null({t: np.array([row[t] for row in rows]) for t in rows[0]}, len(seeds), renamings)
 
 
-def p_values(scores: Scores, folds: np.ndarray, null: np.ndarray) -> dict[str, float]:
-    """The fraction of all labellings, the true one included, that do at least as well."""
+def permutation_test(
+    scores: Scores, folds: np.ndarray, null: Null, tune: Tuning
+) -> PermutationTest:
+    """p is the fraction of all labellings, the true one included, that do at least as well."""
     # The true labels' accuracy must also beat that of always naming the largest class.
-    observed = statistics(scores, folds, Scores.chance)
-    fractions = (1 + (null >= observed - 1e-12).sum(axis=0)) / (1 + len(null))
+    observed, total = statistics(scores, folds, Scores.chance), 1 + null.relabellings
+    fractions = (1 + (null.statistics[tune] >= observed - 1e-12).sum(axis=0)) / total
+    smallest = min(float(fractions.min()), (1 + null.renamings) / total)
     if np.count_nonzero(scores.a.labelling.sizes) < 2:
         fractions[:] = np.nan
-    return dict(zip(OVERALL, fractions.tolist(), strict=True))
+    p_values = dict(zip(OVERALL, fractions.tolist(), strict=True))
+    return PermutationTest(p_values, smallest, null.relabellings)

@@ -142,7 +142,8 @@ def _chosen_split(
 ) -> tuple[np.ndarray, list[str]]:
     """The objects that can take part, and caveats. A class must be learned to be tested."""
     if not is_test.any():
-        raise PrpyError(" ".join([f"none of the test rows, {origin}, can be used.", *notes]))
+        causes = (note for note in notes if note.startswith("Left out"))
+        raise PrpyError(" ".join([f"none of the test rows, {origin}, can be used.", *causes]))
     if len(learned := np.unique(a.labels[~is_test]).tolist()) < 2:
         raise PrpyError(
             f"without the test rows, {origin}, the classes to train on are {listed(learned)}. "

@@ -24,7 +24,7 @@ from prpy.workbench.study.evaluation.importances import (
     fold_importances,
     mean_importances,
 )
-from prpy.workbench.study.evaluation.permutation import null_statistics
+from prpy.workbench.study.evaluation.permutation import Null, null_distribution
 from prpy.workbench.study.evaluation.sample import Sample
 from prpy.workbench.study.evaluation.scores import OVERALL, Estimate, Scores, mean_of_repetitions
 
@@ -41,7 +41,7 @@ class Training:
     probabilities: dict[str, dict[Tuning, np.ndarray]]
     importances: Importances
     validated: dict[Tuning, dict[str, Estimate]]
-    null: dict[Tuning, np.ndarray]
+    null: Null | None
     notes: tuple[str, ...]
 
 
@@ -114,7 +114,7 @@ def train(sample: Sample, study: Study, earlier: Training | None = None) -> Trai
         outputs, folds = held_out_probabilities(sample.a, sample.folds, study, inspect)
         fitted = folds[0][0] or fit_classifier(sample.a, study)
         validated = _cross_validated(sample, study) if study.repeats else {}
-        null = null_statistics(sample, study) if study.permutations else {}
+        null = null_distribution(sample, study) if study.permutations else None
     importances = earlier.importances if earlier else mean_importances([one for _, one in folds])
     probabilities = {study.classifier.name: outputs}
     if study.all_classifiers:

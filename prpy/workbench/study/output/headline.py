@@ -4,6 +4,7 @@ import numpy as np
 
 from prpy.core.errors import counted
 from prpy.workbench.study.config import Study
+from prpy.workbench.study.evaluation.permutation import PermutationTest
 from prpy.workbench.study.evaluation.sample import Sample
 from prpy.workbench.study.evaluation.scores import Scores
 from prpy.workbench.study.tables.table import Table
@@ -40,15 +41,21 @@ def _why_not_shown(scores: Scores, is_tuned: bool) -> str:
     return ""
 
 
-def _permutation_sentence(p: float, relabellings: int) -> str:
-    text = f" The permutation test gives p = {p:.3g}, from {counted(relabellings, 'relabelling')}"
-    if (smallest := 1 / (1 + relabellings)) > _SIGNIFICANCE:
-        return f"{text}; so few cannot give less than {smallest:.2g}."
+def _permutation_sentence(test: PermutationTest) -> str:
+    p, relabellings = test.p_values["balanced_accuracy"], counted(test.relabellings, "relabelling")
+    text = f" The permutation test gives p = {p:.3g}, from {relabellings}"
+    if test.smallest > _SIGNIFICANCE:
+        return f"{text}; so few cannot give less than {test.smallest:.3g}."
     return text + ("." if p <= _SIGNIFICANCE else ", which is not significant.")
 
 
+def _disagrees(test: PermutationTest, is_above: bool) -> bool:
+    is_significant = test.p_values["balanced_accuracy"] <= _SIGNIFICANCE
+    return test.smallest <= _SIGNIFICANCE and is_significant != is_above
+
+
 def verdict(
-    scores: Scores, p: float | None, relabellings: int, *, has_caveats: bool, is_tuned: bool
+    scores: Scores, test: PermutationTest | None, *, has_caveats: bool, is_tuned: bool
 ) -> str:
     """Better than chance? By the balanced accuracy's interval, unless its p-value disagrees."""
     if np.count_nonzero(scores.a.labelling.sizes) < 2:
@@ -56,13 +63,12 @@ def verdict(
     found, chance = scores.estimate("balanced_accuracy"), scores.chance("balanced_accuracy")
     figures = f"balanced accuracy {found.value:.3f} {found.interval}".strip()
     figures += f", where chance is {chance:.3f}."
-    is_above, p_can_tell = found.low > chance, 1 / (1 + relabellings) <= _SIGNIFICANCE
     if np.isnan(found.low):
         text = f"Undecided, as a class has too few groups in the test set: {figures}"
-    elif p is not None and p_can_tell and is_above != (p <= _SIGNIFICANCE):
+    elif test and _disagrees(test, found.low > chance):
         text = f"Undecided, as the interval and the permutation test disagree: {figures}"
-    elif is_above:
+    elif found.low > chance:
         text = f"Better than chance{', but mind the caution' * has_caveats}: {figures}"
     else:
         text = f"Not shown to be better than chance: {figures}{_why_not_shown(scores, is_tuned)}"
-    return text if p is None else text + _permutation_sentence(p, relabellings)
+    return text + _permutation_sentence(test) if test else text
