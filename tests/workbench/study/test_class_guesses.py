@@ -31,6 +31,7 @@ VALUES = {
         (["agent", "colour", "Label"], "agent"),
         (["colour", "sex", "predicted class"], "colour"),
         (["sex"], "sex"),
+        (["strain", "dose (uM)", "colour"], "strain"),
         (["treatment", "diagnosis"], None),
         (["colour", "flavour"], None),
         (["notes", "dish"], None),

@@ -125,6 +125,32 @@ def test_a_measurement_with_few_values_is_no_group(shift):
     assert found(content).columns == ()
 
 
+def test_a_measurement_that_others_follow_in_steps_is_no_group():
+    content = design(rows=300)
+    content["q"] = np.random.default_rng(0).choice(6, 600, p=[0.4, 0.3, 0.1, 0.08, 0.06, 0.06])
+    content[FEATURES] = content[FEATURES].add(3 * (content.q % 2), axis=0)
+    assert found(content).columns == ()
+
+
+def test_words_that_recur_in_each_class_for_unrelated_groups():
+    content = design(["kind häkki"], häkki=6)
+    content["häkki"] = content.häkki.map(SPELLINGS["words"])
+    assert found(content).columns == ("kind", "häkki")
+
+
+def test_recurring_numbers_do_not_yield_to_the_images_within_them():
+    content = design(["kind häkki"], häkki=6, image=3)
+    content["image"] = content.groupby(["kind", "häkki", "image"]).ngroup()
+    assert "häkki" in found(content).columns
+
+
+def test_one_slip_does_not_hide_that_images_lie_within_dishes():
+    content = design(["kind dish"], dish=12, image=3)
+    content["image"] = content.groupby(["kind", "dish", "image"]).ngroup()
+    content.loc[0, "dish"] = 2
+    assert found(content)[::2] == (("dish",), ())
+
+
 def test_a_column_chosen_as_a_feature_or_the_test_set_is_no_group():
     content = nested()
     assert found(content, features=["x", "unit"]).columns == ()

@@ -129,6 +129,8 @@ SETTINGS = {
     "doses that two drugs share": ((THREE > 0) * RNG.choice([1, 10], 600), THREE),
     "one code for each of 24 classes": (N // 25 * 7 % 24, N // 25),
     "doses of one drug of two": ((THREE == 1) * RNG.choice([1, 10], 600), THREE),
+    "a series, and rare values": (np.where(N < 3, N + 0.1, 1.5 ** (N % 4 + 4 * TWO)), TWO),
+    "many doses": (TWO * 2.5 * (1 + SHUFFLED % 14), TWO),
     "low and high": (RNG.choice([1, 5], 600) + 50 * TWO, TWO),
 }
 TIMES = {
@@ -169,6 +171,38 @@ def test_strong_measurements_stay_in_any_order(case):
     assert fate(values, classes) is None and fate(values, classes, order=SHUFFLED) is None
     if case != "like a date":
         assert fate(values, classes, order=np.argsort(values)) is None
+
+
+def test_few_rows_of_a_strong_measurement_are_seldom_taken_for_a_clock():
+    rng, classes = np.random.default_rng(0), np.arange(80) % 2
+    columns = rng.normal(size=(300, 80)) + 5 * classes
+    assert sum(find_leak("q", values, [classes]) is not None for values in columns) <= 2
+
+
+def test_an_even_spread_is_a_clock_only_if_it_rises_down_the_rows():
+    values = CHANCE + TWO
+    assert fate(values, TWO) is None and fate(np.sort(values), TWO)
+
+
+def test_a_clock_that_only_drifts_with_the_classes():
+    classes = (CHANCE < N / 600) * 1
+    assert fate(SECONDS, classes) and fate(SECONDS, classes, "t", SHUFFLED)
+
+
+def test_the_grades_of_a_symptom_stay():
+    grades = np.where(THREE == 1, np.digitize(CHANCE, [0.15, 0.75]) + 1, 0)
+    assert fate(grades, THREE, order=SHUFFLED) is None
+
+
+def test_codes_within_the_dishes_are_no_feature():
+    dish = np.sort((CHANCE**2 * 4).astype(int) + 4 * TWO)
+    content = frame({"a": 300, "b": 300}, dish=dish, q=10 * dish + N % 3).iloc[SHUFFLED]
+    assert "q" not in select(table(content), Study(by="kind")).features
+
+
+@pytest.mark.parametrize("name", ["runs", "age of patient"])
+def test_a_measurement_that_is_named_like_a_group(name):
+    assert fate((5000 + 1000 * NORMAL).round(), TWO, name) is None
 
 
 def test_a_name_decides_what_the_numbers_cannot():

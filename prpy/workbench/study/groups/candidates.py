@@ -10,7 +10,14 @@ import numpy as np
 from prpy.io.spreadsheet.layout import is_identifier_name, normalize_name
 from prpy.workbench.study.config import Study
 from prpy.workbench.study.groups import names as naming
-from prpy.workbench.study.groups.anova import Anova, anova, crossed, group_means, standardised
+from prpy.workbench.study.groups.anova import (
+    Anova,
+    anova,
+    anova_of_cells,
+    crossed,
+    group_means,
+    standardised,
+)
 from prpy.workbench.study.groups.columns import (
     Partition,
     Reading,
@@ -30,6 +37,8 @@ _MAX_FEATURES = 200  # that are examined, evenly spread over the columns
 _MAX_NAMES = 300  # that are read to see how a column is spelled
 _PARTLY_NESTED, _NESTED = 0.3, 0.9  # agreement in class within the groups
 _SIGNIFICANCE = 1e-3
+_MAX_SLIPS = 0.02  # of the rows
+_MAX_NAMESAKE_F = 1.5  # 1 is expected of unrelated groups that share a name
 _WEAK, _STRONG = 0.04, 0.15  # intraclass correlations
 
 
@@ -135,16 +144,24 @@ class Candidate:
         return anova(x, crossed(codes, classes), classes)
 
     def keeps_whole(self, inner: "Candidate") -> bool:
-        """Whether each of the other's groups lies in one of these."""
+        """Whether each of the other's groups lies in one of these, but for a few slips."""
         both = self.known & inner.known
         outer_codes, inner_codes = self.groups.codes[both], inner.groups.codes[both]
         lookup = np.empty(inner.count, outer_codes.dtype)
         lookup[inner_codes] = outer_codes
-        return np.array_equal(lookup[inner_codes], outer_codes)
+        return bool(np.sum(lookup[inner_codes] != outer_codes) <= _MAX_SLIPS * both.sum())
 
     @property
     def is_alike(self) -> bool:
         return is_evident(self.effect) or is_evident(self.effect_in_classes)
+
+    @property
+    def has_namesakes(self) -> bool:
+        """Whether 'dish 1' is alike within each class, and unrelated to 'dish 1' of the others."""
+        if self.is_nested or not is_evident(self.effect_in_classes):
+            return False
+        x, codes, classes = self.examined
+        return anova_of_cells(x, codes, classes, classes).pooled_f <= _MAX_NAMESAKE_F
 
     @property
     def is_in_runs(self) -> bool:
@@ -202,6 +219,7 @@ def _judge_text(design: Design, name: str, groups: Partition, title: str) -> Can
         is_many = found.count > (MANY / 2 if found.agreement >= _PARTLY_NESTED else MANY)
         is_many = is_many and any(map(_is_strong, [found.effect, found.effect_in_classes]))
         is_group = is_many or (naming.are_first_letters(values) and found.is_alike)
+        is_group |= found.count > 2 and _is_strong(found.effect_in_classes) and found.has_namesakes
     return Candidate(design, (name,), groups, is_doubtful=True) if is_group else None
 
 
@@ -212,6 +230,8 @@ def _effect_beyond_trend(found: Candidate) -> Anova:
     classes = crossed(classes)
     powers = np.vander(ranks / found.count, 4 if found.count > 8 else 2)[:, :-1]
     powers -= group_means(powers, classes)[classes]
+    if found.groups_per_class.min() > 4:  # enough for a slope of its own in each class
+        powers = np.c_[powers, powers[:, -1:] * np.eye(classes.max() + 1)[classes]]
     residuals = x - powers @ (np.linalg.pinv(powers) @ x)
     return anova(residuals, crossed(codes, classes) if found.counts.max() > 1 else codes, classes)
 
@@ -236,20 +256,20 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     has_tails = np.mean(sizes < max(2, 0.15 * sizes.mean())) > 0.1  # as a measurement has
     is_sorted = found.is_in_runs and not has_tails
     is_numbering = is_whole and np.ptp(distinct) < 1.25 * len(distinct)
+    is_even = sizes.std() < 0.5 * sizes.mean()
     if not is_whole:  # 'dish' 1.1, 1.2 and 2.1
         is_group = is_sorted or found.is_nested
     elif found.groups_per_class.min() < 2:
         is_group = naming.names_day(name) and found.is_nested
     elif found.is_nested:
         test = _is_strong if has_tails and name in design.selection.features else is_evident
-        is_even = sizes.std() < 0.5 * sizes.mean()
         is_group = (is_sorted and is_numbering and is_even) or test(_effect_beyond_trend(found))
     elif naming.names_factor(name) or has_tails or not (is_numbering or found.count > MANY):
         return None
     elif is_sorted and is_numbering and found.count > 2:
         is_group = is_evident(_effect_beyond_trend(found))
     else:
-        is_group = _is_strong(_effect_beyond_trend(found))
+        is_group = (is_even or is_sorted) and _is_strong(_effect_beyond_trend(found))
     if not is_group:
         return None
     is_doubtful = is_whole and not (found.is_nested or (is_numbering and is_sorted))
@@ -320,9 +340,11 @@ def find_candidates(design: Design, study: Study) -> list[Candidate]:
     candidates = [one for one in found if one and one.count]
 
     def is_covariate(one: Candidate) -> bool:
-        """Numbers that only change from group to group, such as the size of a litter."""
+        """Numbers that only change from dish to dish or the like, such as the size of a litter."""
         is_feature = one.columns[0] not in texts and one.columns[0] in design.table.frame
         inner = (other for other in candidates if other.count > one.count)
-        return is_feature and not one.is_nested and any(map(one.keeps_whole, inner))
+        inner = (other for other in inner if other.level < Level.POSITION)
+        is_crossed = is_feature and not one.is_nested
+        return is_crossed and any(map(one.keeps_whole, inner))
 
     return [one for one in candidates if not is_covariate(one)]

@@ -15,7 +15,6 @@ from prpy.workbench.study.groups.candidates import (
     Design,
     find_candidates,
     free_columns,
-    is_evident,
 )
 from prpy.workbench.study.groups.columns import filled_notes, read_groups, reading_of
 from prpy.workbench.study.groups.names import (
@@ -28,7 +27,6 @@ from prpy.workbench.study.groups.names import (
 from prpy.workbench.study.tables.selection import Selection, in_test_set
 from prpy.workbench.study.tables.table import Table
 
-_MAX_NAMESAKE_F = 1.5  # 1 is expected of unrelated groups that share a name
 _LEAK_SIGNIFICANCE = 0.02  # lenient, since a missed leak costs more than a needless caveat
 _MAX_CAVEATS = 3
 
@@ -87,10 +85,10 @@ def _leaks(split: Candidate, other: Candidate) -> bool:
 
 
 def _yields(one: Candidate, other: Candidate) -> bool:
-    """Words that are nested in the classes may be subtypes if there are dishes within them."""
-    if not one.is_doubtful or other.is_doubtful:
+    """Doubtful groups may be a factor or subtypes, and give way to dishes but not to images."""
+    if not one.is_doubtful or other.is_doubtful or other.level == Level.POSITION:
         return False
-    return not one.is_nested or (other.level < Level.POSITION and one.keeps_whole(other))
+    return not one.is_nested or one.keeps_whole(other)
 
 
 def _best(candidates: Sequence[Candidate]) -> Candidate | None:
@@ -126,12 +124,7 @@ def _apart_by_class(chosen: Candidate, by: Sequence[str]) -> Candidate:
 
     To keep them as one is always safe, so the features must show that they are two.
     """
-    if chosen.count >= MANY or chosen.level == Level.SOURCE or chosen.is_nested:
-        return chosen
-    if not is_evident(chosen.effect_in_classes):
-        return chosen
-    x, codes, classes = chosen.examined
-    if anova_of_cells(x, codes, classes, classes).pooled_f > _MAX_NAMESAKE_F:
+    if chosen.count >= MANY or chosen.level == Level.SOURCE or not chosen.has_namesakes:
         return chosen
     return _formed_by(chosen.design, (*by, *chosen.columns))
 

@@ -23,7 +23,8 @@ _WORDS = {  # those after ^ must be the whole name: 'gene exp' and 'visual field
     "run|litter|clutch|hospital|^(person|individual|exp|lot|dam|block|clinic)|proband|spender|"
     "paciente|paziente|sujet|sujeto|donneur|donante|versuch|experimento|platte|placa|lote|wurf",
     Level.VESSEL: "dish|flask|slide|coverslip|cage|tank|aquarium|vial|chamber|animal|mouse|embryo|"
-    "organoid|specimen|sample|^(pen|pot|plot|plant|rat|rabbit|pig|fish|biopsy)|schale|petrischale|"
+    "organoid|specimen|sample|^(pen|pot|plot|plant|rat|rabbit|pig|fish|biopsy|colony|nest|hive|"
+    "brood|herd|flock|tray|chip|tube|jar|bottle|beaker|reactor|prep)|schale|petrischale|"
     "kafig|kaefig|maus|souris|boite|echantillon|jaula|raton|muestra|gabbia|campione|gaiola|amostra",
     Level.POSITION: "well|replicate|site|movie|video|recording|^((bio ?)?rep|field)|bild|pocillo",
 }

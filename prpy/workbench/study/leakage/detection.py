@@ -8,7 +8,7 @@ import numpy as np
 
 from prpy.workbench.study.leakage.settings import is_setting
 from prpy.workbench.study.leakage.times import is_acquisition_time
-from prpy.workbench.study.tables.column_names import names_acquisition
+from prpy.workbench.study.tables.column_names import names_acquisition, names_measurement
 
 Leak = Literal["blank", "time", "setting"]
 _MIN_EVIDENCE = 10  # rows, or different values
@@ -42,6 +42,16 @@ def _describes_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarra
     return is_constant and bool(np.count_nonzero(np.diff(classes[first])) > len(first) / 5)
 
 
+def _numbers_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether whole numbers recur, each in one group alone, and go up class by class."""
+    _, first, codes = np.unique(values, return_index=True, return_inverse=True)
+    units, n_classes = factorize(groups * (classes.max() + 1) + classes), len(np.unique(classes))
+    if (values % 1).any() or 3 * len(first) > len(values) or units.max() + 1 < 2 * n_classes:
+        return False
+    is_in_order = np.count_nonzero(np.diff(classes[first])) < n_classes
+    return bool(is_in_order and np.mean(units[first][codes] == units) > 0.95)
+
+
 @np.errstate(all="ignore")  # values near the limits of floats
 def find_leak(
     name: str,
@@ -67,7 +77,11 @@ def find_leak(
                 _describes_groups(values, classes[known], groups[known]) for groups in groupings
             )
             return None if is_harmless else leak
-    return None
+    is_code = not names_measurement(name) and any(
+        _numbers_groups(values, classes[known], groups[known])
+        for classes, groups in itertools.product(partitions, groupings)
+    )
+    return "setting" if is_code else None
 
 
 def duplicate_rows(x: np.ndarray, classes: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from prpy.workbench.study.tables import column_names
 
 _FEW_VALUES = 12
 _MAX_RARE = 0.1  # of the rows, with typos or doses that were tried once
+_MIN_ROWS = 3  # of a value that recurs
 _MIN_REPEATS = 8  # in all; fewer agree with the classes by chance
 
 
@@ -31,31 +32,43 @@ def _marks_one_class(counts: np.ndarray, tolerance: float) -> bool:
 
 
 def _has_tail(counts: np.ndarray) -> bool:
-    """Whether the frequencies of a class's values fall off by degrees, as those of counts do."""
-    shares = counts[counts > 0] / max(counts.max(), 1)
-    on_slope = np.sum((shares > 0.03) & (shares < 0.6))
-    return bool(len(shares) >= 4 and on_slope >= 2 and min(shares[0], shares[-1]) < 0.25)
+    """Whether the frequencies of some class's values fall off by degrees, as those of counts do."""
+    is_usual_class = counts == counts.max(axis=1, keepdims=True)  # typos make no tail
+    for own in (counts * is_usual_class).T:
+        shares = own[own > 0] / max(own.max(), 1)
+        on_slope = np.sum((shares > 0.03) & (shares < 0.6))
+        if len(shares) >= 4 and on_slope >= 2 and min(shares[0], shares[-1]) < 0.25:
+            return True
+    return False
+
+
+def _is_graded(counts: np.ndarray) -> bool:
+    """Whether a class has three or more values, and some far more often, which no plan would do."""
+    usual = counts[counts >= max(_MIN_ROWS, counts.max() / 10)]
+    return len(usual) >= 3 and bool(usual.max() > 2.5 * usual.min())
 
 
 def _is_scale(values: np.ndarray, levels: np.ndarray, counts: np.ndarray) -> bool:
     """Whether several values to a class are counts, grades or rounded measurements."""
-    gaps = np.diff(levels)
+    recurs = counts.sum(axis=1) >= _MIN_ROWS
+    gaps = np.diff(levels[recurs])
     is_whole_steps = np.median(gaps) == 1
-    if not is_whole_steps and np.median(np.abs(np.diff(np.log(gaps)))) > np.log(1.6):
+    if not is_whole_steps and np.median(np.abs(np.diff(np.log(gaps)))) > np.log(1.4):
         return False  # a dilution series, or one arbitrary number for each image
-    if any(map(_has_tail, counts.T)):
+    if _has_tail(counts) or (is_whole_steps and any(map(_is_graded, counts.T))):
         return True
-    sizes = counts.sum(axis=1)
+    sizes = counts[recurs].sum(axis=1)
     is_planned = np.ptp(sizes) <= 1 or np.count_nonzero(np.diff(values)) < 2 * len(levels)
     has_constant_class = np.any(counts.max(axis=0) > (1 - _MAX_RARE) * counts.sum(axis=0))
-    is_many = len(levels) > _FEW_VALUES
-    return bool(not is_planned and (is_many or (is_whole_steps and not has_constant_class)))
+    return bool(
+        (is_whole_steps or len(sizes) > _FEW_VALUES) and not (is_planned or has_constant_class)
+    )
 
 
 def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
     """Whether it restates the classes. Values are finite, and classes are numbers from 0."""
     levels, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    recurs = sizes >= (3 if len(levels) <= _FEW_VALUES else 5)
+    recurs = sizes >= _MIN_ROWS
     is_dose = column_names.names_dose(name)
     has_rare_values = sizes[~recurs].sum() > _MAX_RARE * len(values)
     if has_rare_values and not is_dose:
@@ -71,7 +84,7 @@ def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
     if has_rare_values or len(usual) < 2 or usual.sum() - len(usual) < _MIN_REPEATS:
         return False
     if column_names.names_setting(name) and len(usual) <= _FEW_VALUES and _predicts(usual, 0.25):
-        return is_dose or not any(map(_has_tail, counts.T))
+        return is_dose or not _has_tail(counts)
     # A symptom of 0 or 1 may agree with the diagnosis in nearly all rows.
     tolerance = 0.015 if set(levels[recurs]) == {0, 1} else 0.04
     is_measured = column_names.names_measurement(name)

@@ -13,7 +13,8 @@ from prpy.workbench.study.tables import column_names
 _MIN_VALUES = 11
 _MIN_RUN = 4  # rows of one class in succession; fewer are strays
 _MAX_STRAYS = 0.03
-_MAX_THINNING = 0.7  # a clock has 0, and a normal distribution about 1.3
+_LOG_SPACING_VARIANCE = np.pi**2 / 6  # between independent draws
+_HINT = 2.0  # the log-likelihood ratio that one hint of a clock is worth
 _MANY_VALUES = 40
 # From about 2000 to 2040: the first value, the last, and the length of a day.
 _CALENDARS = (
@@ -26,31 +27,26 @@ _CALENDARS = (
 )
 
 
-def _end_thinning(values: np.ndarray) -> np.ndarray:
-    """For the lowest and the highest tenth, the log of how much sparser it is than the middle.
+def _tail_evidence(blocks: list[np.ndarray]) -> float:
+    """The log-likelihood ratio of values that thin out towards their ends, against a flat density.
 
-    A mean of logarithms hardly notices a clock's pauses and bursts.
+    It is read from the logarithms of the spacings, which hardly notice a clock's pauses. The best
+    of three shapes counts: normal blocks, exponential ones, or one normal cut into blocks.
     """
-    distinct, counts = np.unique(values, return_counts=True)
-    if len(distinct) < 4:
-        return np.zeros(2)
-    sparseness = np.log(np.diff(distinct) / (counts[1:] + counts[:-1]))
-    rank = np.cumsum(counts)[:-1] / len(values)
-    low, high = max(1, int(np.sum(rank < 0.1))), max(1, int(np.sum(rank > 0.9)))
-    middle = sparseness[low:-high].mean() if low + high < len(sparseness) else sparseness.min()
-    return np.array([sparseness[:low].mean(), sparseness[-high:].mean()]) - middle
+    from scipy.special import ndtri
 
-
-def _has_tails(blocks: list[np.ndarray]) -> bool:
-    """Whether they thin out at all ends, at the outer two, or strongly at the upper ones.
-
-    A measurement that was cut into classes does the second, and a skewed one the third.
-    """
-    ends, sizes = np.array([*map(_end_thinning, blocks)]), np.array([*map(len, blocks)])
-    low, high = np.average(ends, axis=0, weights=sizes)
-    outer = np.average([ends[0, 0], ends[-1, 1]], weights=np.sqrt(sizes[[0, -1]]))
-    is_cut = sizes[[0, -1]].sum() > sizes.sum() / 4 and outer > _MAX_THINNING
-    return bool(is_cut or max(low + high, high) > 2 * _MAX_THINNING)
+    everything, evidence = np.sort(np.concatenate(blocks)), np.zeros(3)
+    for block in blocks:
+        distinct, counts = np.unique(block, return_counts=True)
+        if len(distinct) < _MIN_RUN:
+            continue
+        spacings = np.log(np.diff(distinct) / (counts[1:] + counts[:-1]))
+        rank = np.cumsum(counts)[:-1] / len(block)
+        overall = np.searchsorted(everything, distinct[1:]) / len(everything)
+        shapes = np.array([ndtri(rank) ** 2 / 2, -np.log1p(-rank), ndtri(overall) ** 2 / 2])
+        shapes -= shapes.mean(axis=1, keepdims=True)
+        evidence += (shapes * (spacings - shapes / 2)).sum(axis=1)
+    return float(evidence.max() / _LOG_SPACING_VARIANCE)
 
 
 def _runs_steadily(values: np.ndarray) -> bool:
@@ -145,7 +141,7 @@ def is_row_number(values: np.ndarray) -> bool:
         return False
     steps = np.diff(values)
     is_dense = np.ptp(values) < 1.25 * len(values) and n_values == len(values)
-    only_rises = (steps > 0).all() and np.median(steps) <= 10 and not _has_tails([values])
+    only_rises = (steps > 0).all() and np.median(steps) <= 10 and _tail_evidence([values]) <= 0
     return bool(only_rises or np.mean(steps == 1) > 0.75 or is_dense)
 
 
@@ -160,10 +156,12 @@ def is_acquisition_time(name: str, values: np.ndarray, classes: np.ndarray) -> b
     if is_sorted and _is_evenly_spaced(np.diff(values)):
         return True
     by_class = [values[classes == one] for one in np.unique(classes)]
+    tails = _tail_evidence(by_class)
     # An intensity may well be about 45,000, as Excel's dates are.
-    if _is_calendar_time(values) and (is_sorted or values[0] > 1e6 or not _has_tails(by_class)):
+    if _is_calendar_time(values) and (is_sorted or values[0] > 1e6 or tails < 0):
         return True
-    if is_sorted and is_named and all(map(_runs_steadily, by_class)):
+    is_steady = _runs_steadily(values) or all(map(_runs_steadily, by_class))
+    if (is_sorted or is_named) and is_steady and tails < -_HINT:
         return True
     blocks, labels = _class_blocks(values, classes)
     if len(blocks) < 2:
@@ -174,7 +172,10 @@ def is_acquisition_time(name: str, values: np.ndarray, classes: np.ndarray) -> b
         return False
     if _is_evenly_spaced(np.diff(np.concatenate(blocks))):
         return True
-    # The shape of a few values says little, and needs more support.
+    # In rows that were never shuffled, a clock would rise.
+    by_chance = 1 - np.sum((np.bincount(classes) / len(classes)) ** 2)
+    is_shuffled = np.mean(np.diff(classes) != 0) > by_chance / 2
     is_cut_cleanly = _adjoin(blocks) and sum(map(len, blocks)) > 0.985 * len(values)
+    is_cut_cleanly &= is_sorted or is_shuffled
     hints = sum([is_sorted, is_cut_cleanly, _starts_like_stopwatch(blocks[0]), 2 * is_named])
-    return hints >= (1 if n_values >= _MANY_VALUES else 2) and not _has_tails(blocks)
+    return hints > 0 and tails < _HINT * (hints - 2)

@@ -31,7 +31,7 @@ _NEGATIVE_LETTERS = {("n", "y"), ("b", "m"), ("f", "t")}  # no, benign, false
 _CLASS_NAMES = (
     "labels?|class(es)?|ground truth|klasse|classe|类别|标签",
     "treat(ment|ed)?s?|trt|cond(ition)?s?|diagnos[ie]s|dx|target|outcome|behandlung|traitement",
-    "group|grp|gruppe|arm|genotype|phenotype|species|variety|drug|compound|perturbation|diet"
+    "group|grp|gruppe|arm|genotype|strain|phenotype|species|variety|drug|compound|perturbation|diet"
     "|disease|status|state|category|type|kind|case|response|survived",
 )
 _QUALIFIERS = re.compile(
@@ -42,7 +42,7 @@ _NEVER = re.compile(
     r"\b(notes?|comments?|remarks?|description|operator|user|experimenter|analyst|observer|date"
     r"|time|file|path|folder|units?|qc|flag|instrument|split|fold|set|predicted|prediction)\b"
 )
-_COVARIATES = re.compile(r"\b(sex|gender|age|race|ethnicity|line|strain|side|channel|day)\b")
+_COVARIATES = re.compile(r"\b(sex|gender|age|race|ethnicity|line|side|channel|day)\b")
 _FILE = re.compile(r".+\.[a-z][a-z0-9]{2,3}(:.*)?", re.IGNORECASE)
 
 

@@ -2,7 +2,9 @@
 
 import re
 
-_IMAGE = re.compile(r"\b(image|img|fov|field of view|file ?name)s?( name| id| number| nr| no)?$")
+_IMAGE = re.compile(
+    r"\b(image|img|picture|photo|fov|field of view|file ?name)s?( name| id| number| nr| no)?$"
+)
 
 
 def words(name: str) -> str:
@@ -18,15 +20,11 @@ def _has(name: str, pattern: str) -> bool:
     return bool(re.search(rf"\b(?:{pattern})\b", words(name)))
 
 
-def names_count(name: str) -> bool:
-    """Whether the name is like 'n sites' or 'number of wells'."""
-    return _has(name, r"^(?:n|num|total) \w+|(?:number|no|nr) of|counts?") or name.startswith("#")
-
-
 def names_measurement(name: str) -> bool:
     """Whether the name is that of something counted, graded or measured."""
-    return names_count(name) or _has(
+    return name.startswith("#") or _has(
         name,
+        r"^(?:n|num|total) \w+|(?:number|no|nr) of|counts?|"
         "grade|score|stage|rating|severity|foci|puncta|spots|sites|age|area|size|length|width"
         r"|height|weight|mass|volume|diameter|intensity|ratio|\w*lifetime|tau|decay",
     )
@@ -53,10 +51,11 @@ def names_acquisition(name: str) -> bool:
     """Whether the name can only mean when, or in which turn, a row was measured."""
     return bool(
         re.fullmatch(
-            r"(?:.* )?(?:time ?stamp|date|date ?time|acquired|unix ?time|epoch time)"
+            r"(?:.* )?(?:time ?stamp|date|date ?time|acquired|recorded|since start)"
+            r"|(?:.* )?(?:unix ?time|epoch time)"
             r"|(?:time )?elapsed(?: time)?|frame(?: index| idx)?|time (?:acq|acquisition)"
             r"|(?:acq|acquisition|injection|run|measurement) (?:order|index)"
-            r"|(?:acq|acquisition) time",
+            r"|(?:acq|acquisition)(?: time)?|t acq",
             _without_units(name),
         )
     )
@@ -64,7 +63,6 @@ def names_acquisition(name: str) -> bool:
 
 def names_time(name: str) -> bool:
     """Whether the name says 'time' or 'order' and no more, as a clock's may and a latency's too."""
-    pattern = (
-        "t|(start )?time( day)?|zeit|clock|day|hour|order|index|idx|seq|sequence|counter|event|"
-    )
+    pattern = "t|(start )?time( day)?|zeit|when|clock|day|hour|"
+    pattern += "order|index|idx|seq|sequence|counter|event|"
     return bool(words(name) and re.fullmatch(pattern, _without_units(name)))

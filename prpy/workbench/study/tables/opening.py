@@ -16,7 +16,7 @@ from prpy.io.spreadsheet.layout import find_column, is_identifier_name, normaliz
 from prpy.io.tables import find_identifier
 from prpy.workbench.options import reading_options
 from prpy.workbench.study.groups.names import names_group
-from prpy.workbench.study.tables.column_names import names_count, words
+from prpy.workbench.study.tables.column_names import names_measurement, words
 from prpy.workbench.study.tables.second_file import TRAINING, append_test_rows
 from prpy.workbench.study.tables.spellings import Spellings, merge_spellings
 from prpy.workbench.study.tables.table import Table, is_whole
@@ -41,10 +41,12 @@ def _numbers_groups(name: str, column: "pd.Series[Any]") -> bool:
     """Whether its numbers name dishes or the like, where 'binding sites' counts something."""
     if words(name).startswith("metadata "):  # as CellProfiler marks what it did not measure
         return True
-    if not names_group(name) or names_count(name) or not is_whole(column):
+    if not names_group(name) or names_measurement(name) or not is_whole(column):
         return False
     *qualifiers, noun = words(name).split() or [""]
-    is_in_blocks = column.dropna().diff().ne(0).sum() <= 2 * column.nunique()
+    is_in_blocks = column.dropna().diff().ne(0).sum() <= min(
+        2 * column.nunique(), column.count() / 2
+    )
     return not noun.endswith("s") or (is_in_blocks and not qualifiers)
 
 
