@@ -157,6 +157,18 @@ def test_a_column_chosen_as_a_feature_or_the_test_set_is_no_group():
     assert found(design(batch=3), test=Keep("batch", "3")).columns == ()
 
 
+def test_dishes_that_are_chosen_as_the_test_set_are_still_groups():
+    content = nested().rename(columns={"unit": "dish"})
+    assert found(content, test=Keep("dish", ["1", "5"])).columns == ("dish",)
+
+
+@pytest.mark.parametrize(("name", "step"), [("week", 1), ("q", 0.37)])
+def test_a_time_or_a_setting_of_each_dish_shows_the_dishes(name, step):
+    content = nested(8)
+    content[name] = (step * content.pop("unit")).round(2)
+    assert found(content).columns == (name,)
+
+
 def test_the_coarsest_is_taken_and_a_finer_choice_has_a_caveat():
     content = nested(3, effects=["kind unit", "kind unit mouse"], mouse=3)
     content = content.rename(columns={"unit": "cage"})

@@ -213,6 +213,8 @@ def test_a_name_decides_what_the_numbers_cannot():
     assert fate(CHANCE, TWO, "acquisition time (s)")
     assert fate(2.5 * (TWO ^ (CHANCE < 0.1)), TWO, "conc_uM")
     assert fate(N % 3, TWO, "dose") is None
+    assert fate(by_weight, TWO, "conc_uM") and fate(5 * (TWO ^ (N == 7)), TWO, "drug volume")
+    assert fate(SECONDS, TWO, "total seconds") and fate(1.7e9 + SECONDS, TWO, "stage time")
     for name in ("time", "lifetime", "decay time (ns)", "time to peak"):
         values = np.exp(NORMAL / 3 + 2 * TWO)
         assert fate(values, TWO, name, np.argsort(values)) is None

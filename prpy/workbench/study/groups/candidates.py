@@ -243,7 +243,8 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     numbers = design.table.numbers(name)[design.selection.rows]
     numbers = numbers[~np.isnan(numbers)]
     is_whole, level = not (numbers != numbers.round()).any(), naming.group_level(name)
-    if names_measurement(name) or (level is None and not is_whole):
+    is_feature = name in design.selection.features
+    if names_measurement(name) or (level is None and not is_whole and is_feature):
         return None
     if len(numbers) < MIN_KNOWN * len(design.classes):
         return None
@@ -257,12 +258,16 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
     is_sorted = found.is_in_runs and not has_tails
     is_numbering = is_whole and np.ptp(distinct) < 1.25 * len(distinct)
     is_even = sizes.std() < 0.5 * sizes.mean()
-    if not is_whole:  # 'dish' 1.1, 1.2 and 2.1
+    if not is_whole and level is not None:  # 'dish' 1.1, 1.2 and 2.1
         is_group = is_sorted or found.is_nested
+    elif not is_whole:  # a time or a setting of each dish
+        is_group = (
+            found.is_nested and found.count > MANY and _is_strong(_effect_beyond_trend(found))
+        )
     elif found.groups_per_class.min() < 2:
         is_group = naming.names_day(name) and found.is_nested
     elif found.is_nested:
-        test = _is_strong if has_tails and name in design.selection.features else is_evident
+        test = _is_strong if has_tails and is_feature else is_evident
         is_group = (is_sorted and is_numbering and is_even) or test(_effect_beyond_trend(found))
     elif naming.names_factor(name) or has_tails or not (is_numbering or found.count > MANY):
         return None
@@ -272,7 +277,9 @@ def _judge_numbers(design: Design, name: str) -> Candidate | None:
         is_group = (is_even or is_sorted) and _is_strong(_effect_beyond_trend(found))
     if not is_group:
         return None
-    is_doubtful = is_whole and not (found.is_nested or (is_numbering and is_sorted))
+    is_doubtful = (
+        not (found.is_nested or (is_numbering and is_sorted)) if is_whole else level is None
+    )
     groups = tidied(name, written).at(design.selection.rows)
     return Candidate(design, (name,), groups, is_doubtful=is_doubtful)
 
@@ -324,7 +331,9 @@ def _text_candidates(design: Design, column: str) -> list[Candidate]:
 def free_columns(table: Table, study: Study) -> list[str]:
     """Those to which the user has given no other role."""
     taken = [*study.by, *(study.features or ()), *study.include]
-    taken += filter(None, [study.test.column if study.test else None, table.test_column])
+    taken += filter(None, [table.test_column])
+    if study.test and len(study.test.values) < 2:  # several, such as dishes, may be groups
+        taken.append(study.test.column)
     keys = set(map(normalize_name, taken))
     return [name for name in table.frame.columns if normalize_name(name) not in keys]
 

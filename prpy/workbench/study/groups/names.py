@@ -40,10 +40,13 @@ _GROUP = {
 _CLASS_DETAIL = re.compile(
     r"\b((sub ?)?(class|type|category|species)|subgroup|^label|treatment|condition|diagnosis|"
     r"status|phenotype|dos(e|is|age)|conc|concentration|level|grade|stage|phase|severity|score|age|"
-    r"sex|gender|time ?point|hour|week|visit|note|comment|remark|description|count|number of|per|"
+    r"sex|gender|note|comment|remark|description|count|number of|per|"
     r"outcome)(e?s)?\b|^(n|num|no) "
 )
-_FACTOR = re.compile(r"\b(line|genotype|strain|variety|drug|compound|tissue|channel|time|year)s?\b")
+_FACTOR = re.compile(
+    r"\b(line|genotype|strain|variety|drug|compound|tissue|channel|time( ?point)?|hour|week|year|"
+    r"visit)s?\b"
+)
 _DAY = re.compile(r"\b(date|day|datum|fecha)\b|日期")
 _QUANTITY = re.compile(
     r"\d ?([munpμ ](m|g|l|mol)(/\w+)?|%|h|hrs?|hours?|min|days?|weeks?|years?|yrs?|gy|°c?)$"

@@ -71,24 +71,25 @@ def is_setting(name: str, values: np.ndarray, classes: np.ndarray) -> bool:
     recurs = sizes >= _MIN_ROWS
     is_dose = column_names.names_dose(name)
     has_rare_values = sizes[~recurs].sum() > _MAX_RARE * len(values)
-    if has_rare_values and not is_dose:
+    is_amount = is_dose or column_names.names_concentration(name)
+    if has_rare_values and not is_amount:
         return False
     counts = np.zeros((len(levels), classes.max() + 1), np.int64)
     np.add.at(counts, (codes, classes), 1)
     counts = counts[:, counts.any(axis=0)]
     if min(counts.shape) < 2:
         return False
-    if is_dose and levels[0] == 0 and _predicts(np.c_[counts[0], counts[1:].sum(axis=0)], 0.04):
+    if is_amount and levels[0] == 0 and _predicts(np.c_[counts[0], counts[1:].sum(axis=0)], 0.04):
         return True  # also one by body weight, whose other values never recur
     usual = counts[recurs]
     if has_rare_values or len(usual) < 2 or usual.sum() - len(usual) < _MIN_REPEATS:
         return False
     if column_names.names_setting(name) and len(usual) <= _FEW_VALUES and _predicts(usual, 0.25):
         return is_dose or not _has_tail(counts)
-    # A symptom of 0 or 1 may agree with the diagnosis in nearly all rows.
-    tolerance = 0.015 if set(levels[recurs]) == {0, 1} else 0.04
+    # A grade, or a symptom of 0 or 1, may agree with the diagnosis in nearly all rows.
     is_measured = column_names.names_measurement(name)
-    if _predicts(usual.T, 0 if is_measured else tolerance):
+    tolerance = 0.015 if is_measured or set(levels[recurs]) == {0, 1} else 0.04
+    if _predicts(usual.T, tolerance):
         return True
     if is_measured or len(usual) < 3:
         return not is_measured and _predicts(usual, tolerance)

@@ -150,19 +150,20 @@ def is_acquisition_time(name: str, values: np.ndarray, classes: np.ndarray) -> b
     n_values = len(np.unique(values))
     if n_values > 1 and column_names.names_acquisition(name):
         return True
-    if n_values < _MIN_VALUES or column_names.names_measurement(name):
-        return False
     is_sorted, is_named = _follows_rows(values, classes), column_names.names_time(name)
+    is_measured = column_names.names_measurement(name)  # but 'total seconds' may be a clock
+    if n_values < _MIN_VALUES or (is_measured and not is_sorted):
+        return False
     if is_sorted and _is_evenly_spaced(np.diff(values)):
         return True
     by_class = [values[classes == one] for one in np.unique(classes)]
-    tails = _tail_evidence(by_class)
     # An intensity may well be about 45,000, as Excel's dates are.
-    if _is_calendar_time(values) and (is_sorted or values[0] > 1e6 or tails < 0):
+    if _is_calendar_time(values) and (is_sorted or values[0] > 1e6 or _tail_evidence(by_class) < 0):
         return True
-    is_steady = _runs_steadily(values) or all(map(_runs_steadily, by_class))
-    if (is_sorted or is_named) and is_steady and tails < -_HINT:
-        return True
+    if (is_sorted or is_named) and not is_measured:
+        is_steady = _runs_steadily(values) or all(map(_runs_steadily, by_class))
+        if is_steady and _tail_evidence(by_class) < -_HINT:
+            return True
     blocks, labels = _class_blocks(values, classes)
     if len(blocks) < 2:
         return False
@@ -178,4 +179,5 @@ def is_acquisition_time(name: str, values: np.ndarray, classes: np.ndarray) -> b
     is_cut_cleanly = _adjoin(blocks) and sum(map(len, blocks)) > 0.985 * len(values)
     is_cut_cleanly &= is_sorted or is_shuffled
     hints = sum([is_sorted, is_cut_cleanly, _starts_like_stopwatch(blocks[0]), 2 * is_named])
-    return hints > 0 and tails < _HINT * (hints - 2)
+    hints -= 2 * is_measured
+    return hints > 0 and _tail_evidence(by_class) < _HINT * (hints - 2)

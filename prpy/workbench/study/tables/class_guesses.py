@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from prpy.core.names import positive_index
-from prpy.workbench.study.groups.names import names_group
-from prpy.workbench.study.tables.column_names import names_dose, words
+from prpy.workbench.study.groups.names import MANY, are_serial, names_group
+from prpy.workbench.study.tables.column_names import names_concentration, names_dose, words
 from prpy.workbench.study.tables.spellings import spelling_key
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _name_rank(name: str) -> int | None:
 
 def names_classes(name: str) -> bool:
     """Whether numbers under this name, if they are few, are classes: a label or a dose."""
-    is_dose = names_dose(name) or bool(re.search(r"\bconc(entration)?\b", words(name)))
+    is_dose = names_dose(name) or names_concentration(name)
     return is_dose or _name_rank(name) is not None or name.lower() == "y"
 
 
@@ -109,14 +109,19 @@ def guess_class_column(table: "Table", candidates: Mapping[str, Collection[str]]
             return -1, False
         if _NEVER.search(text) or all(map(_FILE.fullmatch, values)):
             return None
+        is_serial = len(values) > MANY and are_serial([*values])  # as the names of dishes are
         if (by_name := _name_rank(name)) is not None:
-            return by_name, not has_control
+            return max(by_name, 2 * is_serial), not has_control
         if names_group(name) and not has_control:
             return None
         if _COVARIATES.search(text):
             return 5, False
-        return (2 if has_control else 3 if names_classes(name) else 4), False
+        return (2 if has_control else 3 if names_classes(name) else 4 + is_serial), False
 
     ranks = {name: found for name in candidates if (found := rank(name))}
     best = [name for name in ranks if ranks[name] == min(ranks.values())]
-    return best[0] if len(best) == 1 else None
+    if len(best) != 1:
+        return None
+    # Text that nothing speaks for has a rival in a lone column of two numbers, such as 'sick'.
+    n_binary = sum(table.frame[name].nunique() == 2 for name in table.countable)
+    return None if ranks[best[0]][0] >= 4 and n_binary == 1 else best[0]

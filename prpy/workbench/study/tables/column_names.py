@@ -32,14 +32,17 @@ def names_measurement(name: str) -> bool:
 
 def names_dose(name: str) -> bool:
     """Whether the name is that of a dose, which is given and not measured."""
-    return _has(name, "doses?|dosage|dosis|moi|dilution")
+    return _has(name, "doses?(?! response)|dosage|dosis|moi|dilution")
+
+
+def names_concentration(name: str) -> bool:
+    return _has(name, "conc|concentration")
 
 
 def names_setting(name: str) -> bool:
     """Whether the name, over a few recurring numbers, is that of a dose, a code or a setting."""
-    return names_dose(name) or _has(
-        name, "conc|concentration|code|coded|encoded|setting|exposure|gain|laser|treated|label"
-    )
+    others = "code|coded|encoded|setting|exposure|gain|laser|treated|label"
+    return names_dose(name) or names_concentration(name) or _has(name, others)
 
 
 def _without_units(name: str) -> str:
