@@ -48,7 +48,7 @@ def macro_auc(
 ) -> tuple[float, float, float]:
     """The AUC of ``auc_residuals`` and its 95% limits.
 
-    If the groups' intraclass correlation is known, the design effect is at least that of ``icc``.
+    ``icc`` is given for groups that were tested in turn: the design effect is at least its own.
     """
     from scipy.special import stdtrit
 
@@ -63,6 +63,8 @@ def macro_auc(
     # A few groups can agree by chance, but tell no more than independent objects would.
     independent = np.square(residuals).sum()
     variance = max(variance, independent * design_effect(np.bincount(units), icc or 0))
+    if icc is not None and len(classes) > 2:
+        variance *= 2  # two groups that are alike by chance each raise the other's score
     effective_n = float(min_units)
     if icc is not None:
         effective_n = min(sizes.sum() / design_effect(sizes, icc) for sizes in sides)

@@ -16,6 +16,7 @@ from prpy.core.chains import Sequential
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted, described, listed, on_behalf_of
 from prpy.core.mapping import Mapping
+from prpy.core.values import LARGEST_VALUE
 from prpy.io.frames import Source, open_binary, read_frame
 from prpy.io.spreadsheet.layout import (
     find_column,
@@ -27,6 +28,7 @@ from prpy.io.store.save_load import load
 from prpy.io.tables import find_identifier
 from prpy.io.writing import csv_bytes
 from prpy.workbench.options import reading_options
+from prpy.workbench.outputs import is_stored
 from prpy.workbench.study.groups.names import names_group
 from prpy.workbench.study.tables.column_names import words
 from prpy.workbench.study.tables.table import Table, is_whole
@@ -102,11 +104,16 @@ def load_model(source: Source) -> Mapping:
     """A saved classifier that ``predict`` can use, from a path or a binary file."""
     if not isinstance(source, str | os.PathLike):
         with tempfile.TemporaryDirectory() as folder, open_binary(source) as file:
-            (path := Path(folder, "model.prpy")).write_bytes(file.read())
+            (copy := Path(folder, "model.prpy")).write_bytes(file.read())
             try:
-                return load_model(path)
+                return load_model(copy)
             except PrpyError as error:
-                raise PrpyError(error.args[0].replace(str(path), "the model's file")) from None
+                raise PrpyError(error.args[0].replace(str(copy), "the chosen file")) from None
+    if os.path.isfile(path := os.path.expanduser(source)) and not is_stored(Path(path)):
+        raise PrpyError(
+            f"{os.fspath(source)} is no saved model, or is damaged. Choose the .prpy file that "
+            "was written after the training."
+        )
     _inputs(model := load(source))
     return model
 
@@ -144,7 +151,8 @@ def _feature_values(table: Table, column: str, categories: np.ndarray | None) ->
             f"the model needs numbers in {column!r}, but row {first.index[0]} has "
             f"{described(first.iloc[0])}. Check the column, the separator and the decimal mark."
         )
-    return table.numbers(column)
+    values = table.numbers(column)
+    return np.where(np.abs(values) <= LARGEST_VALUE, values, np.nan)
 
 
 def _problems(unusable: np.ndarray, columns: Sequence[str]) -> np.ndarray:

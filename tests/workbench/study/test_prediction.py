@@ -59,10 +59,13 @@ def test_columns_go_by_name_and_the_others_are_ignored(model):
 
 
 def test_an_incomplete_row_is_marked_and_stops_no_other(model):
-    found, notes = applied(model, "id,x,y,z\np,0,,1\nq,3,0,0\nr,inf,0,failed\ns,,,\nt,-1,0,0\n")
+    found, notes = applied(
+        model, "id,x,y,z\np,0,,1\nq,3,0,0\nr,inf,0,failed\ns,1e308,,\nt,-1,0,0\n"
+    )
     assert found["id"].tolist() == list("pqrst")
     assert found["predicted"].fillna("").tolist() == ["", "b", "", "", "a"]
     assert found["problem"][2] == "no usable value in 'x', 'z'" and np.isnan(found["p(a)"][2])
+    assert found["problem"][3] == "no usable value in 'x', 'y', 'z'"
     assert notes == ("3 rows of 5 got no class, first row 2, which has no usable value in 'y'.",)
 
 
@@ -163,6 +166,7 @@ def test_the_command(saved, capsys):
         ("predict m.prpy t.csv --output m.prpy", "is the model itself"),
         ("predict m.prpy t.csv --output t.csv", "is the table itself"),
         ("predict t.csv m.prpy", "the model comes first"),
+        ("predict t.report.html t.csv", "t.report.html is no saved model"),
         ("predict none.prpy t.csv", "none.prpy"),
     ],
 )

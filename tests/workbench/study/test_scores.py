@@ -121,3 +121,15 @@ def test_a_comparison_is_paired_only_on_the_same_rows():
     first = quick(frame())
     assert "[" in comparison(first, quick(frame(), without="x")).rows[1][3]
     assert "[" not in comparison(first, quick(frame(), seed=1)).rows[1][3]
+
+
+def test_many_small_classes_are_seldom_above_chance_by_chance():
+    rng, labels = np.random.default_rng(0), np.repeat(np.arange(24), 4)
+    a, above = prpy.prdataset(np.zeros((len(labels), 1)), labels), 0
+    for _ in range(60):
+        scores = Scores(a, rng.random((len(a), 24)))
+        found = scores.estimate("balanced_accuracy")
+        above += found.low > scores.chance("balanced_accuracy")
+        # Of equal classes it is the accuracy, and can be no more precise.
+        assert found.low <= scores.estimate("accuracy").low + 1e-9
+    assert above <= 4 and scores.estimate("sensitivity") == found

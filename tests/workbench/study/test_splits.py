@@ -148,7 +148,9 @@ def test_results_for_each_group():
     found, (first, _) = result.predictions, result.by_group.to_dict("records")
     part = found[found["line"] == first["group"]]
     expected = prpy.contingency(part["true"], part["predicted"]).estimate("balanced_accuracy")
-    assert [first["balanced_accuracy" + end] for end in ("", "_low", "_high")] == list(expected)
+    value, low, high = (first["balanced_accuracy" + end] for end in ("", "_low", "_high"))
+    assert value == expected.value and expected.low - 0.1 < low <= expected.low
+    assert expected.high <= high < expected.high + 0.1
 
 
 def test_of_many_groups_the_worst_and_the_best_are_shown():
