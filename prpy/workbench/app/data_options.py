@@ -91,14 +91,7 @@ def choose_features(fields: StudyForm) -> None:
     def title(name: str) -> str:
         return f"{name} ({counted(groups[name], 'feature')})" if name in groups else name
 
-    fields.form.multiselect(
-        LABELS["features"],
-        offered,
-        fields.study.features or (),
-        lambda names: fields.session.edit(features=names or None),
-        format_func=title,
-        placeholder="All measurements",
-    )
+    fields.columns("features", offered, format_func=title, placeholder="All measurements")
     fields.columns(
         "include",
         [*fields.own_columns(table.categories), *groups],

@@ -7,6 +7,7 @@ import streamlit as st
 from prpy.workbench.app.display import offer_download, say
 from prpy.workbench.app.plots import MATPLOTLIB_LOCK, choose_style
 from prpy.workbench.app.session import Session
+from prpy.workbench.app.source import Source, Upload
 from prpy.workbench.study import (
     Result,
     Style,
@@ -23,7 +24,7 @@ from prpy.workbench.study import (
 )
 
 
-def offer_downloads(session: Session, result: Result) -> None:
+def offer_downloads(session: Session, source: Source, result: Result) -> None:
     def styled(make: Callable[[Result, Style], bytes | str]) -> bytes | str:
         with MATPLOTLIB_LOCK:
             return make(result, session.style)
@@ -48,5 +49,5 @@ def offer_downloads(session: Session, result: Result) -> None:
             for file in files:
                 offer_download(*file)
     st.code(script_text(result, session.style), wrap_lines=True)
-    if result.table.path is not None:
-        say(f"Run it in the folder that holds {result.table.name}: python study.py")
+    if uploads := [one.name for one in (source.file, source.test) if isinstance(one, Upload)]:
+        say(f"Run it in the folder that holds {' and '.join(uploads)}: python study.py")

@@ -81,7 +81,8 @@ def choose_filters(fields: StudyForm) -> None:
     columns = list(dict.fromkeys(one.column for one in filters))
 
     def set_columns(chosen: Sequence[str]) -> None:
-        kept = [one for one in filters if one.column in chosen]
+        removed = {*columns} - {*chosen}
+        kept = [one for one in session.study.filters if one.column not in removed]
         session.edit(filters=[*kept, *(Keep(name, ()) for name in chosen if name not in columns)])
 
     offered = [*table.categories, *table.features]

@@ -72,6 +72,15 @@ _TITLES = {kind.__name__: kind.title.lower() for kind in CLASSIFIERS.values()}
 _CALL = rf"\b(?P<kind>{'|'.join(_TITLES)})\([^()]*\)"
 # Quoted names are the user's own text, and are passed over.
 _SYNTAX = re.compile(rf"{_KEYWORD}|{_CALL}|(?<!\w)(?:{_TEXT})")
+_MODEL_REMEDY = "Upload the file that “Model” gave you, under “Download”."
+# Remedies that only a program or a terminal can follow, and what the page has in their place.
+_REMEDIES = {
+    r"Read it with [\w. ]+ in Python, or export": "Export",
+    r", or in Python open a folder of pictures with prdatafile": "",
+    r"a file that save wrote\..*": f"a saved model. {_MODEL_REMEDY}",
+    r"Save one with prpy classify.*": _MODEL_REMEDY,
+    rf", as in by=(?:{_TEXT})": f" under “{LABELS['by']}”",
+}
 
 
 def control(name: str) -> str:
@@ -83,15 +92,18 @@ def _in_words(match: re.Match[str]) -> str:
         return f"this {_TITLES[match['kind']]}"
     if not (name := match["name"]):
         return match[0]
-    options = {repr(value): text for value, text in OPTIONS.get(name, {}).items()}
+    options = {repr(value): f"“{text}”" for value, text in OPTIONS.get(name, {}).items()}
     options |= {"True": "a tick", "False": "no tick"} if name not in OPTIONS else {}
     value = match["value"]
     words = options.get(value) or ", ".join(re.findall(_TEXT, value)) or value
     verb = match["verb"] and ("Choose " if match["verb"].istitle() else "choose ")
-    return f"{verb or ''}{words} under {control(name)}"
+    is_last = f"{name}=" not in match.string[match.end() :]
+    return f"{verb or ''}{words}" + f" under {control(name)}" * is_last
 
 
 def with_controls(message: str) -> str:
     """A message of the library as a sentence, with controls in place of keyword arguments."""
+    for remedy, on_the_page in _REMEDIES.items():
+        message = re.sub(remedy, on_the_page, message)
     message = _SYNTAX.sub(_in_words, message)
     return message[:1].upper() + message[1:]

@@ -1,7 +1,6 @@
 """The page: the choices at the side, and the table or the result in the middle."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -22,8 +21,7 @@ Views = dict[str, Callable[[], None]]
 
 
 def _forget_set_aside(session: Session, plan: Plan) -> None:
-    session.study = plan.study
-    session.source = replace(plan.source, test=session.source.test)
+    session.source, session.study = plan.source, plan.study
 
 
 def _show_set_aside(session: Session, plan: Plan) -> None:
@@ -45,16 +43,16 @@ def _result_views(session: Session, plan: Plan, shown: Entry) -> Views:
         "Result": lambda: _show_result(session, plan, shown),
         "Features": lambda: results.show_importance(session, shown.result),
         "Settings": lambda: results.show_settings(shown.result),
-        "Download": lambda: offer_downloads(session, shown.result),
+        "Download": lambda: offer_downloads(session, shown.source, shown.result),
     }
 
 
-def _other_views(session: Session, plan: Plan, shown: Entry | None) -> Views:
+def _other_views(session: Session, plan: Plan, shown: Entry | None, is_current: bool) -> Views:
     views: Views = {"Table" if plan.table else "Start": lambda: _show_start(session, plan)}
     if session.history.entries:
         views["Compare"] = lambda: show_comparison(session, plan)
         views["History"] = lambda: show_history(session, shown)
-    return views | {"Predict": lambda: show_prediction(session, shown)}
+    return views | {"Predict": lambda: show_prediction(session, shown, is_current)}
 
 
 def _show_start(session: Session, plan: Plan) -> None:
@@ -81,11 +79,10 @@ def _workbench(session: Session) -> None:
         show_top_bar(session, plan, current)
     with st.container():  # keeps what follows in its place
         _show_set_aside(session, plan)
-    shown = session.history.entries.get(session.shown or 0)
-    shown = shown if shown and shown.source.file == plan.source.file else None
-    dimming = "current" if current else "stale"
+    shown = session.on_show()
     of_result = _result_views(session, plan, shown) if shown else {}
-    _show_tabs(of_result | _other_views(session, plan, shown), of_result, dimming)
+    others = _other_views(session, plan, shown, current is not None)
+    _show_tabs(of_result | others, of_result, "current" if current else "stale")
 
 
 @st.fragment(run_every=3600)

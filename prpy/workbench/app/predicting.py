@@ -30,7 +30,16 @@ def _model(session: Session, origin: Upload | Result) -> Mapping:
     return session.predictions.get(origin, lambda: load_model(origin.open()))
 
 
-def show_prediction(session: Session, shown: Entry | None) -> None:
+def _say_which_model(session: Session, shown: Entry, is_current: bool) -> None:
+    if session.model:
+        say(f"The saved model is used. Remove it to use {shown.name.lower()}.")
+    elif is_current:
+        say(f"{shown} is used. {shown.result.model_description}")
+    else:
+        say(f"{shown} is used, which is out of date. Train to use the present choices.", "caveat")
+
+
+def show_prediction(session: Session, shown: Entry | None, is_current: bool) -> None:
     with Form(session, "predict") as form, st.container(horizontal=True, gap="medium"):
         with st.container(width=340):
             form.upload("A new table", session.new_table, partial(_open, session))
@@ -39,8 +48,8 @@ def show_prediction(session: Session, shown: Entry | None) -> None:
                 choose_reading(form, lambda: session.new_reading, apply)
         with st.container(width=340):
             form.upload("A saved model (.prpy)", session.model, partial(setattr, session, "model"))
-            if shown and not session.model:
-                say(f"Without one, {shown.name.lower()} is used. {shown.result.model_description}")
+    if shown:
+        _say_which_model(session, shown, is_current)
     origin, file = session.model or (shown and shown.result), session.new_table
     if not origin:
         say("Upload a model that you saved, or open a table at the left and train one.", "note")
@@ -59,4 +68,5 @@ def show_prediction(session: Session, shown: Entry | None) -> None:
         partial(prediction_csv, prediction),
         counted(rows, "row") + f"; the first {_ROWS} are shown" * (rows > _ROWS),
     )
-    st.dataframe(prediction.frame.head(_ROWS), hide_index=True, placeholder="")
+    # Streamlit would write a probability of 1e-60 with all its zeros.
+    st.dataframe(prediction.frame.head(_ROWS).round(4), hide_index=True, placeholder="")

@@ -57,6 +57,11 @@ class Session:
     def edit_source(self, **choices: Any) -> None:
         self.source = replace(self.source, **choices)
 
+    def on_show(self) -> Entry | None:
+        """The result that was seen last, unless another file has been opened since."""
+        entry = self.history.entries.get(self.shown or 0)
+        return entry if entry and entry.source.file == self.source.file else None
+
     def classifier(self, kind: type[Classifier]) -> Classifier:
         """With the settings that this kind had last."""
         current = self.study.classifier

@@ -1,6 +1,6 @@
 """The widgets that each edit one field of the session's Study."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from prpy.workbench.app.form import Apply, Form
@@ -22,8 +22,14 @@ class StudyForm:
         self.form.select(LABELS[name], OPTIONS[name], value, self.editing(name), **looks)
 
     def columns(self, name: str, options: Iterable[str], **looks: Any) -> None:
-        value = getattr(self.study, name)
-        self.form.multiselect(LABELS[name], options, value, self.editing(name), **looks)
+        """The columns that are set aside stay, when others are chosen."""
+        value = getattr(self.study, name) or ()
+        aside = [one for one in getattr(self.session.study, name) or () if one not in value]
+
+        def apply(chosen: Sequence[str]) -> None:
+            self.session.edit(**{name: (*chosen, *aside) or getattr(Study(), name)})
+
+        self.form.multiselect(LABELS[name], options, value, apply, **looks)
 
     def checkbox(self, name: str, **looks: Any) -> None:
         self.form.checkbox(LABELS[name], getattr(self.study, name), self.editing(name), **looks)

@@ -87,6 +87,8 @@ def choose_source(form: Form, aside: SetAside) -> Source:
         label_visibility="collapsed",
     )
     if not upload:
+        if source.file and source.test:
+            aside.append(f"Set aside: the test file {source.test.name}, since this is an example.")
         return Source(source.file)
     choose_reading(
         form, lambda: session.source.reading, lambda new: session.edit_source(reading=new)

@@ -101,12 +101,11 @@ def _summary(session: Session, plan: Plan, current: Entry | None) -> str:
     if not plan.sample:
         return "First mend what is wrong."
     classes, features = len(plan.sample.a.lablist), len(plan.sample.a.featlab)
-    shown = session.history.entries.get(session.shown or 0)
+    tested = f", to be tested on {plan.source.test.name}" if plan.source.test else ""
+    stale = " The dimmed result is out of date." if session.on_show() else ""
     return (
         f"{plan.study.classifier.title}, for {counted(classes, 'class')} and "
-        f"{counted(features, 'feature')}."
-        + " The dimmed result is out of date."
-        * bool(shown and shown.source.file == plan.source.file)
+        f"{counted(features, 'feature')}{tested}.{stale}"
     )
 
 

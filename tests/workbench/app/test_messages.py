@@ -1,21 +1,28 @@
 """Messages in the names of the page's controls."""
 
+import io
+import re
 from dataclasses import fields
 
 import pytest
 
+from prpy import PrpyError, gendatb, save
 from prpy.workbench.app.messages import LABELS, with_controls
 from prpy.workbench.app.source import Reading
-from prpy.workbench.study import Study, Style
+from prpy.workbench.study import Study, Style, load_model, open_table
 
 
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("say which: dayfirst=True.", "Say which: Day first under “Dates”."),
+        ("say dayfirst=True or dayfirst=False.", "Say “Day first” or “Month first” under “Dates”."),
+        (
+            "choose from 'a', 'b', as in by='a'.",
+            "Choose from 'a', 'b' under “Form the classes from”.",
+        ),
         ("Pass header=3 if so.", "Choose 3 under “Row with the column names” if so."),
-        (r"as in sep='\t'.", "As in Tab under “Separator”."),
-        ("use groups='none'.", "Use Nothing: split row by row under “Keep together”."),
+        (r"as in sep='\t'.", "As in “Tab” under “Separator”."),
+        ("use groups='none'.", "Use “Nothing: split row by row” under “Keep together”."),
         ("use groups=('a (b)', 'c').", "Use 'a (b)', 'c' under “Keep together”."),
         ("use include=['it', \"it's\"].", "Use 'it', \"it's\" under “Also use”."),
         ("use test=Keep('line', 'q').", "Use 'line', 'q' under “Or test on rows chosen by”."),
@@ -26,6 +33,17 @@ from prpy.workbench.study import Study, Style
 )
 def test_keywords_become_controls(message, expected):
     assert with_controls(message) == expected
+
+
+@pytest.mark.parametrize("read", [open_table, load_model])
+def test_a_file_of_the_wrong_kind_gets_a_remedy_without_code(read, tmp_path):
+    save(path := tmp_path / "data.prpy", gendatb())
+    for content in (b"\x89PNG", b"PAR1\x15", b"MATLAB 5.0 MAT-file", path.read_bytes()):
+        with pytest.raises(PrpyError) as refusal:
+            read(io.BytesIO(content))
+        message = with_controls(refusal.value.args[0])
+        assert not re.search("Python|loadmat|_|--", message)
+        assert re.search("CSV|“Download”", message)
 
 
 def test_every_choice_has_a_control():

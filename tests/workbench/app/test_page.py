@@ -1,8 +1,9 @@
 """The page of prpy app, driven in headless Chromium."""
 
+import contextlib
+import io
 import os
-import subprocess
-import sys
+import runpy
 import xml.etree.ElementTree as ET
 import zipfile
 from pathlib import Path
@@ -27,16 +28,33 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(Path(prpy.__file__).parents[1])}
 ODD = ["<b>b</b>", 'it\'s "so"', "$x$", "*a*", ":red[x]", "=1+1", "![i](i.png) :smile: -> `c`"]
 
 
+class Server(contextlib.ExitStack):
+    """All tests share it. After ``close`` it can start again, at the same address."""
+
+    address = ":0"
+
+    def start(self):
+        port = self.address.rpartition(":")[2]
+        self.address = self.enter_context(running_app(port=port, env=ENVIRONMENT))
+
+
 @pytest.fixture(scope="module")
-def served():
+def server():
+    with Server() as server:
+        server.start()
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
     """In German, where a browser's own number fields take a decimal comma."""
-    with running_app(env=ENVIRONMENT) as address, chromium("de-DE") as browser:
-        yield browser, address
+    with chromium("de-DE") as browser:
+        yield browser
 
 
 @pytest.fixture
-def app(served):
-    workbench = Workbench(*served)
+def app(browser, server):
+    workbench = Workbench(browser, server.address)
     try:
         yield workbench
         assert not workbench.complaints
@@ -52,8 +70,9 @@ def upload(app, frame, path, **options):
 
 
 def run_script(script):
-    command = [sys.executable, script.name]
-    return subprocess.check_output(command, cwd=script.parent, env=ENVIRONMENT, encoding="utf-8")
+    with contextlib.chdir(script.parent), contextlib.redirect_stdout(io.StringIO()) as printed:
+        runpy.run_path(script.name, run_name="__main__")
+    return printed.getvalue()
 
 
 def svg_texts(svg):
@@ -271,13 +290,13 @@ def test_a_training_stays_in_view_until_it_is_stopped_and_an_old_result_is_dimme
     assert app.page.get_by_text("Gives these numbers again").bounding_box()["height"] < 30
 
 
-def test_a_page_says_so_when_its_server_has_gone_or_is_a_new_one(served):
-    with running_app(env=ENVIRONMENT) as address:
-        app = Workbench(served[0], address)
-        app.press("Open iris")
+def test_a_page_says_so_when_its_server_has_gone_or_is_a_new_one(app, server):
+    app.press("Open iris")
     banner = "getComputedStyle(document.querySelector('.stApp'), '::before').content"
-    app.page.wait_for_function(f"() => {banner}.includes('Not connected')")
-    with running_app(port=address.rpartition(":")[2], env=ENVIRONMENT):
-        app.page.get_by_text("prpy app was restarted").wait_for()
-        assert app.page.evaluate(banner) == "none"
-        app.page.close()
+    server.close()
+    try:
+        app.page.wait_for_function(f"() => {banner}.includes('Not connected')")
+    finally:
+        server.start()
+    app.page.get_by_text("prpy app was restarted").wait_for()
+    assert app.page.evaluate(banner) == "none"

@@ -16,6 +16,12 @@ from tests.workbench.study.tables import frame, table
 THREE = {"a": 40, "b": 40, "c": 40}
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_process_left():
+    yield
+    training.POOL.close()
+
+
 @pytest.fixture
 def page():
     page = Page()
@@ -104,6 +110,19 @@ def test_choices_outlast_a_role_a_wrong_cut_another_task_and_another_file(page):
     page.upload(frame(), "other.csv")
     page.press("Forget it")
     assert "Set aside" not in page.text() and page["Above"] == "-2"
+
+
+def test_a_choice_that_is_set_aside_outlasts_edits_of_its_control(page):
+    page.upload(with_lines().assign(w=np.arange(120) % 17 / 3))
+    page.set("Filter the rows by", ["line"])
+    page.set("Values", ["p"])
+    page.set("Leave out", ["w"])
+    page.upload(frame(), "other.csv")
+    page.set("Filter the rows by", ["y"])
+    page.set("Leave out", ["z"])
+    page.upload(with_lines().assign(w=np.arange(120) % 17 / 3))
+    assert page["Filter the rows by"] == ["line", "y"] and page["Values"] == ["p"]
+    assert page["Leave out"] == ["z", "w"]
 
 
 def test_the_format_of_one_file_is_not_forced_on_the_next(page):
@@ -255,8 +274,13 @@ def test_a_test_set_by_value_or_by_file_and_the_further_tests(page):
     page.upload(b"\x89PNG\r\n\x1a\n\0\0", "image.png", "Or test on a second file")
     assert "test file" in page.problems()
     page.upload(frame({"a": 7, "b": 7, "c": 7}, seed=1), "new.csv", "Or test on a second file")
+    assert "to be tested on new.csv" in page.text()
     page.train()
     assert len(page.session.history.entries[2].result.predictions) == 21
+    page.open("Download")
+    assert "holds table.csv and new.csv" in page.text()
+    page.set("Example", "iris")
+    assert "Set aside: the test file new.csv" in page.text()
 
 
 def test_a_new_table_is_predicted_by_the_result_or_by_a_saved_model(page):
@@ -268,6 +292,11 @@ def test_a_new_table_is_predicted_by_the_result_or_by_a_saved_model(page):
     page.upload(new, "new.csv", "A new table")
     shown = page.app.dataframe[0].value
     assert list(shown.predicted) == list(new[["x", "y", "z"]] * result.model * labeld)
+    assert shown.equals(shown.round(4)) and "Logistic regression is used." in page.text()
+    page.set("Seed", "1")
+    assert "is used, which is out of date" in page.text()
+    page.upload(model_bytes(result), "model.prpy", "A saved model (.prpy)")
+    assert "The saved model is used" in page.text()
 
     fresh = Page()
     fresh.open("Predict")
@@ -280,6 +309,48 @@ def test_a_new_table_is_predicted_by_the_result_or_by_a_saved_model(page):
     assert "'y'" in fresh.problems()
 
 
+def test_broken_files_another_encoding_and_numbers_as_classes(page):
+    for content in (b"\x89PNG\r\n\x1a\n\0\0", b"PK\x03\x04", b"a,b\n"):
+        with pytest.raises(PrpyError) as refusal:
+            open_table(io.BytesIO(content))
+        page.upload(content)
+        assert page.problems().lower().startswith(refusal.value.args[0][:20].lower())
+
+    wine = frame().drop(columns="kind").assign(qualité=np.repeat([3, 5], 50))
+    page.upload(wine.to_csv(sep=";", decimal=",", index=False).encode("cp1252"))
+    assert "“cp1252” for" in page.problems() and "“Encoding”" in page.problems()
+    page.set("Encoding", "cp1252")
+    page.set("Form the classes from", ["qualité"])
+    page.set("Classifier", "Linear discriminant")
+    page.train()
+    assert "3 vs 5" in page.text()
+    page.open("Download")
+    assert "encoding='cp1252'" in page.app.code[0].value
+
+
+def test_style_tuning_and_the_positive_class_train_nothing(page):
+    page.upload(content := frame(gap=0.7))
+    page.set("Classifier", "Logistic regression")
+    page.set("Tune the thresholds for", "Balanced accuracy")
+    page.train()
+    page.set("Tune the thresholds for", "Macro F1")
+    page.set("Positive class", "b")
+    page.set("Width in mm", "85")
+    study = Study(classifier=Logistic(), tune="f1")
+    assert page.is_current() and page.numbers() == numbers_of(run_study(table(content), study))
+    assert page.session.style == Style(width=85)
+    page.open("Download")
+    page.set("Width in mm", "8")
+    assert "from 30 to 1000" in page.problems() and not page.app.get("download_button")
+
+
+def test_a_fault_of_prpy_shows_no_details(page, monkeypatch):
+    monkeypatch.setattr(Session, "sample", lambda *_: {}["secret detail"])
+    page.controls("Open iris")[0].click().run()
+    assert "went wrong in prpy itself" in page.problems() and "secret" not in page.text()
+
+
+# These come last, since the next training would have to wait for a new process.
 def start_endless(page):
     page.upload(frame())
     page.set("Permutations for a p-value", "100000")
@@ -313,44 +384,3 @@ def test_a_training_ends_when_no_page_is_watching(page, monkeypatch):
     running.watchers.clear()
     page.finish()
     assert "its page was not connected" in page.text()
-
-
-def test_broken_files_another_encoding_and_numbers_as_classes(page):
-    for content in (b"\x89PNG\r\n\x1a\n\0\0", b"PK\x03\x04", b"a,b\n"):
-        with pytest.raises(PrpyError) as refusal:
-            open_table(io.BytesIO(content))
-        page.upload(content)
-        assert page.problems().lower().startswith(refusal.value.args[0][:20].lower())
-
-    wine = frame().drop(columns="kind").assign(qualité=np.repeat([3, 5], 50))
-    page.upload(wine.to_csv(sep=";", decimal=",", index=False).encode("cp1252"))
-    assert "cp1252 under “Encoding”" in page.problems()
-    page.set("Encoding", "cp1252")
-    page.set("Form the classes from", ["qualité"])
-    page.set("Classifier", "Linear discriminant")
-    page.train()
-    assert "3 vs 5" in page.text()
-    page.open("Download")
-    assert "encoding='cp1252'" in page.app.code[0].value
-
-
-def test_style_tuning_and_the_positive_class_train_nothing(page):
-    page.upload(content := frame(gap=0.7))
-    page.set("Classifier", "Logistic regression")
-    page.set("Tune the thresholds for", "Balanced accuracy")
-    page.train()
-    page.set("Tune the thresholds for", "Macro F1")
-    page.set("Positive class", "b")
-    page.set("Width in mm", "85")
-    study = Study(classifier=Logistic(), tune="f1")
-    assert page.is_current() and page.numbers() == numbers_of(run_study(table(content), study))
-    assert page.session.style == Style(width=85)
-    page.open("Download")
-    page.set("Width in mm", "8")
-    assert "from 30 to 1000" in page.problems() and not page.app.get("download_button")
-
-
-def test_a_fault_of_prpy_shows_no_details(page, monkeypatch):
-    monkeypatch.setattr(Session, "sample", lambda *_: {}["secret detail"])
-    page.controls("Open iris")[0].click().run()
-    assert "went wrong in prpy itself" in page.problems() and "secret" not in page.text()
