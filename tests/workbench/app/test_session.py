@@ -273,7 +273,8 @@ def test_a_test_set_by_value_or_by_file_and_the_further_tests(page):
     page.set("Or test on rows chosen by", "No column")
     page.upload(b"\x89PNG\r\n\x1a\n\0\0", "image.png", "Or test on a second file")
     assert "test file" in page.problems()
-    page.upload(frame({"a": 7, "b": 7, "c": 7}, seed=1), "new.csv", "Or test on a second file")
+    new = frame({"a": 7, "b": 7, "c": 7}, seed=1, line="p", grade=2)
+    page.upload(new, "new.csv", "Or test on a second file")
     assert "to be tested on new.csv" in page.text()
     page.train()
     assert len(page.session.history.entries[2].result.predictions) == 21
