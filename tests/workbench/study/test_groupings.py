@@ -368,6 +368,7 @@ def test_a_mostly_empty_grouping_is_named_but_not_used():
 
 def test_names_of_groups():
     assert all(map(names_group, ["Cage No.", "litterID", "Käfig", "培养皿", "Metadata_Well"]))
+    assert names_group("Metadata_Site") and not names_group("binding site")
     assert not any(map(names_group, ["cells per well", "gene exp", "litter size", "n_samples"]))
 
 

@@ -213,7 +213,8 @@ def test_a_name_decides_what_the_numbers_cannot():
     assert fate(CHANCE, TWO, "acquisition time (s)")
     assert fate(2.5 * (TWO ^ (CHANCE < 0.1)), TWO, "conc_uM")
     assert fate(N % 3, TWO, "dose") is None
-    assert fate(by_weight, TWO, "conc_uM") and fate(5 * (TWO ^ (N == 7)), TWO, "drug volume")
+    assert fate(by_weight, TWO, "taxol_uM") and fate(by_weight, TWO, "neurite_um") is None
+    assert fate(by_weight, TWO, "conc") and fate(5 * (TWO ^ (N == 7)), TWO, "drug volume")
     assert fate(SECONDS, TWO, "total seconds") and fate(1.7e9 + SECONDS, TWO, "stage time")
     for name in ("time", "lifetime", "decay time (ns)", "time to peak"):
         values = np.exp(NORMAL / 3 + 2 * TWO)
@@ -239,6 +240,11 @@ def test_a_patients_own_value_stays_while_patients_are_kept_whole():
     content = frame({"a": 300, "b": 300}, patient=patient, bmi=NORMAL[patient].round(3))
     assert "bmi" in select(table(content), Study(by="kind")).features
     assert "bmi" not in select(table(content), Study(by="kind", groups="none")).features
+
+
+def test_a_time_for_each_dish_is_no_property_of_the_dishes():
+    content = frame(dict.fromkeys("abcdef", 100), dish=N // 25, q=1.7e9 + SECONDS[N // 25])
+    assert "q" not in select(table(content), Study(by="kind")).features
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

@@ -26,7 +26,8 @@ _WORDS = {  # those after ^ must be the whole name: 'gene exp' and 'visual field
     "organoid|specimen|sample|^(pen|pot|plot|plant|rat|rabbit|pig|fish|biopsy|colony|nest|hive|"
     "brood|herd|flock|tray|chip|tube|jar|bottle|beaker|reactor|prep)|schale|petrischale|"
     "kafig|kaefig|maus|souris|boite|echantillon|jaula|raton|muestra|gabbia|campione|gaiola|amostra",
-    Level.POSITION: "well|replicate|site|movie|video|recording|^((bio ?)?rep|field)|bild|pocillo",
+    Level.POSITION: "well|replicate|(^|(metadata|imaging|study|trial|field) )site|movie|video|"
+    "recording|^((bio ?)?rep|field)|bild|pocillo",
 }
 _UNSPACED = {  # scripts whose words no space sets apart
     Level.SOURCE: "患者|病人|受试者|被験者|供体|批次|ドナー|환자|пациент|донор|партия",

@@ -39,7 +39,8 @@ def _describes_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarra
     if len(first) < max(_MIN_EVIDENCE, 0.6 * n_groups, 3 * len(np.unique(classes))):
         return False
     is_constant = len(np.unique(np.c_[groups, values], axis=0)) == n_groups
-    return is_constant and bool(np.count_nonzero(np.diff(classes[first])) > len(first) / 5)
+    changes = np.count_nonzero(np.diff(classes[first]))
+    return is_constant and bool(changes > max(len(first) / 5, len(np.unique(classes))))
 
 
 def _numbers_groups(values: np.ndarray, classes: np.ndarray, groups: np.ndarray) -> bool:

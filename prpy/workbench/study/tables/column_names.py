@@ -36,7 +36,9 @@ def names_dose(name: str) -> bool:
 
 
 def names_concentration(name: str) -> bool:
-    return _has(name, "conc|concentration")
+    """Whether the name says so, or has such a unit; 'uM' is one, and 'um' is a length."""
+    unit = re.search(r"(?<![A-Za-z])([muµμnp]M|Gy|mg[\W_]+(per[\W_]+)?kg)(?![A-Za-z])", name)
+    return bool(unit) or _has(name, "conc|concentration")
 
 
 def names_setting(name: str) -> bool:
