@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -28,8 +27,10 @@ ENTRIES = """side => Object.fromEntries([...side.querySelectorAll('[class*=st-ke
     one => [[...one.classList].find(name => name.startsWith('st-key')), [one.textContent,
         ...[...one.querySelectorAll('input')].map(box => [box.value, box.checked])]]))"""
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-SETTLED = """() => document.querySelector('[data-test-script-state=notRunning]')
+SETTLED = """document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+RUN = "document.querySelector('[data-run]')?.dataset.run ?? ''"
+REDRAWN = f"earlier => !['', earlier].includes({RUN}) && {SETTLED}"
 
 
 @contextlib.contextmanager
@@ -75,11 +76,12 @@ class Workbench:
     def __init__(self, browser, address):
         self.page = browser.new_page()
         self.page.set_default_timeout(60_000)
-        self.complaints, self.runs = [], 0
+        self.complaints = []
         self.page.on("request", lambda request: self._check(request.url, address))
         self.page.on("pageerror", lambda error: self.complaints.append(error))
         self.page.on("console", self._check_policy)
-        self.page.on("websocket", lambda stream: stream.on("framereceived", self._count_runs))
+        # An expander would take half a second to open.
+        browser.new_cdp_session(self.page).send("Animation.setPlaybackRate", {"playbackRate": 100})
         with self.redrawing():
             self.page.goto(address)
 
@@ -91,21 +93,11 @@ class Workbench:
         if "Content Security Policy" in message.text:
             self.complaints.append(message.text)
 
-    def _count_runs(self, frame):
-        from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-
-        message = ForwardMsg.FromString(frame)
-        if message.HasField("script_finished"):
-            self.runs += message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-
     @contextlib.contextmanager
-    def redrawing(self, seconds=300):
-        runs, deadline = self.runs, time.monotonic() + seconds
+    def redrawing(self):
+        earlier = self.page.evaluate(RUN)
         yield
-        while self.runs == runs:
-            assert time.monotonic() < deadline, "the page was not redrawn"
-            self.page.wait_for_timeout(10)
-        self.page.wait_for_function(SETTLED)
+        self.page.wait_for_function(REDRAWN, arg=earlier, timeout=300_000)
 
     def upload(self, path, label="A CSV, TSV or Excel file"):
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
@@ -118,7 +110,7 @@ class Workbench:
 
     def finish(self):
         self.page.locator(".st-key-running").wait_for(state="detached", timeout=300_000)
-        self.page.wait_for_function(SETTLED)
+        self.page.wait_for_function(f"() => {SETTLED}")
 
     def press(self, name, role="button"):
         with self.redrawing():

@@ -1,5 +1,6 @@
 """The page: the choices at the side, and the table or the result in the middle."""
 
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 
@@ -96,4 +97,5 @@ def show_page() -> None:
     with showing_errors():
         _workbench(current_session())
     _redraw_on_reconnect()
+    st.html(f'<div hidden data-run="{uuid.uuid4()}"></div>')  # tells a browser test of the redraw
     POOL.keep_warm()

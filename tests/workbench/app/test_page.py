@@ -290,7 +290,8 @@ def test_a_training_stays_in_view_until_it_is_stopped_and_an_old_result_is_dimme
     assert app.page.get_by_text("Gives these numbers again").bounding_box()["height"] < 30
 
 
-def test_a_page_says_so_when_its_server_has_gone_or_is_a_new_one(app, server):
+def test_a_page_says_so_when_its_server_has_gone_or_is_a_new_one(browser, server):
+    app = Workbench(browser, server.address)
     app.press("Open iris")
     banner = "getComputedStyle(document.querySelector('.stApp'), '::before').content"
     server.close()
@@ -300,3 +301,4 @@ def test_a_page_says_so_when_its_server_has_gone_or_is_a_new_one(app, server):
         server.start()
     app.page.get_by_text("prpy app was restarted").wait_for()
     assert app.page.evaluate(banner) == "none"
+    app.page.close()
