@@ -72,13 +72,11 @@ _TITLES = {kind.__name__: kind.title.lower() for kind in CLASSIFIERS.values()}
 _CALL = rf"\b(?P<kind>{'|'.join(_TITLES)})\([^()]*\)"
 # Quoted names are the user's own text, and are passed over.
 _SYNTAX = re.compile(rf"{_KEYWORD}|{_CALL}|(?<!\w)(?:{_TEXT})")
-_MODEL_REMEDY = "Upload the file that “Model” gave you, under “Download”."
 # Remedies that only a program or a terminal can follow, and what the page has in their place.
 _REMEDIES = {
     r"Read it with [\w. ]+ in Python, or export": "Export",
     r", or in Python open a folder of pictures with prdatafile": "",
-    r"a file that save wrote\..*": f"a saved model. {_MODEL_REMEDY}",
-    r"Save one with prpy classify.*": _MODEL_REMEDY,
+    r"Save one with prpy classify.*": "Save one with “Model”, under “Download”.",
     rf", as in by=(?:{_TEXT})": f" under “{LABELS['by']}”",
 }
 

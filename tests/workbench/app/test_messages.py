@@ -36,14 +36,12 @@ def test_keywords_become_controls(message, expected):
 
 
 @pytest.mark.parametrize("read", [open_table, load_model])
-def test_a_file_of_the_wrong_kind_gets_a_remedy_without_code(read, tmp_path):
+def test_a_file_of_the_wrong_kind_is_refused_without_code(read, tmp_path):
     save(path := tmp_path / "data.prpy", gendatb())
     for content in (b"\x89PNG", b"PAR1\x15", b"MATLAB 5.0 MAT-file", path.read_bytes()):
         with pytest.raises(PrpyError) as refusal:
             read(io.BytesIO(content))
-        message = with_controls(refusal.value.args[0])
-        assert not re.search("Python|loadmat|_|--", message)
-        assert re.search("CSV|“Download”", message)
+        assert not re.search("Python|loadmat|_|--", with_controls(refusal.value.args[0]))
 
 
 def test_every_choice_has_a_control():
