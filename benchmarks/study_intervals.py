@@ -3,7 +3,7 @@
 Each table has two classes and 8 features, with 20 to 40 cells in a dish. Each dish shifts every
 feature, by 0.3 or 1 standard deviations. The treatment does nothing, or shifts one feature by 2.
 The truth is the balanced accuracy of the study's model on 400 new dishes. Pass a number of tables
-for each row; it is 100 by default.
+for each row; it is 50 by default.
 """
 
 import io
@@ -50,4 +50,4 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 50)

@@ -9,7 +9,7 @@ from sklearn import metrics
 import prpy
 from prpy.workbench.study import *
 from prpy.workbench.study.evaluation.scores import Scores
-from tests.workbench.study.tables import DOSES, dishes, frame, quick
+from tests.workbench.study.tables import DOSES, dishes, frame, quick, table
 
 
 def guessed(true, rng, signal=1.0, noise=None):
@@ -133,3 +133,17 @@ def test_many_small_classes_are_seldom_above_chance_by_chance():
         # Of equal classes it is the accuracy, and can be no more precise.
         assert found.low <= scores.estimate("accuracy").low + 1e-9
     assert above <= 4 and scores.estimate("sensitivity") == found
+
+
+@pytest.mark.parametrize("spread", [0, 0.5, 2])
+def test_the_intraclass_correlation_is_the_dishes_share_of_the_variance(spread):
+    sample = draw_sample(table(dishes(100, spread=spread)), Study(by="kind", groups="dish"))
+    assert sample.icc == pytest.approx(spread**2 / (1 + spread**2), abs=0.05)
+
+
+@pytest.mark.parametrize("constant", [False, True])
+def test_groups_of_one_row_get_the_intervals_of_rows(constant):
+    content = frame({"a": 20, "b": 20}, mouse=[f"m{n}" for n in range(40)])
+    result = quick(content.assign(z=1) if constant else content, groups="mouse")
+    by_rows = Scores(prpy.setgroups(result.test, None), result.scores.probabilities)
+    assert result.score("accuracy") == pytest.approx(by_rows.estimate("accuracy"), abs=0.01)

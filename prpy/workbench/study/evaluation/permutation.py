@@ -22,7 +22,7 @@ from prpy.workbench.study.evaluation.fitting import held_out_probabilities
 from prpy.workbench.study.evaluation.sample import Sample
 from prpy.workbench.study.evaluation.scores import OVERALL, Scores
 from prpy.workbench.study.evaluation.splits import groups_of, random_split
-from prpy.workbench.study.groups.intraclass import nested_groups
+from prpy.workbench.study.groups.anova import crossed
 
 _ATTEMPTS = 20  # for each relabelling that is asked for; then there are hardly any others
 _Baseline = Callable[[Scores, str], float]
@@ -52,7 +52,7 @@ def relabeller(sample: Sample) -> Callable[[int], np.ndarray]:
     nlab, groups = sample.a.nlab, groups_of(sample.a)
     sides = sample.folds + 1 if sample.test_origin else np.zeros_like(nlab)
     groups = 2 * (np.arange(len(nlab)) if groups is None else groups) + sides
-    units = nested_groups(nlab, groups)
+    units = crossed(groups, nlab)
     first = np.unique(units, return_index=True)[1]
     is_mixed = np.bincount(groups[first])[groups[first]] > 1
     blocks = np.where(is_mixed, 2 + groups[first], sides[first])

@@ -13,8 +13,8 @@ from prpy.core.labelling import Labelling
 from prpy.data.groups import setgroups
 from prpy.workbench.study.config import Study
 from prpy.workbench.study.evaluation.splits import groups_of, random_split
+from prpy.workbench.study.groups.anova import weighted_icc
 from prpy.workbench.study.groups.choice import find_grouping
-from prpy.workbench.study.groups.intraclass import weighted_icc
 from prpy.workbench.study.tables import choices
 from prpy.workbench.study.tables.selection import in_test_set, select
 from prpy.workbench.study.tables.table import Table

@@ -18,7 +18,7 @@ from prpy.evaluate.contingency.table import Contingency, count_cells
 from prpy.evaluate.contingency.table import Estimate as BaseEstimate
 from prpy.evaluate.roc.auc_interval import auc_residuals, macro_auc
 from prpy.workbench.study.evaluation.splits import groups_of
-from prpy.workbench.study.groups.intraclass import nested_groups
+from prpy.workbench.study.groups.anova import crossed
 
 OVERALL = {
     "accuracy": "Accuracy",
@@ -96,7 +96,7 @@ class Scores:
     def _units(self) -> np.ndarray | None:
         """Each object's sampling unit, unless the objects are independent."""
         groups = groups_of(self.a)
-        return groups if groups is None or self.icc is None else nested_groups(self.a.nlab, groups)
+        return groups if groups is None or self.icc is None else crossed(groups, self.a.nlab)
 
     @property
     def fewest_groups(self) -> int | None:

@@ -64,7 +64,7 @@ def group_means(x: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.asarray(csr_array((weights, (groups, np.arange(len(groups))))) @ x)
 
 
-def between_squares(centred: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def _between_squares(centred: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each column, the sum of squares between the groups."""
     groups = crossed(groups)
     return np.asarray(np.bincount(groups) @ group_means(centred, groups) ** 2)
@@ -87,7 +87,7 @@ def anova(x: np.ndarray, groups: np.ndarray, strata: np.ndarray) -> Anova:
     groups, strata = crossed(groups), crossed(strata)
     residuals = x - group_means(x, strata)[strata]
     sizes = np.bincount(groups)
-    between = between_squares(residuals, groups)
+    between = _between_squares(residuals, groups)
     within = np.maximum(np.einsum("ij,ij->j", residuals, residuals) - between, 0)
     df_between = len(sizes) - _components(groups, strata)
     df_within = len(x) - (int(strata.max()) + 1) - df_between
@@ -104,3 +104,16 @@ def anova_of_cells(
         return anova(x, groups, strata)
     one_row = np.unique(cells, return_index=True)[1]
     return anova(group_means(x, cells), groups[one_row], strata[one_row])
+
+
+def weighted_icc(x: np.ndarray, nlab: np.ndarray, groups: np.ndarray) -> float:
+    """The features' mean ICC within the classes, on ranks so that outliers play no part.
+
+    Each feature weighs by how much the classes differ in it.
+    """
+    from scipy.stats import rankdata
+
+    ranks = rankdata(x, axis=0) / (len(x) + 1) - 0.5
+    weights = _between_squares(ranks, nlab) / (np.square(ranks).sum(axis=0) + _TINY) + _TINY
+    iccs = anova(ranks, crossed(groups, nlab), nlab).correlations
+    return float(np.average(iccs.clip(0, 1), weights=weights))
