@@ -39,6 +39,7 @@ class Proportions:
     value: np.ndarray
     limits: np.ndarray
     residuals: np.ndarray  # a row to each sampling unit; their squares sum to the variance
+    n: np.ndarray  # the trials, over their design effect if that is known beforehand
 
     @classmethod
     def of(
@@ -55,7 +56,7 @@ class Proportions:
         p = ratio(weights @ successes, n)
         residuals = ratio(successes - p * trials, n) * np.sqrt(weights)[:, None]
         if frequencies is not None:
-            return cls(p, wilson_interval(p, n, ndtri(upper)), residuals)
+            return cls(p, wilson_interval(p, n, ndtri(upper)), residuals, n)
         n_groups = ratio(np.square(n), np.square(trials).sum(axis=0))  # Kish's effective number
         dof = np.where(np.count_nonzero(trials, axis=0) > 1, n_groups - 1, np.nan)
         variance = np.square(residuals).sum(axis=0) * n_groups / dof
@@ -66,11 +67,11 @@ class Proportions:
             wilson_interval(p, effective_n, stdtrit(np.maximum(dof, 1), upper)),
             wilson_interval(p, n_groups, ndtri(upper)),
         )
-        return cls(p, np.where(np.isnan(dof), np.nan, limits), residuals)
+        return cls(p, np.where(np.isnan(dof), np.nan, limits), residuals, n)
 
     @classmethod
     def of_few_groups(
-        cls, successes: np.ndarray, trials: np.ndarray, icc: float, dof: int, level: float
+        cls, successes: np.ndarray, trials: np.ndarray, icc: float, dof: float, level: float
     ) -> "Proportions":
         """For groups too few to show their own variance, but of known intraclass correlation.
 
@@ -83,8 +84,25 @@ class Proportions:
         residuals, n_groups = ratio(successes - p * trials, n), n / design_effect(trials, 1)
         variance = np.square(residuals).sum(axis=0) * n_groups / np.maximum(n_groups - 1, 1e-9)
         observed = np.nan_to_num(ratio(variance * n, p * (1 - p)))
-        effective_n = np.maximum(n / np.maximum(observed, design_effect(trials, icc)), n_groups)
-        return cls(p, wilson_interval(p, effective_n, stdtrit(dof, (1 + level) / 2)), residuals)
+        expected = design_effect(trials, icc)
+        effective_n = np.maximum(n / np.maximum(observed, expected), n_groups)
+        limits = wilson_interval(p, effective_n, stdtrit(dof, (1 + level) / 2))
+        return cls(p, limits, residuals, n / expected)
+
+    def pooled_limits(self, columns: np.ndarray, dof: float, level: float) -> np.ndarray:
+        """Wilson's limits for the mean of these columns, as if it were one proportion.
+
+        Those of MOVER lie too close on the side of 0 or 1 if there are many terms, since a term
+        at that bound adds nothing to the margin. ``dof`` is infinite for independent objects.
+        """
+        from scipy.special import stdtrit
+
+        p, residuals = self.value[columns].mean(), self.residuals[:, columns].mean(axis=1)
+        inverse_n = ratio(np.ones(len(columns)), self.n[columns]).mean() / len(columns)
+        if 0 < p < 1:
+            variance = np.square(residuals).sum() * max(len(residuals) / dof, 1)
+            inverse_n = max(inverse_n, variance / (p * (1 - p)))
+        return wilson_interval(p, 1 / inverse_n, stdtrit(dof, (1 + level) / 2))
 
 
 def mover_interval(

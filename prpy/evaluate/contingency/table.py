@@ -148,7 +148,13 @@ class Contingency:
     def mean(self, name: str) -> Estimate:
         """The unweighted mean of a rate over the classes that have objects, with its interval."""
         present = np.flatnonzero(self.each("tp") + self.each("fn"))
-        limits = self._limits_of_sum(self._terms(_check_rate_name(name)), present) / len(present)
+        terms = self._terms(_check_rate_name(name))
+        limits = self._limits_of_sum(terms, present) / len(present)
+        if len(present) > 2:
+            pooled = np.sum(
+                [t.pooled_limits(present, self._dof, self.level) for t in terms], axis=0
+            )
+            limits = np.array([np.minimum(limits[0], pooled[0]), np.maximum(limits[1], pooled[1])])
         low, high = np.clip(limits - (name == "youden"), -(name == "youden"), 1).tolist()
         return Estimate(float(self.each(name)[present].mean()), low, high)
 
@@ -178,6 +184,14 @@ class Contingency:
             return self._counts_per_unit(self.cells[:, 0], self.cells[:, 3])
         return self._counts_per_unit(np.arange(len(self.cells)), np.ones(len(self.cells), np.int64))
 
+    @cached_property
+    def _dof(self) -> float:
+        """The degrees of freedom of the variance between the groups, around each class's mean."""
+        if not self.groups:
+            return np.inf
+        n_parts = len(np.unique(self.cells[:, :2], axis=0))
+        return min(self.groups - 1, n_parts - len(np.unique(self.cells[:, 1]))) or np.nan
+
     def _proportions(self, successes: np.ndarray, trials: np.ndarray) -> Proportions:
         frequencies = None if self.groups else self.cells[:, 3]
         return Proportions.of(successes, trials, frequencies, self.level)
@@ -190,7 +204,10 @@ class Contingency:
         proportions = self._proportions(successes, trials)
         if name == "f1":
             value, limits = (2 * j / (1 + j) for j in (proportions.value, proportions.limits))
-            proportions = replace(proportions, value=value, limits=limits)
+            slope = 2 / (1 + proportions.value) ** 2
+            proportions = Proportions(
+                value, limits, proportions.residuals * slope, proportions.n / slope
+            )
         return [proportions]
 
     def _limits_of_sum(self, terms: list[Proportions], classes: Any) -> np.ndarray:

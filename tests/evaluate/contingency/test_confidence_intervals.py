@@ -45,3 +45,14 @@ def test_two_groups_give_no_narrow_interval_for_a_mean():
     for name in ("f1", "ppv"):
         assert grouped.mean(name).low < single.mean(name).low < single.mean(name).high
         assert grouped.mean(name).high - grouped.mean(name).low > 0.5
+
+
+@pytest.mark.parametrize("recall", [1 / 24, 0.95])
+def test_a_mean_over_many_small_classes_covers_the_truth(recall):
+    rng, true, covered = np.random.default_rng(0), np.repeat(np.arange(24), 6), 0
+    for _ in range(200):
+        wrong = (true + rng.integers(1, 24, len(true))) % 24
+        table = contingency(true, np.where(rng.random(len(true)) < recall, true, wrong))
+        low, high = table.interval("balanced_accuracy")
+        covered += low < recall < high
+    assert 186 <= covered < 200

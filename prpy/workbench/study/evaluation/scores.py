@@ -9,10 +9,8 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.evaluate.contingency.confidence_intervals import (
     Proportions,
-    design_effect,
     mover_interval,
     ratio,
-    wilson_interval,
 )
 from prpy.evaluate.contingency.table import Contingency, count_cells
 from prpy.evaluate.contingency.table import Estimate as BaseEstimate
@@ -64,8 +62,7 @@ class _OutOfFold(Contingency):
     icc: float
 
     def _proportions(self, successes: np.ndarray, trials: np.ndarray) -> Proportions:
-        dof = self.groups - len(np.unique(self.cells[:, 1]))  # 0 gives no interval
-        return Proportions.of_few_groups(successes, trials, self.icc, dof, self.level)
+        return Proportions.of_few_groups(successes, trials, self.icc, self._dof, self.level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,34 +121,7 @@ class Scores:
             return macro_auc(self.probabilities, self.a.nlab - 1, classes, self._units, self.icc)
         if index is not None:
             return counts.against_rest(self.a.lablist[index]).estimate(metric)
-        if metric == "accuracy":
-            return counts.estimate(metric)
-        metric = "balanced_accuracy" if metric == "sensitivity" else metric
-        value, low, high = counts.mean("sensitivity" if metric == "balanced_accuracy" else metric)
-        if metric in OVERALL and len(self._present) > 2:
-            pooled_low, pooled_high = self._pooled_limits(metric)
-            return value, np.minimum(low, pooled_low), np.maximum(high, pooled_high)
-        return value, low, high
-
-    def _pooled_limits(self, metric: str) -> np.ndarray:
-        """Wilson's limits for a mean over the classes, as if it were one proportion.
-
-        Those that are combined from many classes lie too close on the side of 0 or 1, since a
-        class at that bound adds nothing to the margin.
-        """
-        from scipy.special import stdtrit
-
-        units = np.arange(len(self.a)) if self._units is None else self._units
-        value, residuals = self.linearised(metric)
-        sizes = [np.bincount(units[self.a.nlab == index + 1]) for index in self._present]
-        inverse_n = np.mean([design_effect(one, self.icc or 0) / one.sum() for one in sizes])
-        inverse_n /= len(sizes)
-        n_units = units.max() + 1
-        dof = max(n_units - len(sizes), 1)
-        if 0 < value < 1:
-            variance = np.square(np.bincount(units, residuals)).sum() * n_units / dof
-            inverse_n = max(inverse_n, variance / (value * (1 - value)))
-        return wilson_interval(np.asarray(value), 1 / inverse_n, stdtrit(dof, (1 + _LEVEL) / 2))
+        return counts.estimate(metric) if metric.endswith("accuracy") else counts.mean(metric)
 
     def estimate(self, metric: str, index: int | None = None) -> Estimate:
         """Of the class at this index against the rest, or else of all: the unweighted mean."""
