@@ -1990,8 +1990,9 @@ class _contingency(FixedRoutine[Contingency, Contingency]):
 
     The confidence intervals are Wilson's score intervals. That of F1 follows from the one of
     ``TP / (TP + FP + FN)``. Those of Youden's index and of the means combine the intervals of
-    their terms, by Newcombe's method and its generalisation, MOVER. They cover the sampling
-    error of the test set, and not that of the training set.
+    their terms, by Newcombe's method and its generalisation, MOVER. That of a mean over three
+    classes or more is at least as wide as Wilson's for one proportion of the same precision. They
+    cover the sampling error of the test set, and not that of the training set.
 
     Parameters
     ----------
