@@ -137,11 +137,6 @@ class Workbench:
             self.page.get_by_role("option", name=option, exact=True).click()
         self.field(label).blur()
 
-    def clear(self, label):
-        widget = self.page.get_by_test_id("stElementContainer").filter(has=self.field(label))
-        with self.redrawing():
-            widget.get_by_role("button", name="Clear").click()
-
     def type(self, label, text):
         self.field(label).fill(text)
         with self.redrawing():

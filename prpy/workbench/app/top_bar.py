@@ -56,6 +56,12 @@ def _collect(session: Session, training: Training) -> list[Entry]:
     return []
 
 
+def _is_in_view(session: Session, plan: Plan, entry: Entry) -> bool:
+    """As the result on show, or beside it as its split by rows."""
+    shown, by_rows = session.on_show(), replace(plan.study, groups=())
+    return shown is not None and (shown.number == entry.number or entry.result.study == by_rows)
+
+
 def update_results(session: Session, plan: Plan) -> Entry | None:
     """Take in a finished training and start a requested one. Gives the result of the plan."""
     request, new = st.session_state.pop(_REQUEST, None), []
@@ -65,10 +71,9 @@ def update_results(session: Session, plan: Plan) -> Entry | None:
         by_rows = [replace(plan.study, groups=())] * (request == "both splits")
         _start(session, plan, [*by_rows, plan.study])
     current = session.history.find(plan.source, plan.study) if plan.sample else None
-    if shown := current or (new[-1] if new else None):
-        session.shown = shown.number
-    is_in_view = new and new[-1].source.file == plan.source.file and (current in (None, *new))
-    if new and not is_in_view and new[-1].result.study != replace(plan.study, groups=()):
+    if current or new:
+        session.shown = (current or new[-1]).number
+    if new and not _is_in_view(session, plan, new[-1]):
         session.notice = f"{new[-1].name} is ready, under “History”."
     return current
 

@@ -193,6 +193,26 @@ def test_compare_holds_on_to_its_two_results(page):
     assert (page["Compare"], page["With"]) == (second, first)
 
 
+def test_a_finished_result_is_announced_only_if_another_is_on_show(page):
+    page.upload(frame())
+    page.set("Classifier", "Linear discriminant")
+    page.press("Train and test")
+    assert not page.session.training or page.session.training.wait(300)
+    page.set("Positive class", "a" if page["Positive class"] == "b" else "b")
+    assert page.is_current() and "is ready" not in page.text()
+
+    page.set("Classifier", "Logistic regression")
+    page.session.training = training.Training(
+        source := page.session.source,
+        page.session.table(source),
+        [Study(classifier=Knn())],
+        page.session.history,
+    )
+    assert page.session.training.wait(300)
+    page.set("Classifier", "Linear discriminant")
+    assert page.is_current() and "Result 2 is ready" in page.text()
+
+
 def test_class_sizes_follow_a_filter_after_a_training(page):
     page.upload(with_lines())
     page.set("Form the classes from", ["kind"])
