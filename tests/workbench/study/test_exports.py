@@ -18,7 +18,7 @@ from prpy.io.frames import read_frame
 from prpy.io.writing import csv_bytes
 from prpy.workbench.cli import main
 from prpy.workbench.study import *
-from tests.workbench.study.tables import frame, quick
+from tests.workbench.study.tables import dishes, frame, quick
 
 CLASSES = ["<b>a</b>", "=1+1", "$x$ \"q\"\n'''\\"]
 FEATURES = ["<i>x", "$\\y$", '@z\n"""']
@@ -190,3 +190,9 @@ def test_the_command_refuses_and_writes_nothing(path, options, message):
     with pytest.raises(SystemExit, match=message):
         main(["classify", "t.csv", *options.split()])
     assert path.read_bytes() == before and len(os.listdir()) == 3
+
+
+def test_the_files_own_words_need_no_apostrophe():
+    result = quick(dishes(), classifier=Forest(trees=3), shuffles=2)
+    for export in (metrics_csv, groups_csv, importances_csv, predictions_csv):
+        assert b"'" not in export(result)

@@ -56,7 +56,7 @@ def by_group(scores: Scores, labels: np.ndarray, *, intervals: bool) -> "pd.Data
     for name, members in zip(names, members_of(codes, len(names)), strict=True):
         part = scores.of(members)
         classes = part.a.lablist[part.a.labelling.sizes > 0].tolist()
-        row = {"group": name, "classes": ", ".join(classes), "n": len(members)}
+        row = {"group": name, "classes": ", ".join(classes), "rows": len(members)}
         for metric in OVERALL:
             is_defined = metric == "accuracy" or len(classes) > 1
             row[metric] = part.linearised(metric)[0] if is_defined else np.nan

@@ -25,7 +25,7 @@ def metrics_csv(result: Result) -> bytes:
 
 def importances_csv(result: Result) -> bytes:
     """``result.importances``."""
-    return csv_bytes(result.importances.reset_index())
+    return csv_bytes(result.importances.rename(columns={"std": "permutation_std"}).reset_index())
 
 
 def groups_csv(result: Result) -> bytes:

@@ -126,7 +126,7 @@ def group_table(result: Result) -> MetricTable | None:
         cells = ["" if np.isnan(one.value) else str(one) for one in found]
         is_long = len(group["classes"]) > _MAX_CELL
         classes = f"{group['classes'][:_MAX_CELL]}{GAP}" if is_long else group["classes"]
-        rows.append([group["group"], classes, str(group["n"]), *cells])
+        rows.append([group["group"], classes, str(group["rows"]), *cells])
     return MetricTable(caption, rows)
 
 
