@@ -1,0 +1,1 @@
+"""Multiple-instance learning: the toolbox mil, whose objects are bags of instances."""

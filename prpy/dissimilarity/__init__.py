@@ -1,0 +1,1 @@
+"""Dissimilarities: DisTools, which learns from a matrix of distances between objects."""

@@ -1,0 +1,1 @@
+"""One-class classification: the data descriptions of dd_tools."""
