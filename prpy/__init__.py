@@ -189,6 +189,10 @@ from prpy.io.datafiles import prdatafile
 from prpy.io.matlab.matfile import loadmat, prload, savemat
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table
+from prpy.oneclass.description import data_description
+from prpy.oneclass.gaussian import gauss_dd
+from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
+from prpy.oneclass.threshold import dd_threshold
 from prpy.plot.boundaries import plotc
 from prpy.plot.clusters import scatn, scattern
 from prpy.plot.confusion import plotconfmat

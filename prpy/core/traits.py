@@ -11,7 +11,7 @@ T = TypeVar("T")
 ByParameters: TypeAlias = T | Callable[..., T]
 
 Kind = Literal["fixed", "untrained", "trained", "combiner"]
-Role = Literal["classifier", "regressor", "clusterer", "transformer", "measure"]
+Role = Literal["classifier", "regressor", "clusterer", "outlier_detector", "transformer", "measure"]
 Takes = Literal[
     "features",  # a Dataset of finite numbers
     "distances",  # of which none is negative

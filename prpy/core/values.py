@@ -17,6 +17,7 @@ Index = np.ndarray | slice
 # Beyond this, squared distances overflow.
 LARGEST_VALUE = 1e150
 _LARGEST_LOG = 700  # of a number that a float holds in full
+_LEAST_ODDS = 1e-15  # log odds that still tell two posteriors apart
 
 
 class Values:
@@ -194,6 +195,29 @@ class NegatedCosts(Values):
         return self.take(slice(None), columns.argsort())
 
 
+class ThresholdedScores(Values):
+    """A data description's two columns: a score, which may be infinite, and its threshold."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ThresholdedScores, (self.array,)
+
+    def take(self, rows: Index, columns: Index) -> Values:
+        part = super().take(rows, columns)
+        return ThresholdedScores(part.array) if np.arange(2)[columns].tolist() == [0, 1] else part
+
+    def normalised(self) -> Values:
+        """``s / (s + t)`` for a score and its threshold; for negated distances ``t / (s + t)``."""
+        score, threshold = self.array.astype(np.float64).T
+        with np.errstate(divide="ignore", invalid="ignore"):
+            odds = np.log(np.abs(score)) - np.log(np.abs(threshold))
+        odds = np.where(threshold < 0, -odds, odds)
+        beyond_zero = np.sign(score) != np.sign(threshold)
+        odds = np.where(beyond_zero, np.where(score > threshold, np.inf, -np.inf), odds)
+        odds[score == threshold] = 0
+        odds = np.where(score < threshold, np.minimum(odds, -_LEAST_ODDS), odds)
+        return LogValues(-np.logaddexp(0, np.column_stack([-odds, odds])))
+
+
 def as_values(outputs: Any) -> Values:
     """What a mapping computed, as a float matrix; a vector is one column."""
     if isinstance(outputs, Values):
@@ -210,6 +234,8 @@ def concatenated(parts: Sequence[Values], axis: int) -> Values:
         cost = costed[0].cost
         if all(np.array_equal(part.cost, cost) for part in costed):
             return NegatedCosts(concatenated([part.outputs for part in costed], 0), cost)
+    if axis == 0 and all(isinstance(part, ThresholdedScores) for part in parts):
+        return ThresholdedScores(np.concatenate([part.array for part in parts]))
     logs = [part.log for part in parts if isinstance(part, LogValues)]
     if len(logs) == len(parts):
         return LogValues(np.concatenate(logs, axis))

@@ -17,7 +17,14 @@ from prpy.core.namespace import public_names
 from prpy.core.routine import Routine, Step
 from prpy.core.stored import Record, within
 from prpy.core.trained import Applied, Trained
-from prpy.core.values import LazyConfidences, LogValues, NegatedCosts, ScaledLogValues, Values
+from prpy.core.values import (
+    LazyConfidences,
+    LogValues,
+    NegatedCosts,
+    ScaledLogValues,
+    ThresholdedScores,
+    Values,
+)
 from prpy.io.record import DamageError, UnknownNameError, look_up
 from prpy.io.store.sklearn.records import SKLEARN_ROUTINES, check_method
 
@@ -119,6 +126,7 @@ CORE_RECORDS = {
         lambda relative, common: ScaledLogValues(relative, lambda: common),
     ),
     "confidences": Record(None, "array winners", lambda x: (x.array, x.winners()), _confidences),
+    "thresholded_scores": Record(ThresholdedScores, "array"),
     "negated_costs": Record(NegatedCosts, "outputs cost"),
     "clustering": Record(
         Clustering,
