@@ -193,6 +193,7 @@ from prpy.oneclass.description import data_description
 from prpy.oneclass.gaussian import gauss_dd
 from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
 from prpy.oneclass.threshold import dd_threshold
+from prpy.oneclass.proximities import dd_proxm, sqeucldistm
 from prpy.plot.boundaries import plotc
 from prpy.plot.clusters import scatn, scattern
 from prpy.plot.confusion import plotconfmat

@@ -5,7 +5,8 @@ problem of one form. The modules, in the order in which a fit uses them:
 
 - ``kernels`` turns what the user gave as a kernel into a function that computes it.
 - ``gram`` gives the kernel matrix of the training set: precomputed, or through a kernel cache.
-- ``svc_dual`` and ``svr_dual`` state C-SVC, nu-SVC, epsilon-SVR and nu-SVR in that form.
+- ``svc_dual`` and ``svr_dual`` state C-SVC, nu-SVC, epsilon-SVR and nu-SVR in that form, and
+  ``svdd_dual`` the support vector data description.
 - ``dual_problem`` defines the form, its notation and its KKT conditions. Read it first.
 - ``solver`` tries SMO. If that does not converge it turns to the interior-point method, where
   that fits in memory. nu-SVC has SMO alone, and raises nu instead.
@@ -15,7 +16,8 @@ problem of one form. The modules, in the order in which a fit uses them:
 - ``kernel_expansion`` is the trained f, which gives the decision values of new objects.
 
 This package knows only two classes or one target. One-vs-rest, one-vs-one and confidences are in
-``prpy.classify.svm``, and the regression routines in ``prpy.regress.svr``.
+``prpy.classify.svm``, the regression routines in ``prpy.regress.svr``, and the data descriptions in
+``prpy.oneclass.svdd``.
 
 References
 ----------

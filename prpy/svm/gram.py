@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from prpy import _compiled
-from prpy.svm.kernels import StandardKernel
+from prpy.svm.kernels import PairwiseKernel
 
 CACHE_SIZE = 2**25  # kernel values: 256 MiB
 _CACHE_PAYS_FROM = 48  # features; with fewer, a value is computed as fast as it is stored
@@ -37,7 +37,7 @@ class CachedGram:
     Unlike LIBSVM's, the cache never evicts a row. Once it is full, other rows are computed anew.
     """
 
-    def __init__(self, kernel: StandardKernel) -> None:
+    def __init__(self, kernel: PairwiseKernel) -> None:
         self._kernel, (count, width) = kernel, kernel.objects.shape
         self._prefetch = width >= _PREFETCH_FROM and count**2 <= CACHE_SIZE
         expensive = self._prefetch or (width >= _CACHE_PAYS_FROM and kernel.kernel != "linear")

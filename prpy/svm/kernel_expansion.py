@@ -6,7 +6,7 @@ import numpy as np
 
 from prpy.core.stored import stored
 from prpy.linalg.row_blocks import by_rows
-from prpy.svm.kernels import Basis, StandardKernel
+from prpy.svm.kernels import Basis, PairwiseKernel
 
 _BLOCK = 2**21  # kernel values
 
@@ -31,7 +31,7 @@ class KernelExpansion:
     intercept: np.ndarray
 
     def decision_values(self, x: np.ndarray) -> np.ndarray:
-        if isinstance(self.basis, StandardKernel):
+        if isinstance(self.basis, PairwiseKernel):
             return self.basis.weighted_sums(x - self.centre, self.weights) + self.intercept
         return by_rows(self._weighted_sums, x, _BLOCK // len(self.weights)) + self.intercept
 

@@ -6,9 +6,9 @@ kernel values with some training objects.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, NoReturn, TypeVar
+from typing import Annotated, Any, NoReturn, Self, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from prpy.core.runtime.blas import with_blas_threads_for
 from prpy.core.runtime.progress import with_progress
 from prpy.core.runtime.threads import batch_slices, run_all
 from prpy.core.stored import stored, within
+from prpy.linalg.row_blocks import by_rows
 from prpy.transform.distances_kernels import proximity_name, proxm
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ Basis = Callable[[np.ndarray], np.ndarray]
 
 LINEAR = proxm("p", 1)
 MAX_MATRIX_OBJECTS = 2**14  # a kernel matrix of 2 GiB
+DIAGONAL_BLOCK = 64  # objects, whose kernel matrix is computed for its diagonal alone
 _BLAS_PAYS_FROM = 48  # features, from which distances are best found from inner products
 _BLAS_DOMINATES_FROM = 200  # features
 _MAX_EXPONENT = 1e4  # gamma * |x|**2, with which |x|**2 - 2 x.y + |y|**2 leaves 12 digits
@@ -87,13 +89,47 @@ def is_linear(kernel: Any) -> bool:
     return standard_parameters(kernel).get("kernel") == "linear"
 
 
-@stored("named_kernel", "objects kernel gamma degree coef0", shapes="objects[C,K]")
 @dataclass(frozen=True)
-class StandardKernel:
-    """The basis of a 'linear', 'poly', 'rbf' or 'sigmoid' kernel, with LIBSVM's parameters."""
+class PairwiseKernel:
+    """The basis of a kernel that compares each pair on its own, so that any block can be had."""
 
     objects: np.ndarray
     kernel: str
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def on(self, objects: np.ndarray) -> Self:
+        """The basis of the same kernel with other objects."""
+        return replace(self, objects=objects)
+
+    def subset(self, rows: np.ndarray) -> Self:
+        return self.on(self.objects[rows])
+
+    def diagonal(self, x: np.ndarray) -> np.ndarray:
+        """The kernel value of each object with itself."""
+        if self.kernel == "rbf":
+            return np.ones(len(x))
+        return by_rows(lambda block: self.on(block)(block).diagonal(), x, DIAGONAL_BLOCK)
+
+    def map_blocks(self, function: Callable[[slice], T], x: np.ndarray) -> list[T]:
+        """Call a function on blocks of rows: small for the processor's cache, or large for BLAS."""
+        blocks = batch_slices(len(x), max(_BLOCK // len(self.objects), min(x.shape[1], 512)))
+        if x.shape[1] < _BLAS_DOMINATES_FROM:
+            return run_all(function, blocks)
+        # Nearly all the work is BLAS's, whose threads would compete with ours.
+        return list(with_progress(map(function, blocks), len(blocks)))
+
+    def weighted_sums(self, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """``self(x) @ weights``, in bounded memory."""
+        return np.concatenate(self.map_blocks(lambda rows: self(x[rows]) @ weights, x))
+
+
+@stored("named_kernel", "objects kernel gamma degree coef0", shapes="objects[C,K]")
+@dataclass(frozen=True)
+class StandardKernel(PairwiseKernel):
+    """The basis of a 'linear', 'poly', 'rbf' or 'sigmoid' kernel, with LIBSVM's parameters."""
+
     gamma: float = 1.0
     degree: int = 1
     coef0: float = 0.0
@@ -131,19 +167,7 @@ class StandardKernel:
         values += np.vecdot(x, x)[:, None]
         return values
 
-    def map_blocks(self, function: Callable[[slice], T], x: np.ndarray) -> list[T]:
-        """Call a function on blocks of rows: small for the processor's cache, or large for BLAS."""
-        blocks = batch_slices(len(x), max(_BLOCK // len(self.objects), min(x.shape[1], 512)))
-        if x.shape[1] < _BLAS_DOMINATES_FROM:
-            return run_all(function, blocks)
-        # Nearly all the work is BLAS's, whose threads would compete with ours.
-        return list(with_progress(map(function, blocks), len(blocks)))
-
-    def subset(self, rows: np.ndarray) -> "StandardKernel":
-        return StandardKernel(self.objects[rows], self.kernel, self.gamma, self.degree, self.coef0)
-
     def weighted_sums(self, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """``self(x) @ weights``, in bounded memory."""
         if self.kernel == "linear":
             return x @ (self.objects.T @ weights)
         one_rbf_sum = self.kernel == "rbf" and weights.size == len(weights)
@@ -157,7 +181,7 @@ class StandardKernel:
 
             sparse = csr_array(weights.T)  # as for one-vs-one with many classes
             return np.vstack(self.map_blocks(lambda rows: (sparse @ self(x[rows]).T).T, x))
-        return np.concatenate(self.map_blocks(lambda rows: self(x[rows]) @ weights, x))
+        return super().weighted_sums(x, weights)
 
 
 @stored(
@@ -192,6 +216,8 @@ def basis_of(kernel: Any, x: np.ndarray, rows: np.ndarray | slice = slice(None))
     """The function from objects to their kernel values with the training objects ``x[rows]``."""
     if parameters := standard_parameters(kernel):
         return StandardKernel(x[rows], **parameters)
+    if isinstance(kernel, PairwiseKernel):
+        return kernel.on(x[rows])
     if _is_proxm(kernel):
         return KernelColumns(trained_on(x[rows], kernel), slice(None))
     if isinstance(kernel, Mapping):  # on fewer objects it might learn another kernel

@@ -58,7 +58,7 @@ class Solver:
         self, x: np.ndarray, kernel: Any, *, centred: bool = True, for_folds: bool = False
     ) -> None:
         name, precomputed = kernels.standard_parameters(kernel).get("kernel"), not callable(kernel)
-        if not (name or precomputed):
+        if not (name or precomputed or isinstance(kernel, kernels.PairwiseKernel)):
             others = "a kernel that is radial or a polynomial of whole degree, without weights"
             kernels.check_matrix_size(len(x), kernels.MAX_MATRIX_OBJECTS, others)
         self._kernel, self._is_linear, self.rows = kernel, name == "linear", np.arange(len(x))
@@ -69,7 +69,7 @@ class Solver:
             self._centre = x[0] + (x - x[0]).mean(axis=0, dtype=np.float64)
         self._x = x - self._centre
         basis = kernels.basis_of(kernel, self._x)
-        if isinstance(basis, kernels.StandardKernel) and len(x) > self._max_precomputed:
+        if isinstance(basis, kernels.PairwiseKernel) and len(x) > self._max_precomputed:
             self._gram: Gram = CachedGram(basis)
             longest = np.vecdot(self._x, self._x).argmax(keepdims=True)
             # Only a check for overflow: the longest object has the largest kernel value.
