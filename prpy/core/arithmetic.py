@@ -33,7 +33,7 @@ def are_mappings(value: object) -> bool:
     return all(is_mapping(item) or are_mappings(item) for item in value)
 
 
-def _number(value: Any) -> Any:
+def as_operand(value: Any) -> Any:
     """An operand as NumPy needs it. Truth values count as 0 and 1, as in MATLAB."""
     if is_mapping(value):
         raise UsageError(
@@ -49,7 +49,7 @@ def _number(value: Any) -> Any:
 
 def _operator(function: np.ufunc, *, reflected: bool = False) -> Callable[[Any, Any], Any]:
     def operate(self: "Arithmetic", other: Any) -> Any:
-        operands = [_number(self), _number(self._aligned(other))]
+        operands = [as_operand(self), as_operand(self._aligned(other))]
         try:
             result = function(*(operands[::-1] if reflected else operands))
         except ValueError:
@@ -146,7 +146,7 @@ class Arithmetic:
         if isinstance(factor, set):
             raise UsageError("MATLAB's {ldc, qdc} is a list in Python: write a * [ldc, qdc].")
         computed = hasattr(factor, "labelling")  # a dataset or a clustering, whatever its size
-        if computed or np.size(_number(factor)) != 1:
+        if computed or np.size(as_operand(factor)) != 1:
             hint = " A routine that is given data computes at once: write distm(a, b)."
             raise UsageError(
                 f"* multiplies a dataset by a number or a mapping, not by {described(factor)}. "
@@ -156,26 +156,26 @@ class Arithmetic:
         return self._times(factor)
 
     def __matmul__(self, other: Any) -> Self:
-        matrix = _number(self._by_feature(other))
+        matrix = as_operand(self._by_feature(other))
         if np.ndim(matrix) not in (1, 2) or len(matrix) != self.shape[1]:
             raise PrpyError(
                 f"a @ M needs a row in M for each of the {self.shape[1]} features, "
                 f"but M is {described(other)}."
             )
-        product = _number(self) @ matrix.reshape(len(matrix), -1)
+        product = as_operand(self) @ matrix.reshape(len(matrix), -1)
         return self.with_results(product, new_features=True)
 
     def __rmatmul__(self, other: Any) -> np.ndarray:
-        return _number(other) @ _number(self)
+        return as_operand(other) @ as_operand(self)
 
     def __pos__(self) -> np.ndarray:
         return np.array(self)
 
     def __neg__(self) -> Any:
-        return self._elementwise(-_number(self))
+        return self._elementwise(-as_operand(self))
 
     def __abs__(self) -> Any:
-        return self._elementwise(np.abs(_number(self)))
+        return self._elementwise(np.abs(as_operand(self)))
 
     def __invert__(self) -> Any:
         return self._elementwise(np.logical_not(np.asarray(self)))
@@ -184,11 +184,11 @@ class Arithmetic:
 
     def round(self, decimals: int = 0, out: None = None) -> Any:
         """Rounded values with the same labels, as ``np.round(a)``."""
-        return self._elementwise(_number(self).round(decimals, out))
+        return self._elementwise(as_operand(self).round(decimals, out))
 
     def clip(self, min: Any = None, max: Any = None, out: None = None) -> Any:
         """Clipped values with the same labels, as ``np.clip(a, min, max)``."""
-        return self._elementwise(_number(self).clip(min, max, out))
+        return self._elementwise(as_operand(self).clip(min, max, out))
 
     def __int__(self) -> int:
         return int(float(self))

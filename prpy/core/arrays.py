@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.errors import PrpyError, RangeError, UsageError, counted, described
+from prpy.core.errors import PrpyError, RangeError, UsageError, counted, described, listed
 
 
 def frozen(array: np.ndarray) -> np.ndarray:
@@ -225,6 +225,22 @@ def as_indices(key: Any, count: int, noun: str) -> np.ndarray | slice:
             "Indices start at 0: subtract 1 from MATLAB's."
         )
     return indices.astype(np.int64) % max(count, 1)
+
+
+def as_columns(key: Any, count: int, names: np.ndarray, noun: str) -> np.ndarray | slice:
+    """As ``as_indices``, but a string selects all the columns that have that name."""
+    wanted = [key] if isinstance(key, str) else key
+    is_list = isinstance(wanted, list | tuple) or getattr(wanted, "ndim", 0) == 1
+    if not (is_list and len(wanted) and all(isinstance(name, str) for name in wanted)):
+        return as_indices(key, count, noun)
+    known = np.strings.rstrip(names if names.dtype.kind == "U" else np.empty(0, str), " ")
+    found = {name: np.flatnonzero(known == name.rstrip(" ")) for name in wanted}
+    if absent := [name for name, columns in found.items() if not len(columns)]:
+        raise PrpyError(
+            f"no {noun} is called {str(absent[0])!r}. The names are {listed(known.tolist())}; "
+            "a number is an index."
+        )
+    return np.concatenate([found[name] for name in wanted])
 
 
 def as_size(size: Any, total: int, noun: str) -> tuple[int, ...]:

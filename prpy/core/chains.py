@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 
 from prpy.core.arithmetic import are_mappings
-from prpy.core.arrays import (
-    as_indices,
-)
+from prpy.core.arrays import as_columns
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
-from prpy.core.errors import PrpyError, described, on_behalf_of
+from prpy.core.errors import PrpyError, counted, described, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping, after_training, kind_of_whole
 from prpy.core.names import NO_NAMES
+from prpy.core.stored import stored
 
 
 class Sequential(Mapping):
@@ -107,7 +106,7 @@ class ChosenColumns(Mapping):
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
         if not size:
             return 0, NO_NAMES
-        columns = np.arange(size)[as_indices(self.key, size, "output")]
+        columns = np.arange(size)[as_columns(self.key, size, labels, "output")]
         return len(columns), labels[columns] if len(labels) else NO_NAMES
 
     def _map(self, data: Any) -> Any:
@@ -119,3 +118,27 @@ class ChosenColumns(Mapping):
 
     def _expression(self) -> str:
         return f"columns({described(self.key)})"
+
+
+@stored("named_columns", "names")
+class NamedColumns(ChosenColumns):
+    """All outputs, under the names that ``setlabels`` gave them."""
+
+    def __init__(self, names: np.ndarray) -> None:
+        self.key, self.names = slice(None), names
+
+    def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
+        if size not in (0, len(self.names)):
+            raise PrpyError(
+                f"got {counted(len(self.names), 'name')} for {counted(size, 'output')}. "
+                "Give one to each."
+            )
+        return size, self.names if size else NO_NAMES
+
+    def _map(self, data: Any) -> Any:
+        with on_behalf_of("setlabels"):
+            a = any_dataset(data)
+            return a.replace(featlab=self._outputs_after(a.shape[1], a.featlab)[1])
+
+    def _expression(self) -> str:
+        return f"names({described(self.names.tolist())})"

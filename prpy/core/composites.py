@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from prpy.core.arrays import is_skipped
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
 from prpy.core.inputs import any_dataset
@@ -99,6 +100,7 @@ def stacked(mappings: Sequence[Mapping] | Mapping, *more: Mapping) -> Mapping:
     Parameters
     ----------
     mappings : list of Mapping
+        Or one by one: ``stacked(w1, w2)``.
 
     See Also
     --------
@@ -111,7 +113,7 @@ def stacked(mappings: Sequence[Mapping] | Mapping, *more: Mapping) -> Mapping:
     (2, 20)
     """
     with on_behalf_of("stacked"):
-        parts = _mappings([mappings, *more] if more else mappings)
+        parts = _mappings([mappings, *more] if more or isinstance(mappings, Mapping) else mappings)
         if len(sizes := {part.size_in for part in parts} - {0}) > 1:
             raise PrpyError(
                 f"the mappings take different numbers of features: {sorted(sizes)}. "
@@ -120,15 +122,26 @@ def stacked(mappings: Sequence[Mapping] | Mapping, *more: Mapping) -> Mapping:
     return SideBySide(parts, split=False)
 
 
-def parallel(mappings: Sequence[Mapping], sizes: Sequence[int] | None = None) -> Mapping:
+def _parallel_parts(given: list[Any]) -> tuple[list[Mapping], Any]:
+    """The mappings and the sizes among the arguments. A parallel first mapping is continued."""
+    given = [one for one in given if not is_skipped(one)] or [[]]
+    sizes = given.pop() if len(given) > 1 and not isinstance(given[-1], Mapping) else None
+    first, *others = given
+    if isinstance(first, SideBySide) and first.split and not (first.sizes and others):
+        return _mappings([*first.parts, *others]), (first.sizes or None) if sizes is None else sizes
+    return _mappings(given if others or isinstance(first, Mapping) else first), sizes
+
+
+def parallel(mappings: Sequence[Mapping] | Mapping, *more: Any, sizes: Any = None) -> Mapping:
     """Mappings that each get their own features, with their outputs joined: ``[w1; w2]``.
 
     Parameters
     ----------
     mappings : list of Mapping
+        Or one by one: ``parallel(w1, w2)``. After a parallel mapping, the others join its parts.
     sizes : list of int, optional
-        How many features each gets. By default what trained mappings take, or else the
-        widths of the sets that ``horzcat`` joined.
+        By name, or last. How many features each gets. By default what trained mappings take, or
+        else the widths of the sets that ``horzcat`` joined.
 
     See Also
     --------
@@ -141,9 +154,9 @@ def parallel(mappings: Sequence[Mapping], sizes: Sequence[int] | None = None) ->
     (2, 20)
     """
     with on_behalf_of("parallel"):
-        parts = _mappings(mappings)
+        parts, sizes = _parallel_parts([mappings, *more, sizes])
         known = [part.size_in for part in parts]
-        if sizes is None or (isinstance(sizes, list) and not sizes):
+        if sizes is None:
             return SideBySide(parts, split=True, sizes=known if all(known) else ())
         given = whole_numbers(1)(sizes, "sizes").tolist()
         if len(given) != len(parts) or any(

@@ -9,6 +9,7 @@ import numpy as np
 from prpy.core.alignment import INDEX, by_feature, by_object, has_names, new_names
 from prpy.core.arithmetic import Arithmetic
 from prpy.core.arrays import (
+    as_columns,
     as_indices,
     as_matrix,
     as_size,
@@ -206,9 +207,9 @@ class Dataset(Arithmetic):
         return as_indices(key, self.shape[0], "object")
 
     def column_indices(self, key: Any) -> np.ndarray | slice:
-        """A slice or checked indices from a selection of features."""
+        """A slice or checked indices from a selection of features, which may be names."""
         key = by_feature(key, self, "the mask") if is_mask(key) else key
-        return as_indices(key, self.shape[1], "feature")
+        return as_columns(key, self.shape[1], self.featlab, "feature")
 
     def with_ident(self, ident: Any, field: str) -> Self:
         """With one identifier, or a row of them, to each object."""

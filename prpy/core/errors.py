@@ -21,6 +21,10 @@ class UsageError(PrpyError, TypeError):
     """The wrong kind of thing in this place, such as a line that only MATLAB reads rightly."""
 
 
+class UndefinedError(UsageError, AttributeError):
+    """A property that this mapping does not have, such as the transpose of ``ldc``."""
+
+
 class RangeError(PrpyError, IndexError):
     """An index that points outside the data."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 import numpy as np
 
 from prpy.core.arithmetic import are_mappings
-from prpy.core.arrays import as_indices, is_frame, is_vector, one_object, refuse_estimators
+from prpy.core.arrays import is_frame, is_vector, one_object, refuse_estimators
 from prpy.core.clustering import Clustering
 from prpy.core.dask_detection import is_dask
 from prpy.core.dataset import Dataset
@@ -16,6 +16,7 @@ from prpy.core.errors import UsageError, described, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.names import NO_NAMES
 from prpy.core.traits import Kind
+from prpy.core.ufuncs import UfuncOverride
 
 _ARRAY_TIMES_LIST = (
     "NumPy and pandas cannot multiply by a list of mappings. "
@@ -25,9 +26,8 @@ _ARRAY_TIMES_LIST = (
 
 def _calculating(symbol: str, *, reflected: bool = False) -> Callable[[Any, Any], "Mapping"]:
     def calculate(self: "Mapping", other: Any) -> "Mapping":
-        from prpy.core.calculations import Calculation  # which is a Mapping itself
-
-        return Calculation(other, symbol, self) if reflected else Calculation(self, symbol, other)
+        left, right = (other, self) if reflected else (self, other)
+        return self._calculation(left, symbol, right)
 
     return calculate
 
@@ -56,8 +56,8 @@ class Mapping:
     (True, 'trained', (2, 10))
     """
 
-    __array_ufunc__ = None  # with the next line, makes arrays and frames leave * to us
-    __pandas_priority__ = 5000
+    __array_ufunc__: Any = UfuncOverride()
+    __pandas_priority__ = 5000  # makes frames leave * to us
 
     kind: Kind = "fixed"
     name: str = ""
@@ -91,6 +91,13 @@ class Mapping:
     def shape(self) -> tuple[int, int]:
         """``(size_in, size_out)``."""
         return self.size_in, self.size_out
+
+    @property
+    def T(self) -> "Mapping":
+        """The transpose of a trained affine mapping: ``a * w * w.T`` has the features of ``a``."""
+        from prpy.transform.affine import transposed  # an upward import: it knows the models
+
+        return transposed(self)
 
     def named(self, name: str) -> Self:
         """A copy with another name."""
@@ -141,25 +148,42 @@ class Mapping:
         refuse_estimators(right)
         raise UsageError(
             f"a mapping can be followed by mappings only, but got {described(right)}. "
-            "The data goes on the left, a * w, and so does a factor for the outputs: 2 * w."
+            "The data goes on the left, a * w, and so does a factor for the outputs: 2 * w. "
+            "A matrix becomes a mapping by affine(M)."
         )
+
+    @staticmethod
+    def _calculation(left: Any, symbol: str, right: Any) -> "Mapping":
+        from prpy.core.calculations import Calculation  # which is a Mapping itself
+
+        return Calculation(left, symbol, right)
 
     __add__, __radd__ = _calculating("+"), _calculating("+", reflected=True)
     __sub__, __rsub__ = _calculating("-"), _calculating("-", reflected=True)
     __truediv__, __rtruediv__ = _calculating("/"), _calculating("/", reflected=True)
+    __pow__, __rpow__ = _calculating("**"), _calculating("**", reflected=True)
+    __and__ = __rand__ = _calculating("&")
+    __or__ = __ror__ = _calculating("|")
+    __xor__ = __rxor__ = _calculating("^")
     _scaled = _calculating("*", reflected=True)
 
     def __neg__(self) -> "Mapping":
         return self._scaled(-1)
 
+    def __invert__(self) -> "Mapping":
+        return self ^ 1
+
     def __getitem__(self, key: Any) -> "Mapping":
         from prpy.core.chains import ChosenColumns, Sequential
 
-        whole_rows = isinstance(key, tuple) and len(key) == 2 and isinstance(key[0], slice)
-        if not whole_rows or key[0] != slice(None):
-            raise UsageError("a mapping's outputs are selected by w[:, columns].")
-        if self.size_out:
-            as_indices(key[1], self.size_out, "output")
+        if not isinstance(key, tuple) or len(key) != 2:
+            raise UsageError(
+                "a mapping's outputs are selected by w[:, columns]. MATLAB's w{n} is getdata(w, n)."
+            )
+        if not isinstance(key[0], slice) or key[0] != slice(None):
+            from prpy.transform.affine import on_inputs  # an upward import: it knows the models
+
+            return on_inputs(self, key[0])[:, key[1]]
         return Sequential([self, ChosenColumns(copy.copy(key[1]))]).named(self.name)
 
     def __iter__(self) -> NoReturn:
@@ -176,7 +200,8 @@ class Mapping:
         def __float__(self, *_: Any) -> NoReturn:
             raise UsageError(
                 f"{self!r} is a mapping, not a number. In b * u * testc an untrained u is "
-                "trained on b. Train it first and then apply it: w = a * u; b * w * testc."
+                "trained on b. Train it first and then apply it: w = a * u; b * w * testc. "
+                "A mapping that compares outputs is np.less(w, 0.5), and so on."
             )
 
         __lt__ = __le__ = __gt__ = __ge__ = __round__ = __float__

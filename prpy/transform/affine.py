@@ -2,20 +2,22 @@
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from prpy.core.alignment import by_name, has_names
-from prpy.core.arrays import as_matrix, as_size, frozen, is_frame, refuse_unaligned
+from prpy.core.arrays import as_columns, as_matrix, as_size, frozen, is_frame, refuse_unaligned
+from prpy.core.chains import ChosenColumns, Sequential
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
-from prpy.core.errors import PrpyError, UsageError, counted
+from prpy.core.errors import PrpyError, UndefinedError, UsageError, counted
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, as_names
 from prpy.core.parameters import refuse, whole_numbers
 from prpy.core.stored import stored
-from prpy.core.trained import Trained
+from prpy.core.trained import Applied, Trained
 from prpy.linalg.row_blocks import by_rows
 from prpy.transform.pca import Projection
 from prpy.transform.scaling import Scaling
@@ -53,21 +55,89 @@ def coefficients(value: Any, name: str) -> np.ndarray:
     return frozen((matrix if np.ndim(value) == 2 else matrix.T).astype(np.float64))
 
 
-def matrix_form(w: Any) -> Affine:
-    """A trained affine mapping as a matrix and an offset."""
-    model = w.model if isinstance(w, Trained) else None
-    if isinstance(model, Scaling) and not model.clip:
-        model = Affine(1 / model.scale, -model.centre / model.scale)
-    if not isinstance(model, Affine | Projection):
-        raise UsageError(f"{w!r} is not a trained affine mapping. Chain the two instead: w1 * w2.")
-    return Affine(model.rot if model.rot.ndim == 2 else np.diag(model.rot), model.offset)
+def _full(rot: np.ndarray) -> np.ndarray:
+    return rot if rot.ndim == 2 else np.diag(rot)
+
+
+def affine_steps(w: Any) -> list[Affine]:
+    """The steps of a trained affine mapping, or of a chain of them; none if it is neither."""
+    steps: list[Affine] = []
+    labels = NO_NAMES
+    for step in w.steps if isinstance(w, Sequential) else [w]:
+        model = step.model if isinstance(step, Trained) and step.cost is None else None
+        if isinstance(model, Scaling) and not model.clip:
+            model = Affine(np.ones(step.size_in) / model.scale, -model.centre / model.scale)
+        if isinstance(model, Affine | Projection):
+            steps.append(Affine(model.rot, model.offset + np.zeros(step.size_out)))
+        elif isinstance(model, Applied) and (inner := affine_steps(model.mapping)):
+            steps += inner
+        elif isinstance(step, ChosenColumns) and steps:
+            rot, offset = steps[-1].rot, steps[-1].offset
+            kept = as_columns(step.key, len(offset), labels, "output")
+            if not isinstance(kept, slice) or kept != slice(None):
+                steps[-1] = Affine(_full(rot)[:, kept], offset[kept])
+        else:
+            return []
+        labels = step._outputs_after(len(labels), labels)[1]
+    return steps
+
+
+def _product(first: Affine, second: Affine) -> Affine:
+    if second.rot.ndim == 1:
+        rot = first.rot * second.rot
+    else:
+        rot = first.rot @ second.rot if first.rot.ndim == 2 else first.rot[:, None] * second.rot
+    return Affine(rot, second.apply(first.offset[None])[0])
+
+
+def fused(steps: list[Affine]) -> Affine:
+    """One step that does the work of these."""
+    return reduce(_product, steps)
+
+
+def matrix_form(w: Any, remedy: str = "Chain the two instead: w1 * w2.") -> Affine:
+    """A trained affine mapping, or a chain of them, as a matrix and an offset."""
+    if not (steps := affine_steps(w)):
+        raise UsageError(f"{w!r} is not a trained affine mapping. {remedy}")
+    model = fused(steps)
+    return Affine(_full(model.rot), model.offset)
+
+
+def _as_mapping(model: Affine, name: str, labels_in: np.ndarray, labels: np.ndarray) -> Trained:
+    return Trained(model, "affine", name, len(model.rot), len(model.offset), labels_in, labels)
 
 
 def _composed(first: Any, second: Any) -> Trained:
-    one, other = matrix_form(first), matrix_form(second)
-    chain: Mapping = first * second
-    model = Affine(frozen(one.rot @ other.rot), frozen(other.apply(one.offset[None])[0]))
-    return Trained(model, "affine", chain.name, *chain.shape, first.labels_in, chain.labels)
+    model, chain = matrix_form(first), first * second
+    model = _product(model, matrix_form(second))
+    return _as_mapping(model, chain.name, first.labels_in, chain.labels)
+
+
+def _transposed_step(step: Affine) -> Affine:
+    squares = (step.rot**2).sum(axis=0) if step.rot.ndim == 2 else step.rot**2
+    back = Affine(np.ascontiguousarray((step.rot / np.where(squares, squares, 1)).T), np.zeros(1))
+    return Affine(back.rot, -back.apply(step.offset[None])[0])
+
+
+def transposed(w: Mapping) -> Mapping:
+    """``w.T``: the steps in reverse, each ``(y - offset) @ (rot / sum(rot**2, axis=0)).T``."""
+    if not (steps := affine_steps(w)):
+        raise UndefinedError(
+            f"{w!r} has no transpose. Only trained affine mappings do, such as pcam(a, 2), "
+            "scalem(a) and chains of them. A linear classifier's weights are getdata(w, 'rot')."
+        )
+    model = fused([_transposed_step(step) for step in reversed(steps)])
+    back = _as_mapping(model, w.name, NO_NAMES, w.labels_in)
+    back.featsize = getattr(w.steps[0] if isinstance(w, Sequential) else w, "featsize_in", ())
+    return back
+
+
+def on_inputs(w: Mapping, key: Any) -> Mapping:
+    """``w[key, :]``: an affine mapping with the weights of these inputs only."""
+    model = matrix_form(w, "Of others only the outputs can be selected: w[:, columns].")
+    kept = as_columns(key, w.size_in, w.labels_in, "input")
+    names = w.labels_in[kept] if len(w.labels_in) else NO_NAMES
+    return _as_mapping(Affine(model.rot[kept], model.offset), w.name, names, w.labels)
 
 
 def _names(given: Any, count: int, noun: str) -> np.ndarray:

@@ -7,13 +7,19 @@ from prpy.testing import assert_same
 
 A, T = gendatb(rng=1), gendatb(rng=2)
 FORMULAS = ["2 * p", "p + q", "p - q", "(p + 3 * q) / 4", "1 - p", "-p", "p / (q + 1)", "0 * p"]
+FORMULAS += ["p**2", "2**p", "p**q", "p ** [1, 2]", "np.power(p, -0.5)", "p + np.array([1, -2])"]
+FORMULAS += ["np.multiply(p, q)", "np.multiply(p, [1, 3])", "np.multiply([-1, 3], p)"]
+FORMULAS += ["np.array([1, 2]) - p", "np.greater(p, q) & np.less(p, 0.7)", "~np.equal(p, q) | q"]
 
 
 @pytest.mark.parametrize("formula", FORMULAS)
 @pytest.mark.parametrize(("u", "v"), [(ldc, qdc), (fisherc, knnc(3))])
 def test_arithmetic_on_mappings_is_that_on_their_outputs(formula, u, v, tmp_path):
-    expected = eval(formula, {"p": T * u(A), "q": T * v(A)})
-    for w in (eval(formula, {"p": u(A), "q": v(A)}), A * eval(formula, {"p": u, "q": v})):
+    expected = eval(formula, {"np": np, "p": T * u(A), "q": T * v(A)})
+    for w in (
+        eval(formula, {"np": np, "p": u(A), "q": v(A)}),
+        A * eval(formula, {"np": np, "p": u, "q": v}),
+    ):
         save(tmp_path / "w.prpy", w)
         assert_same(T * w, expected)
         assert_same(T * load(tmp_path / "w.prpy"), expected)
@@ -51,7 +57,13 @@ def test_classes_are_matched_by_name():
     ("line", "message"),
     [
         ("ldc(A) * 2", r"2 \* w"),
-        ("ldc(A) + np.ones(2)", "a number or another mapping"),
+        ("ldc(A) + np.ones((2, 2))", "one for each output, or another mapping"),
+        ("np.multiply(ldc(A), [1, 2, 3])", "3 numbers for 2 outputs"),
+        ("A * np.multiply(ldc, [1, 2, 3])", "3 numbers for 2 outputs"),
+        ("np.multiply(np.array([1, 2]), ldc(A))", r"np.multiply\(w, v\)"),
+        ("np.sqrt(ldc(A))", r"np.sqrt\(a \* w\)"),
+        ("ldc(A) < 0.5", r"np.less\(w, 0.5\)"),
+        ("np.float64(0.5) > ldc(A)", "not a number"),
         ("T * ldc(A) + qdc(A)", r"a \* \(w1 \+ w2\)"),
         ("ldc(A) + pcam(A, 1)", "different numbers of outputs"),
     ],
