@@ -189,11 +189,17 @@ from prpy.io.datafiles import prdatafile
 from prpy.io.matlab.matfile import loadmat, prload, savemat
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table
+from prpy.oneclass.curves import dd_auc, dd_avprec, dd_eer, dd_prc, dd_roc
 from prpy.oneclass.description import data_description
+from prpy.oneclass.errors import dd_confmat, dd_error, dd_f1, dd_fp
 from prpy.oneclass.gaussian import gauss_dd
+from prpy.oneclass.multiclass import multic
+from prpy.oneclass.operating_point import dd_setfn, isocc
+from prpy.oneclass.outputs import dd_normc
+from prpy.oneclass.proximities import dd_proxm, sqeucldistm
 from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
 from prpy.oneclass.threshold import dd_threshold
-from prpy.oneclass.proximities import dd_proxm, sqeucldistm
+from prpy.oneclass.validation import consistent_occ, dd_crossval
 from prpy.plot.boundaries import plotc
 from prpy.plot.clusters import scatn, scattern
 from prpy.plot.confusion import plotconfmat

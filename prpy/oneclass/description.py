@@ -108,6 +108,13 @@ class Description:
         with np.errstate(over="ignore", under="ignore"):
             return float(np.exp(self.level)) if self._is_in_logs else self.level
 
+    @classmethod
+    def with_threshold(cls, record: Any, threshold: float) -> "Description":
+        """The description of which this is the ``threshold``."""
+        if not cls(record, threshold)._is_in_logs:
+            return cls(record, threshold)
+        return cls(record, math.log(threshold) if threshold > 0 else -math.inf)
+
     def scores(self, x: np.ndarray) -> np.ndarray:
         """What the record's method gives."""
         return _checked_scores(getattr(self.record, str(_score_method(self.record)))(x), len(x))
@@ -117,6 +124,14 @@ class Description:
         if _score_method(self.record) == "distance":
             return replace(self, level=upper_threshold(scores, fracrej))
         return replace(self, level=lower_threshold(scores, fracrej, logarithms=self._is_in_logs))
+
+    def rejecting_outputs(self, outputs: Values, fn: float) -> "Description":
+        """The same for its own outputs. If half an object is at stake, it is rejected."""
+        scores = (outputs.log if isinstance(outputs, LogValues) else outputs.array)[:, 0]
+        level = lower_threshold(scores, fn, logarithms=self._is_in_logs)
+        return replace(
+            self, level=0.0 - level if _score_method(self.record) == "distance" else level
+        )
 
     def apply(self, x: np.ndarray) -> Values:
         outputs = np.column_stack([self.scores(x), np.full(len(x), self.level)])

@@ -16,6 +16,7 @@ from prpy.core.mapping import Mapping
 from prpy.core.names import are_words, match_names
 from prpy.core.random import randreset
 from prpy.core.values import LogValues
+from prpy.oneclass.sets import isocset
 from prpy.testing.case import Case, NotApplicable
 from prpy.testing.comparing import assert_same
 
@@ -124,6 +125,8 @@ def _classes(case: Case) -> Dataset:
     a = _dataset(case)
     if a.labtype != "crisp" or not a.nlab.any():
         raise NotApplicable("the data has no classes")
+    if isocset(a):
+        raise NotApplicable("the classes of a one-class set are told by their names")
     for value in case.parameters:
         names = getattr(value, "lablist", getattr(value, "labels", value))
         if isinstance(names, np.ndarray | list | str) and _are_among(names, a.lablist, some=True):

@@ -8,5 +8,16 @@ def one_class(a):
     return oc_set(a, int(a.labelling.sizes.argmax()) + 1)
 
 
-PARAMETERS = {gauss_dd: (0.2, 0.3)}
-DATA = {gauss_dd: one_class}
+def described(a):
+    return one_class(a) * gauss_dd(one_class(a))
+
+
+MEASURES = [dd_auc, dd_avprec, dd_confmat, dd_eer, dd_error, dd_f1, dd_normc, dd_prc, dd_roc]
+PARAMETERS = {
+    gauss_dd: (0.2, 0.3),
+    consistent_occ: ("gauss_dd", 0.4, [1, 0.5, 0.1], 3),
+    dd_auc: ([0.1, 0.5],),
+    dd_avprec: ([0.2, 0.9],),
+    multic: (gauss_dd(0.2, 0.1),),
+}
+DATA = {gauss_dd: one_class, consistent_occ: one_class} | dict.fromkeys(MEASURES, described)

@@ -94,6 +94,14 @@ def labelled_outputs(a: Dataset, w: Any, *, all_new: bool = False) -> Dataset:
     return d
 
 
+def has_threshold(d: Dataset) -> bool:
+    """Whether these are a data description's outputs: a score, and one threshold for all."""
+    if d.featlab.tolist() != ["target", "outlier"]:
+        return False
+    second = (d.values.log if isinstance(d.values, LogValues) else d.data)[:, 1]
+    return bool(np.all(second == second[:1]))
+
+
 @dataclass(frozen=True)
 class Predictions:
     """A classifier's outputs, read in terms of the classes of the test set."""
@@ -133,6 +141,9 @@ class Predictions:
         if np.count_nonzero(np.unique(self.output_classes)) == 1:  # negated for the other classes
             only = ranking_scores(self._per_class(normalised=False))
             return self._in_test_classes(only, -only)
+        if not normalised and has_threshold(self.d):  # which would rank no object above another
+            score = ranking_scores(self.d.values.take(slice(None), slice(1)))
+            return self._in_test_classes(np.hstack([-score, score]), -np.inf)
         return self._in_test_classes(ranking_scores(self._per_class(normalised)), -np.inf)
 
     def _per_class(self, normalised: bool) -> Values:

@@ -5,7 +5,15 @@ its model, its parts, or the arguments of a call. ``leaves`` makes mappings of t
 ``compositions`` joins the parts, and ``routines`` makes the calls.
 """
 
-from prpy.io.matlab.mappings import adapters, classifiers, one_vs_rest, regression, svm, transforms  # noqa: F401
+from prpy.io.matlab.mappings import (  # noqa: F401
+    adapters,
+    classifiers,
+    one_vs_rest,
+    oneclass,
+    regression,
+    svm,
+    transforms,
+)
 from prpy.io.matlab.mappings.compositions import is_mapping, mapping_from
 
 __all__ = ["is_mapping", "mapping_from"]

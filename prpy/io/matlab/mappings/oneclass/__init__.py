@@ -1,0 +1,3 @@
+"""The trained mappings of dd_tools, a family to a module."""
+
+from prpy.io.matlab.mappings.oneclass import multiclass  # noqa: F401
