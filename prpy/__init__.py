@@ -33,7 +33,8 @@ from prpy.classify.polynomial import polyc
 from prpy.classify.quadratic import quadrc
 from prpy.classify.subspace import klldc, pcldc, subsc
 from prpy.classify.svm.kernel_least_squares import lkc
-from prpy.classify.svm.libsvc import libsvc
+from prpy.classify.svm.libsvc import libsvc, pklibsvc
+from prpy.classify.svm.nulibsvc import nulibsvc
 from prpy.classify.svm.svc import nusvc, pksvc, svc
 from prpy.classify.svm.svmc import svmc
 from prpy.classify.trees.decision_tree import dtc, stumpc, treec
@@ -58,7 +59,7 @@ from prpy.cluster.prototype_selection import dselproto
 from prpy.cluster.random_prototypes import clustr, dclustr
 from prpy.combine.adaboost import adaboostc
 from prpy.combine.bagging import baggingc, weakc
-from prpy.combine.fixed_rules import averagec, maxc, meanc, medianc, minc, prodc, votec
+from prpy.combine.fixed_rules import averagec, maxc, meanc, medianc, minc, perc, prodc, votec
 from prpy.combine.random_subspace import rsscc
 from prpy.combine.weighted_voting import wvotec
 from prpy.core.clustering import Clustering
@@ -236,7 +237,7 @@ from prpy.select.features.selectors import (
 )
 from prpy.select.kernel_classifier import kernelc
 from prpy.select.kernel_mapping import kernelm
-from prpy.select.rbf_svc import rbsvc
+from prpy.select.rbf_svc import rblibsvc, rbsvc
 from prpy.select.tuning import regoptc
 from prpy.transform.affine import affine
 from prpy.transform.column_selection import featsel
@@ -256,10 +257,11 @@ from prpy.transform.manifold.classical_mds import mds_cs
 from prpy.transform.manifold.mds import mds
 from prpy.transform.manifold.sammon import sammonm
 from prpy.transform.manifold.som import som
+from prpy.transform.manifold.stress import mds_stress
 from prpy.transform.manifold.tsne import tsnem
 from prpy.transform.normalisation import normm
 from prpy.transform.outliers import remoutl
-from prpy.transform.pca import klm, pcam
+from prpy.transform.pca import klm, pcam, reducm
 from prpy.transform.scaling import scalem
 from prpy.transform.sigmoid import invsigm, sigm
 from prpy.transform.whitening import klms

@@ -1,8 +1,9 @@
 """Fixed rules that combine the outputs of classifiers, class by class."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate, groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from prpy.core.decorators import combiner
 from prpy.core.errors import PrpyError
 from prpy.core.mapping import Mapping
 from prpy.core.names import names_at, number_labels
+from prpy.core.parameters import number
 from prpy.core.runtime.threads import batch_slices
 from prpy.core.values import LogValues, Values
 
@@ -104,6 +106,17 @@ def _log_mean(logs: np.ndarray, axis: int) -> np.ndarray:
 def _log_median(logs: np.ndarray, axis: int) -> np.ndarray:
     count = logs.shape[axis]
     return _log_mean(np.sort(logs, axis).take([(count - 1) // 2, count // 2], axis), axis)
+
+
+def _log_percentile(logs: np.ndarray, axis: int, p: float) -> np.ndarray:
+    count = logs.shape[axis]
+    below, fraction = divmod(min(max(count * p / 100 - 0.5, 0), count - 1), 1)
+    ordered = np.sort(logs, axis)
+    lower = ordered.take(int(below), axis)
+    if not fraction:
+        return lower
+    upper = ordered.take(int(below) + 1, axis)
+    return np.logaddexp(lower + np.log1p(-fraction), upper + np.log(fraction))
 
 
 def _members(d: Dataset, classes: list[int]) -> Iterator[list[int]]:
@@ -279,6 +292,36 @@ def medianc(a: Dataset | Mapping) -> Any:
     array([[0.6, 0.4]])
     """
     return _combined(a, medianc, np.median, _log_median)
+
+
+@combiner(name="Percentile combiner", stacks=True, columns=combined_columns, blockwise=True)
+def perc(a: Dataset | Mapping, p: Annotated[float, number(0, 100)]) -> Any:
+    """Percentile combiner: each class gets a percentile of the outputs that carry its name.
+
+    It is used as ``meanc`` is. Of n sorted outputs the i-th is percentile ``100 (i - 0.5) / n``,
+    with straight lines in between, as in MATLAB's ``prctile``.
+
+    Parameters
+    ----------
+    p : float from 0 to 100
+        0 gives ``minc``, 50 ``medianc`` and 100 ``maxc``.
+
+    See Also
+    --------
+    minc, medianc, maxc
+
+    References
+    ----------
+    Kittler, Hatef, Duin and Matas, On combining classifiers, IEEE TPAMI 20, 1998.
+
+    Examples
+    --------
+    >>> d = prdataset([[0.2, 0.8, 0.6, 0.4, 0.7, 0.3]], featlab=["x", "y"] * 3)
+    >>> +(d * perc(25))
+    array([[0.3  , 0.325]])
+    """
+    rule = partial(np.percentile, q=p, method="hazen")
+    return _combined(a, perc(None, p), rule, partial(_log_percentile, p=p))
 
 
 @combiner(name="Voting combiner", stacks=True, columns=combined_columns, blockwise=True)

@@ -237,9 +237,16 @@ class Parameters:
         return value is None or (is_skipped(value) and self._checks[name] is not _selection)
 
     def bind(
-        self, args: tuple[Any, ...], keywords: dict[str, Any], trusted: Container[str] = ()
+        self,
+        args: tuple[Any, ...],
+        keywords: dict[str, Any],
+        trusted: Container[str] = (),
+        later: str | None = None,
     ) -> dict[str, Any]:
-        """The checked values by name, without skipped ones. The ``trusted`` were checked before."""
+        """The checked values by name, without skipped ones. The ``trusted`` were checked before.
+
+        The parameter named in ``later`` may be missing.
+        """
         if len(args) > len(self.positional):
             refuse_slips(args[0])
             raise UsageError(
@@ -256,7 +263,7 @@ class Parameters:
             if not self._skips(name, value):
                 given[name] = value
         for name, parameter in self.all.items():
-            if parameter.default is parameter.empty and name not in given:
+            if parameter.default is parameter.empty and name not in (*given, later):
                 raise UsageError(f"{name} is missing or empty, and has no default. Pass it.")
         for name, value in given.items():
             if is_dask(value) and getattr(value, "ndim", 0) > 1:  # a vector of labels will do

@@ -63,13 +63,21 @@ class Step(Mapping):
 
     def _map(self, data: Any) -> Any:
         with on_behalf_of(self.routine.__name__):
-            if not self.parameters:
+            if not self.parameters or self._awaited:
                 self.routine.signature.bind((), {})  # a bare name may lack a parameter
             if is_lazy(data) and self.per_object:
                 return data.queued(self)
             return self.routine.traits.run(self, data)
 
+    @property
+    def _awaited(self) -> str | None:
+        """The parameter that a mapping on the left has yet to fill."""
+        name = self.routine.traits.preceding
+        return None if name in self.parameters else name
+
     def _follow(self, first: Mapping) -> Any:
+        if name := self._awaited:
+            return self.routine(full_output=self.full_output, **{name: first}, **self.parameters)
         return self._map(first) if self.kind == "combiner" else super()._follow(first)
 
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
@@ -114,7 +122,7 @@ class Routine(Step):
             if self.traits.shift and args:
                 args = self.traits.shift(args)
             n_jobs = keywords.pop("n_jobs", None) if self.signature.is_tunable else None
-            parameters = self.signature.bind(args, keywords)
+            parameters = self.signature.bind(args, keywords, later=self.traits.preceding)
             step = Step(self.routine, parameters, flag(full_output, "full_output"))
             step.n_jobs = None if n_jobs is None else workers(n_jobs, "n_jobs")
         if self.name != self.routine.name:  # a copy from setname

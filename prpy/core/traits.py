@@ -57,6 +57,7 @@ class Traits(IndexTraits):
     allows_missing: bool = False  # a trained model says so by an attribute of this name
     data_by: Literal["type", "count"] = "type"  # how a first argument is recognised as data
     shift: Shift | None = None  # puts positional parameters in their places
+    preceding: str | None = None  # the parameter that w becomes in w * routine, if it is not given
 
     # Its output
     returns: Any = None  # a named tuple class, if it always gives several outputs

@@ -34,7 +34,8 @@ class PLSFit(Affine):
     featlab: np.ndarray
 
 
-def _count_or_all(value: Any, name: str) -> float:
+def count_or_all(value: Any, name: str) -> float:
+    """The check for a whole number of at least 1, or infinity."""
     unlimited = isinstance(value, float) and value == math.inf
     return value if unlimited else number(1, whole=True)(value, name)
 
@@ -44,7 +45,7 @@ def _method(value: Any, name: str) -> str:
     return one_of("SIMPLS", "NIPALS")(value.upper() if isinstance(value, str) else value, name)
 
 
-def _pls_weights(x: np.ndarray, y: np.ndarray, max_components: int, method: str) -> np.ndarray:
+def pls_weights(x: np.ndarray, y: np.ndarray, max_components: int, method: str) -> np.ndarray:
     """A row of weights for each component (latent variable), whose scores are orthonormal."""
     weights, loadings, basis = np.zeros((3, max_components, x.shape[1]))  # basis: of the loadings
     covariance = x.T @ y
@@ -72,13 +73,24 @@ def _pls_weights(x: np.ndarray, y: np.ndarray, max_components: int, method: str)
     return weights
 
 
+MaxComponents = Annotated[float, Tunable(count_or_all, 1, lambda a: min(a.shape), whole=True)]
+Method = Annotated[str, _method]
+
+
+def pls_problem(a: Dataset) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The features, the targets or else the class memberships, and the names of those classes."""
+    if not a.nlab.any():
+        return *with_targets(a), NO_NAMES
+    a = labelled_part(a)
+    check_class_columns(5, sum(a.shape), len(a.lablist))
+    return a.data, a.labelling.memberships, a.lablist
+
+
 @trainable(name="Partial least squares", regresses=True)
 def plsr(
     a: Dataset,
-    maxlv: Annotated[
-        float, Tunable(_count_or_all, 1, lambda a: min(a.shape), whole=True)
-    ] = math.inf,
-    method: Annotated[str, _method] = "SIMPLS",
+    maxlv: MaxComponents = math.inf,
+    method: Method = "SIMPLS",
     *,
     centre: bool = False,
 ) -> PLSFit:
@@ -104,7 +116,7 @@ def plsr(
 
     See Also
     --------
-    ridger, lassor, pcam
+    plsm, ridger, lassor, pcam
 
     References
     ----------
@@ -117,12 +129,7 @@ def plsr(
     >>> w.n, w.rot.ravel(), w.offset
     (1, array([1., 2.]), array([1.]))
     """
-    if a.nlab.any():
-        a = labelled_part(a)
-        check_class_columns(5, sum(a.shape), len(a.lablist))
-        x, y, names = a.data, a.labelling.memberships, a.lablist
-    else:
-        (x, y), names = with_targets(a), NO_NAMES
+    x, y, names = pls_problem(a)
     problem = LeastSquares.of(x, y) if centre else None
     x, y = (problem.x, problem.y) if problem else (x.astype(np.float64, copy=False), y)
     # All latent variables give least squares in any units, but very unequal ones cost digits.
@@ -132,7 +139,7 @@ def plsr(
         x = x / units
     if maxlv * _FEATURES_PER_COMPONENT > x.shape[1]:
         x, y = compress_rows(x, y)
-    weights = _pls_weights(x, y, int(min(maxlv, *x.shape)), method)
+    weights = pls_weights(x, y, int(min(maxlv, *x.shape)), method)
     rot = weights.T @ ((x @ weights.T).T @ y)
     rot = rot / units[:, None] if standardised else rot
     offset = problem.intercept(rot) if problem else np.zeros(y.shape[1])

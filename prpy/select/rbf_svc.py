@@ -1,4 +1,4 @@
-"""The support vector classifier that chooses the width of its RBF kernel by cross-validation."""
+"""The support vector classifiers that choose the width of their RBF kernel by cross-validation."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.classify.multiclass import OneVsRest, one_vs_rest_dataset
-from prpy.classify.svm.svc import OneVsRestSVM, fit_nusvc, fit_pksvc, nusvc
+from prpy.classify.svm.libsvc import RbfOneVsOneSVM, fit_rbf_libsvc, libsvc
+from prpy.classify.svm.svc import OneVsRestSVM, fit_nusvc, fit_pksvc, nusvc, parzen_kernel
 from prpy.classify.training import check_crisp
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
@@ -15,7 +16,7 @@ from prpy.core.parameters import AUTO, Tunable, accepts, positive
 from prpy.core.random import Seed
 from prpy.core.stored import stored
 from prpy.core.trained import Model
-from prpy.evaluate.parallel import Workers
+from prpy.evaluate.parallel import Workers, new_seeds
 from prpy.linalg.row_blocks import map_squared_distances
 from prpy.select.tuning import coordinate_search
 from prpy.transform.distances_kernels import proxm
@@ -116,3 +117,58 @@ def rbsvc(
     models = tuple(fit(one_vs_rest_dataset(a, index)) for index in range(len(a.lablist)))
     nu, c = np.array([(model.nu, model.c) for model in models]).T
     return RbfSVMs(models, tuple(model.kernel for model in models), nu, c)
+
+
+@classifier(name="RB-LIBSVM", outputs=("kernel",))
+def rblibsvc(
+    a: Dataset,
+    sig: Annotated[Any, _check_width] | None = None,
+    *,
+    rng: Seed | None = None,
+    n_jobs: Workers | None = None,
+) -> RbfOneVsOneSVM:
+    """LIBSVM's C-SVM with an RBF kernel whose width is chosen by cross-validation.
+
+    This is ``libsvc`` with the kernel ``exp(-|x - y|**2 / sig**2)`` and c = 1. All pairs of
+    classes share the width. The search trains some 40 classifiers, each on half of the objects.
+
+    Parameters
+    ----------
+    sig : float or untrained kernel, optional
+        As for ``rbsvc``. If a class has fewer than 20 objects, the default is that of ``pklibsvc``.
+    rng : int or Generator, optional
+        As for ``pklibsvc``.
+    n_jobs : int, optional
+        Workers for the search, as for ``prcrossval``.
+
+    Returns
+    -------
+    Mapping
+        With ``kernel``, and ``support`` as for ``libsvc``.
+
+    See Also
+    --------
+    pklibsvc, rbsvc : Estimates the width without a search; the one-vs-rest nu-SVM.
+
+    References
+    ----------
+    Chang and Lin, LIBSVM: a library for support vector machines, 2001, updated 2022.
+
+    Examples
+    --------
+    >>> a = prdataset(np.r_[0:20, 30:50, 60:80], np.repeat(["out", "in", "out"], 20))
+    >>> ([10, 40, 70] * rblibsvc(a) * labeld).tolist()
+    ['out', 'in', 'out']
+    """
+    check_crisp(a)
+    (seed,) = new_seeds(rng, 1)  # one for all trials, so that only the width sets them apart
+
+    def trial(values: dict[str, float]) -> Mapping:
+        return libsvc(proxm("r", values["sig"]), rng=seed)
+
+    if sig is None and (len(a.lablist) == 1 or a.labelling.sizes.min() < _MIN_FOR_SEARCH):
+        sig = parzen_kernel(a, 1, seed)
+    elif sig is None:
+        best = coordinate_search(a, trial, {}, {"sig": _width_range(a.data)}, n_jobs=n_jobs)
+        sig = proxm("r", best["sig"])
+    return fit_rbf_libsvc(a, sig, seed)

@@ -96,11 +96,12 @@ class _VariadicRoutine(Routine):
         return data, (args[0], args[1:]) if len(args) > 1 else args
 
 
-def _variadic(routine: Routine) -> Any:
+def variadic(routine: Routine) -> Any:
+    """Above a decorator: the arguments after the first parameter are packed into the second."""
     return _VariadicRoutine(routine.function, routine.traits)
 
 
-@_variadic
+@variadic
 @fixed(takes="dataset", name="AnyMap")
 def mapm(a: Dataset, command: Command, pars: Arguments = ()) -> Any:
     """Apply a function to all data at once: ``a * mapm(command, p, q)`` is ``command(x, p, q)``.

@@ -18,6 +18,7 @@ from prpy.core.parameters import Number, refuse
 from prpy.core.stored import stored
 from prpy.linalg.eigen import is_graded, scatter_matrix, spectrum, with_fixed_signs
 from prpy.linalg.moments import class_scatters, column_means, pooled_rows, scatter_of
+from prpy.linalg.orthonormal_basis import basis_factors
 from prpy.transform.density.gaussian import centred_product
 
 _ZERO_EIGENVALUE = 1e-12  # relative to the largest
@@ -188,6 +189,42 @@ def pcam(a: Dataset, n: Number = math.inf) -> Components | np.ndarray:
     else:
         eigenvalues, axes = principal_axes(scatter_of(b.data, weights).deviations, _n_leading(n))
     return _with_noise_floor(select_components(a, eigenvalues / len(b), axes, n), a.data)
+
+
+@trainable(name="Reduction mapping")
+def reducm(a: Dataset) -> Components | np.ndarray:
+    """Reduce to the smallest space that holds the objects, and keep all their distances.
+
+    This is PCA with as many components as the centred data has rank, which for M objects is at
+    most M - 1. The outputs have mean 0, no correlation and descending variances. If some objects
+    are labelled only those count; priors play no part.
+
+    Returns
+    -------
+    Mapping
+        As from ``pcam``, with the rank in ``n``.
+
+    See Also
+    --------
+    pcam, featselv : Also reduces with loss; drops constant features only.
+
+    References
+    ----------
+    Shalev-Shwartz and Ben-David, Understanding Machine Learning, 2014, 23.1.
+
+    Examples
+    --------
+    >>> x = np.array([[0, 0, 7], [3, 4, 7], [6, 8, 7]])
+    >>> (x * reducm(x)).data.round(9).ravel() + 0
+    array([-5.,  0.,  5.])
+    """
+    x = in_classes(a).data
+    scatter = scatter_of(x)
+    rank = basis_factors(scatter, in_own_units=False, dtype=x.dtype)[-1].shape[1]
+    if not rank:
+        raise PrpyError("all objects are equal, so they span no space. Give it some that differ.")
+    eigenvalues, axes = principal_axes(scatter.deviations, rank)
+    return select_components(Dataset(x), eigenvalues / len(x), axes, rank)
 
 
 def within_axes(a: Dataset, n: float = math.inf) -> tuple[np.ndarray, np.ndarray]:

@@ -1,17 +1,22 @@
 """The C-SVM as LIBSVM has it: one-vs-one, with Platt scaling and pairwise coupling."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
+from typing import Annotated, Any
 
 import numpy as np
 
 from prpy import _compiled
 from prpy.classify.decisions.calibration import sigmoid_of_twice
-from prpy.classify.svm.svc import Cost
+from prpy.classify.svm.svc import Cost, parzen_kernel
 from prpy.classify.training import check_crisp
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
+from prpy.core.mapping import Mapping
 from prpy.core.memory import check_class_pairs
+from prpy.core.parameters import positive as check_positive
 from prpy.core.random import Seed, random_source
 from prpy.core.stored import stored
 from prpy.data.folds import stratified_folds
@@ -19,6 +24,7 @@ from prpy.data.groups import has_groups
 from prpy.linalg.row_blocks import by_rows
 from prpy.svm.kernel_expansion import KernelExpansion
 from prpy.svm.kernels import LINEAR, Kernel, NoOptions, spelled_out_kernel
+from prpy.svm.solver import Solution
 from prpy.svm.svc_dual import SVCSolver
 
 _FOLDS = 5
@@ -115,7 +121,7 @@ class OneVsOneSVM:
     platt: np.ndarray  # a row of slopes and a row of intercepts
     n_classes: int
     support: np.ndarray
-    c: float
+    c: float | np.ndarray
 
     def apply(self, x: np.ndarray) -> np.ndarray:
         return by_rows(self._posteriors, x, _BLOCK // self.n_classes**2)
@@ -139,6 +145,48 @@ class IterativeOneVsOneSVM(OneVsOneSVM):
 
     def _coupled(self, pairwise: np.ndarray) -> np.ndarray:
         return iterative_coupling(pairwise, self.n_classes)
+
+
+def fit_one_vs_one(
+    a: Dataset,
+    kernel: Any,
+    solve: Callable[[SVCSolver, np.ndarray], Solution],
+    cross_validate: Callable[[SVCSolver, np.ndarray, Solution, np.ndarray], np.ndarray],
+    rng: Seed | None,
+) -> tuple[OneVsOneSVM, list[Solution]]:
+    """The model, with c left open, and the solution for each pair of classes.
+
+    ``solve`` and ``cross_validate`` are called as the methods of ``SVCSolver`` are.
+    """
+    check_crisp(a)
+    n_classes, source = len(a.lablist), random_source(rng)
+    if n_classes == 1:
+        return OneVsOneSVM(None, np.empty((2, 0)), 1, np.empty(0, np.int64), np.nan), []
+    check_class_pairs((len(a) + _OVERHEAD_PER_PAIR) / 2, n_classes)
+    solver, solutions, sigmoids = SVCSolver(a.data, kernel, centred=False, for_folds=True), [], []
+    nlab, members, grouped = a.nlab, a.labelling.members(), has_groups(a)
+    for first, second in combinations(range(1, n_classes + 1), 2):
+        rows = np.sort(np.concatenate([members[first], members[second]]))
+        positive = nlab[rows] == first
+        pair_solver = solver if n_classes == 2 else solver.subset(rows)
+        solutions.append(solution := solve(pair_solver, positive))
+        if grouped:
+            folds = stratified_folds(a[rows], _FOLDS, source)
+        else:
+            folds = source.permutation(len(rows)) % _FOLDS
+        if min(len(members[first]), len(members[second])) == 1:
+            values = solution.decision_values  # held out, it would seem to be of the other class
+        else:
+            values = cross_validate(pair_solver, positive, solution, folds)
+        sigmoids.append(platt_scaling(values, positive))
+    discriminants, support = solver.expansion(solutions)
+    return OneVsOneSVM(discriminants, np.array(sigmoids).T, n_classes, support, np.nan), solutions
+
+
+def fit_libsvc(a: Dataset, kernel: Any, c: float, rng: Seed | None) -> OneVsOneSVM:
+    """What ``libsvc`` learns from labelled objects without empty classes."""
+    solve = partial(SVCSolver.solve_c_svc, c=c)
+    return replace(fit_one_vs_one(a, kernel, solve, SVCSolver.cross_validate, rng)[0], c=c)
 
 
 @classifier(
@@ -188,26 +236,56 @@ def libsvc(
     >>> ([5, 25, 45] * libsvc(a) * labeld).tolist()
     ['x', 'y', 'z']
     """
+    return fit_libsvc(a, kernel, c, rng)
+
+
+@stored("radial_one_vs_one_svm", "discriminants platt n_classes support c kernel")
+@dataclass(frozen=True)
+class RbfOneVsOneSVM(OneVsOneSVM):
+    """With the untrained ``kernel`` that was chosen."""
+
+    kernel: Mapping
+
+
+def fit_rbf_libsvc(a: Dataset, kernel: Mapping, rng: Seed | None) -> RbfOneVsOneSVM:
+    """What ``libsvc`` learns with its default cost, together with the kernel."""
+    return RbfOneVsOneSVM(**vars(fit_libsvc(a, kernel, 1.0, rng)), kernel=kernel)
+
+
+@classifier(name="PK-LIBSVM", outputs=("kernel",))
+def pklibsvc(
+    a: Dataset, alf: Annotated[float, check_positive] = 1.0, *, rng: Seed | None = None
+) -> RbfOneVsOneSVM:
+    """LIBSVM's C-SVM with an RBF kernel whose width comes from the Parzen classifier.
+
+    This is ``libsvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``, and
+    with c = 1. All pairs of classes share the kernel.
+
+    Parameters
+    ----------
+    alf : float, default 1
+    rng : int or Generator, optional
+        Draws the folds of ``libsvc`` and, of more than 1,000 objects, the 1,000 that decide h.
+
+    Returns
+    -------
+    Mapping
+        With ``kernel``, and ``support`` as for ``libsvc``.
+
+    See Also
+    --------
+    rblibsvc, pksvc : Searches for the width; the one-vs-rest nu-SVM with the same kernel.
+
+    References
+    ----------
+    Chang and Lin, LIBSVM: a library for support vector machines, 2001, updated 2022.
+
+    Examples
+    --------
+    >>> a, t = gendatb(200, rng=1), gendatb(200, rng=2)
+    >>> t * pklibsvc(a) * testc < 0.1 < t * libsvc(a) * testc
+    True
+    """
     check_crisp(a)
-    n_classes, source = len(a.lablist), random_source(rng)
-    if n_classes == 1:
-        return OneVsOneSVM(None, np.empty((2, 0)), 1, np.empty(0, np.int64), c)
-    check_class_pairs((len(a) + _OVERHEAD_PER_PAIR) / 2, n_classes)
-    solver, solutions, sigmoids = SVCSolver(a.data, kernel, centred=False, for_folds=True), [], []
-    nlab, members, grouped = a.nlab, a.labelling.members(), has_groups(a)
-    for first, second in combinations(range(1, n_classes + 1), 2):
-        rows = np.sort(np.concatenate([members[first], members[second]]))
-        positive = nlab[rows] == first
-        pair_solver = solver if n_classes == 2 else solver.subset(rows)
-        solutions.append(solution := pair_solver.solve_c_svc(positive, c))
-        if grouped:
-            folds = stratified_folds(a[rows], _FOLDS, source)
-        else:
-            folds = source.permutation(len(rows)) % _FOLDS
-        if min(len(members[first]), len(members[second])) == 1:
-            values = solution.decision_values  # held out, it would seem to be of the other class
-        else:
-            values = pair_solver.cross_validate(positive, solution, folds)
-        sigmoids.append(platt_scaling(values, positive))
-    discriminants, support = solver.expansion(solutions)
-    return OneVsOneSVM(discriminants, np.array(sigmoids).T, n_classes, support, c)
+    source = random_source(rng)
+    return fit_rbf_libsvc(a, parzen_kernel(a, alf, source), source)

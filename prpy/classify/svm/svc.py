@@ -33,7 +33,7 @@ from prpy.transform.distances_kernels import proxm
 _WIDTH_SAMPLE = 1000  # objects
 
 
-def _check_nu(value: Any, name: str) -> float:
+def check_nu(value: Any, name: str) -> float:
     return positive(number(0, 1)(value, name), name)
 
 
@@ -85,6 +85,11 @@ def _one_vs_rest(
     return OneVsRestSVM(discriminants, scale, kernel, support, c, nu)
 
 
+def default_nu(a: Dataset) -> float:
+    """Twice the leave-one-out error of 1-NN, kept well within what the smallest class allows."""
+    return float(2 * min(max(knnc(a, 1).e, 0.01), 0.8 * (a.labelling.sizes.min() / len(a))))
+
+
 def fit_nusvc(a: Dataset, kernel: Any, nu: float | None = None) -> OneVsRestSVM:
     """What ``nusvc`` learns from labelled objects without empty classes."""
 
@@ -92,19 +97,22 @@ def fit_nusvc(a: Dataset, kernel: Any, nu: float | None = None) -> OneVsRestSVM:
         in_class = a.nlab == index + 1
         if nu is not None:
             return solver.solve_nu_svc(in_class, nu)
-        error, fraction = knnc(one_vs_rest_dataset(a, index), 1).e, in_class.mean()
-        default = 2 * min(max(error, 0.01), 0.8 * min(fraction, 1 - fraction))
-        return solver.solve_nu_svc(in_class, default)
+        return solver.solve_nu_svc(in_class, default_nu(one_vs_rest_dataset(a, index)))
 
     return _one_vs_rest(a, kernel, solve)
 
 
-def fit_pksvc(a: Dataset, alf: float, rng: Seed | None) -> OneVsRestSVM:
-    """What ``pksvc`` learns from labelled objects without empty classes."""
+def parzen_kernel(a: Dataset, alf: float, rng: Seed | None) -> Any:
+    """The RBF kernel with a width in proportion to that of ``parzenc``."""
     sample = a
     if len(a) > _WIDTH_SAMPLE:
         sample = in_classes(a[random_source(rng).permutation(len(a))[:_WIDTH_SAMPLE]])
-    return fit_nusvc(a, proxm("r", alf * 3 * np.sqrt(2) * discriminating_width(sample)))
+    return proxm("r", alf * 3 * np.sqrt(2) * discriminating_width(sample))
+
+
+def fit_pksvc(a: Dataset, alf: float, rng: Seed | None) -> OneVsRestSVM:
+    """What ``pksvc`` learns from labelled objects without empty classes."""
+    return fit_nusvc(a, parzen_kernel(a, alf, rng))
 
 
 @classifier(
@@ -173,7 +181,7 @@ def svc(
 def nusvc(
     a: Dataset,
     kernel: Kernel = LINEAR,
-    nu: Annotated[float, Tunable(_check_nu, 0.001, 0.999)] | None = None,
+    nu: Annotated[float, Tunable(check_nu, 0.001, 0.999)] | None = None,
     options: NoOptions | None = None,
 ) -> OneVsRestSVM:
     """The nu-SVM: the support vector classifier, set by the fraction ``nu`` of margin errors.

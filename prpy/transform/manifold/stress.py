@@ -3,17 +3,22 @@
 D holds the dissimilarities. The optimiser is L-BFGS, where scikit-learn uses SMACOF.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from prpy import _compiled
+from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError
+from prpy.core.inputs import AnyData, columns_as_rows
+from prpy.core.parameters import Number
 from prpy.core.runtime.blas import with_blas_threads_for
 from prpy.core.runtime.deadline import Deadline
 from prpy.core.runtime.threads import batch_slices, run_all
 from prpy.linalg.eigen import with_fixed_signs
+from prpy.linalg.tolerances import EPS
 
 _MAX_OBJECTS = 10_000  # an M x M matrix then takes 0.8 GB
 INITS = ("cs", "kl", "maxv", "randp", "randnp", "randv")
@@ -100,3 +105,81 @@ def minimise_stress(
     result = minimize(stress, flat, jac=True, method="L-BFGS-B", callback=record, options=options)
     y = result.x.reshape(start.shape) * unit
     return y - y.mean(axis=0), np.array(history)
+
+
+class Stress(NamedTuple):
+    e: float
+    alpha: float
+
+
+def _pairs(ds: np.ndarray, d: np.ndarray, q: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The entries of both matrices that count in the stress, a block at a time."""
+    has_diagonal = len(d) == d.shape[1] and bool(np.all(np.abs(d.diagonal()) < EPS))
+    for rows in work_blocks(*d.shape):
+        delta, distances = np.asarray(ds[rows], np.float64), np.asarray(d[rows], np.float64)
+        used = ~(np.isnan(delta) | np.isnan(distances))
+        if has_diagonal:
+            np.fill_diagonal(used[:, rows.start :], False)
+        if q < 0:
+            used &= delta != 0
+        pair = delta[used], distances[used]
+        if not all(one.min(initial=0) >= 0 and one.max(initial=0) < np.inf for one in pair):
+            raise PrpyError(
+                "some dissimilarities are negative or infinite. Mend them, or set them to NaN."
+            )
+        yield pair
+
+
+@checked
+def mds_stress(q: Number, ds: AnyData, d: AnyData, isratio: bool = False) -> Any:
+    """The Sammon stress: how far distances ``d`` are from the dissimilarities ``ds``.
+
+    It is ``sum(ds**q * (ds - d)**2) / sum(ds**(q + 2))``, which ``mds`` minimises. Entries that
+    are NaN in either matrix are left out, and so is the diagonal if that of ``d`` is 0. For a
+    negative q, so are dissimilarities of 0.
+
+    Parameters
+    ----------
+    q : number
+        Usually -2 to 2. The lower it is, the more the small dissimilarities count; -1 is Sammon's.
+    ds, d : matrices of one size
+    isratio : bool
+        First multiply ``ds`` by the factor alpha that gives the least stress.
+
+    Returns
+    -------
+    e : float
+    alpha : float, with ``full_output``
+
+    See Also
+    --------
+    mds, sammonm
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 14.8.
+
+    Examples
+    --------
+    >>> ds = np.array([[0, 2], [2, 0]])
+    >>> mds_stress(0, ds, ds / 2), mds_stress(0, ds, ds / 2, True, full_output=True)
+    (0.25, Stress(e=0.0, alpha=0.5))
+    """
+    if ds.shape != d.shape or not d.data.size:
+        raise PrpyError(
+            f"ds is {ds.shape[0]} x {ds.shape[1]} and d is {d.shape[0]} x {d.shape[1]}. "
+            "Give the dissimilarities and the distances between the same objects."
+        )
+    matrices, alpha = (columns_as_rows(ds).data, columns_as_rows(d).data), 1.0
+    if isratio:
+        sums = [(s**q @ t**2, s ** (q + 1) @ t) for s, t in _pairs(*matrices, q)]
+        squares, products = np.sum(sums, axis=0)
+        alpha = float(squares / products) if products else 1.0
+    sums = [(s**q @ (s - t / alpha) ** 2, s**q @ s**2) for s, t in _pairs(*matrices, q)]
+    misfit, normaliser = np.sum(sums, axis=0)
+    if not 0 < normaliser < np.inf:
+        raise PrpyError(
+            f"the sum of ds**(q + 2) is {normaliser:g}, so there is no stress. Give some "
+            "dissimilarities above 0, and a q from -2 to 2."
+        )
+    return Stress(float(misfit / normaliser), alpha)
