@@ -4,10 +4,31 @@ from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+import numpy as np
+
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
+from prpy.core.inputs import AnyData
 from prpy.core.mapping import Mapping
 from prpy.core.parameters import CountOrZero, refuse
+
+
+@checked
+def ismisval(a: AnyData) -> bool:
+    """Whether the data has missing values, which are NaN.
+
+    To stop a script if it has, as the bare call does in MATLAB, write ``assert not ismisval(a)``.
+
+    See Also
+    --------
+    misval, isvaldset
+
+    Examples
+    --------
+    >>> ismisval(iris()), ismisval([[1, np.nan]])
+    (False, True)
+    """
+    return bool(np.isnan(a.data).any())
 
 
 @checked

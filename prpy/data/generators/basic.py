@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from prpy.core.arrays import is_pandas
+from prpy.core.arrays import as_vector, is_pandas
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, generator
 from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import any_dataset, features
 from prpy.core.labelling import Labelling
-from prpy.core.parameters import WholeNumbers, number
+from prpy.core.parameters import WholeNumbers, number, refuse
 from prpy.core.random import Seed, random_source
 from prpy.data.normals import Normals, covariances_for
 from prpy.data.sampling import class_counts
@@ -28,6 +28,36 @@ def sizes_of(
     if n is None:
         return np.full(classes, each)
     return class_counts(n, np.full(classes, 1 / classes), source)
+
+
+@checked
+def genclass(n: WholeNumbers, p: Any = None, *, rng: Seed | None = None) -> np.ndarray:
+    """Random class sizes: a multinomial draw of ``n`` objects from classes with priors ``p``.
+
+    Parameters
+    ----------
+    n : int, or one to each class
+        The total. Class sizes are returned as they are, and so is ``n`` without ``p``.
+    p : priors, which sum to 1
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    gendat, genlab
+
+    Examples
+    --------
+    >>> int(genclass(100, [0.2, 0.8]).sum()), genclass([3, 4], [0.2, 0.8])
+    (100, array([3, 4]))
+    """
+    if p is None:
+        return n.copy()
+    prior = as_vector(p, "p", np.float64, any_index=True)
+    if len(n) == len(prior):
+        return n.copy()
+    if len(n) == 1 and not (np.all(prior >= 0) and abs(prior.sum() - 1) <= 1e-10):
+        refuse("p", "shares of 0 or more that sum to 1", p)
+    return class_counts(n, prior / prior.sum() if len(n) == 1 else prior, random_source(rng))
 
 
 def of_classes(parts: Sequence[np.ndarray], name: str) -> Dataset:

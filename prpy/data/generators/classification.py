@@ -196,6 +196,36 @@ def gendatm(n: WholeNumbers | None = None, *, rng: Seed | None = None) -> Datase
 
 
 @generator
+def gendatmm(n: WholeNumbers | None = None, *, rng: Seed | None = None) -> Dataset:
+    """Four equally likely classes 'a'..'d' in two dimensions, each with two modes.
+
+    They are even mixtures of the classes of ``gendatm``: 'a' and 'h', 'b' and 'e', 'c' and 'f',
+    and 'd' and 'g'.
+
+    Parameters
+    ----------
+    n : int or four of them, default 50 to each class
+        The total number of objects, or the size of each class.
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    gendatm, mogc
+
+    Examples
+    --------
+    >>> classsizes(gendatmm([1, 2, 3, 4]))
+    array([1, 2, 3, 4])
+    """
+    source, class_of_mode = random_source(rng), np.array([0, 1, 2, 3, 1, 2, 3, 0])
+    sizes = sizes_of(n, 4, source)
+    first = source.binomial(sizes, 0.5)
+    a = gendatm(np.concatenate([first, (sizes - first)[class_of_mode[4:]]]), rng=source)
+    labelling = Labelling(class_of_mode[a.nlab - 1] + 1, a.lablist[:4]).with_prior(0)
+    return a.relabelled(labelling).replace(name="Multi-modal multi-class problem")
+
+
+@generator
 def gentrunk(n: WholeNumbers | None = None, k: Count = 10, *, rng: Seed | None = None) -> Dataset:
     """Trunk's problem: N(u, I) and N(-u, I), equally likely, with u_j = 1 / sqrt(j) for j = 1..k.
 
