@@ -73,9 +73,11 @@ from prpy.core.random import randreset
 from prpy.core.runtime.progress import prwaitbar
 from prpy.core.settings import gridsize, prmemory, prprogress, prtime, prwarning
 from prpy.core.version import __version__ as __version__
+from prpy.data.categorical import cat2dset
 from prpy.data.class_balancing import oversample, undersample
 from prpy.data.classes import classnames, classsizes, genlab, remclass, renumlab, selclass, seldat
 from prpy.data.domains import getfeatdom, setfeatdom
+from prpy.data.feature_labels import findfeatlab, getfeat
 from prpy.data.fields import (
     findnlab,
     getdata,
@@ -94,7 +96,7 @@ from prpy.data.fields import (
     setobjsize,
     setuser,
 )
-from prpy.data.generators.basic import gauss, gendatgauss, gendatr
+from prpy.data.generators.basic import gauss, genclass, gendatgauss, gendatr
 from prpy.data.generators.classification import (
     gendatb,
     gendatc,
@@ -102,6 +104,7 @@ from prpy.data.generators.classification import (
     gendath,
     gendatl,
     gendatm,
+    gendatmm,
     gendats,
     gentrunk,
 )
@@ -110,7 +113,8 @@ from prpy.data.generators.from_dataset import gendatk, gendatw
 from prpy.data.generators.shapes import circles3d, gencirc, lines5d, spirals
 from prpy.data.groups import setgroups
 from prpy.data.identifiers import findident, getident, setident
-from prpy.data.inspection import isvaldset, parsc
+from prpy.data.inspection import ismisval, isvaldset, parsc
+from prpy.data.label_comparison import labcmp, matchlablist, nlabcmp
 from prpy.data.labellings import (
     addlabels,
     addtargets,
@@ -170,15 +174,20 @@ from prpy.evaluate.metrics.parzen_error import testp
 from prpy.evaluate.metrics.regression import rsquared, testr
 from prpy.evaluate.results import Curve, disperror
 from prpy.evaluate.roc.curves import prroc, reject, testauc
-from prpy.images.conversion import data2im, im2feat, im2obj
+from prpy.images.connected_components import im_label, im_select_blob
+from prpy.images.contrast import im_hist_equalize, im_stretch
+from prpy.images.conversion import data2im, feat2obj, im2feat, im2obj, obj2feat
 from prpy.images.corners import im_harris
 from prpy.images.datafile import isdatafile, isobjim
 from prpy.images.filters import filtim, im_gauss, im_unif
+from prpy.images.fourier import im_fft
 from prpy.images.geometry import im_box, im_center, im_fill_norm, im_resize, im_rotate
+from prpy.images.histograms import histm, im_hist
 from prpy.images.intensity import bandsel, im_gray, im_invert, im_norm, selectim
 from prpy.images.moments import im_mean, im_moments
 from prpy.images.morphology import im_bdilation, im_berosion
-from prpy.images.pixel_classification import classim, spatm
+from prpy.images.patches import im_patch
+from prpy.images.pixel_classification import classim, labelim, spatm
 from prpy.images.region_properties import im_features
 from prpy.images.skeletons import im_skel, im_skel_meas
 from prpy.images.statistics import im_profile, im_stat
@@ -186,7 +195,7 @@ from prpy.images.thresholding import im_threshold
 from prpy.interop.sklearn.from_sklearn import from_sklearn
 from prpy.interop.sklearn.to_sklearn import to_sklearn
 from prpy.io.arff.reading import prarff
-from prpy.io.datafiles import prdatafile
+from prpy.io.datafiles import filenames, prdatafile
 from prpy.io.matlab.matfile import loadmat, prload, savemat
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table
@@ -201,6 +210,9 @@ from prpy.oneclass.proximities import dd_proxm, sqeucldistm
 from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
 from prpy.oneclass.threshold import dd_threshold
 from prpy.oneclass.validation import consistent_occ, dd_crossval
+from prpy.oneclass.proximities import dd_proxm, sqeucldistm
+from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
+from prpy.oneclass.threshold import dd_threshold
 from prpy.plot.boundaries import plotc
 from prpy.plot.clusters import scatn, scattern
 from prpy.plot.confusion import plotconfmat
@@ -209,6 +221,7 @@ from prpy.plot.dendrogram import plotdg
 from prpy.plot.features import plotf
 from prpy.plot.figures import delfigs, fontsize, newfig, showfigs
 from prpy.plot.images import show
+from prpy.plot.objects import ploto
 from prpy.plot.outputs import plotm
 from prpy.plot.regression import plotr, scatterr
 from prpy.plot.roc import plotroc

@@ -94,7 +94,9 @@ class Arithmetic:
         raise NotImplementedError
 
     def _elementwise(self, result: np.ndarray) -> Any:
-        if result.ndim != 2 or len(result) != self.shape[0] or result.dtype.kind not in "biuf":
+        stays_complex = result.dtype.kind == "c" and np.iscomplexobj(np.asarray(self))
+        are_features = result.dtype.kind in "biuf" or stays_complex
+        if result.ndim != 2 or len(result) != self.shape[0] or not are_features:
             return result
         return self.with_results(result)
 

@@ -11,7 +11,7 @@ from prpy.core.dask_detection import is_dask, refuse_dask
 from prpy.core.dataset import Dataset, as_dataset
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.names import as_feature_names
-from prpy.core.values import LARGEST_VALUE, Values, as_values
+from prpy.core.values import LARGEST_VALUE, Values, as_values, refuse_complex
 
 MOST_CLASSES = 10_000
 _FEWEST_MEASUREMENTS = 20  # fewer fractions may well be doses
@@ -52,6 +52,7 @@ def features(data: Any, *, copy: bool = True, allows_missing: bool = False) -> D
     a = not_empty(any_dataset(data, copy=copy)).loaded()
     if a.data.dtype == bool:
         return a.replace(values=as_values(a.data))
+    refuse_complex(a.data)
     if not allows_missing and not a.values.are_finite:
         remedy = (
             "Fill them in, as misval('mean') does for NaN, or keep the complete objects: "
@@ -126,6 +127,7 @@ def outputs(data: Any, *, copy: bool = True) -> Dataset:
     """A classifier's outputs, which are not read unless they are a plain matrix."""
     a = not_empty(any_dataset(data, copy=copy)).loaded()
     if type(a.values) is Values:
+        refuse_complex(a.data)
         remedy = "Check the classifier that gave these outputs."
         _refuse_values(~np.isfinite(a.data), a, "missing (NaN) or infinite", remedy)
     return a

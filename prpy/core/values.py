@@ -32,6 +32,8 @@ class Values:
 
     @cached_property
     def are_finite(self) -> bool:
+        """Whether all are finite. Complex numbers are an error."""
+        refuse_complex(self.array)
         low, high = self.array.min(initial=0), self.array.max(initial=0)
         return float(low) >= -LARGEST_VALUE and float(high) <= LARGEST_VALUE
 
@@ -218,12 +220,32 @@ class ThresholdedScores(Values):
         return LogValues(-np.logaddexp(0, np.column_stack([-odds, odds])))
 
 
+def double_type(array: np.ndarray) -> type:
+    """Double precision, which is complex for the Fourier transform of images."""
+    return np.complex128 if array.dtype.kind == "c" else np.float64
+
+
+def as_doubles(numbers: Any) -> np.ndarray:
+    """In their ``double_type``, and not copied if they have it."""
+    array = np.asarray(numbers)
+    return array.astype(double_type(array), copy=False)
+
+
+def refuse_complex(array: np.ndarray) -> None:
+    """For all that would drop the imaginary parts."""
+    if array.dtype.kind == "c":
+        raise PrpyError(
+            "the data is complex, as after im_fft. Take its magnitude first, with abs(a) or "
+            "im_fft('abs')."
+        )
+
+
 def as_values(outputs: Any) -> Values:
     """What a mapping computed, as a float matrix; a vector is one column."""
     if isinstance(outputs, Values):
         return outputs
     array = np.asarray(outputs)
-    array = array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
+    array = array if array.dtype == np.float32 else as_doubles(array)
     return Values(array.view() if array.ndim == 2 else array.reshape(len(array), -1))
 
 

@@ -8,6 +8,7 @@ from prpy.core.arrays import as_indices, as_vector, is_skipped
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, fixed
 from prpy.core.errors import PrpyError
+from prpy.core.inputs import not_empty
 from prpy.core.joining import horzcat, vertcat
 from prpy.core.parameters import Rows
 from prpy.core.runtime.threads import batch_slices
@@ -18,6 +19,7 @@ from prpy.images.stacks import (
     as_pixels,
     as_rows,
     as_stack,
+    has_pixel_objects,
     images_in,
     is_list_of_images,
     is_one_image,
@@ -164,3 +166,64 @@ def data2im(a: Dataset, j: Rows = None) -> Any:
     stack = images_in(a)
     chosen = stack if is_skipped(j) else stack[as_indices(j, len(stack), "image")]
     return tag_if_ambiguous(np.array(chosen, order="C"), is_one=False)
+
+
+def _transposed(a: Dataset, objsize: tuple[int, ...], featsize: tuple[int, ...]) -> Dataset:
+    b = Dataset.of(as_values(np.ascontiguousarray(a.data.T)))
+    return b.replace(objsize=objsize, featsize=featsize)
+
+
+@checked
+def obj2feat(a: Uncopied) -> Dataset:
+    """From a dataset whose objects are images to one with a feature for each image.
+
+    Its objects are the pixels, without labels. As in PRTools, the bands of a single image become
+    features, and the bands of several images follow each other as objects.
+
+    Parameters
+    ----------
+    a : dataset of images, or anything that ``im2obj`` takes
+
+    See Also
+    --------
+    feat2obj, im2feat
+
+    Examples
+    --------
+    >>> b = obj2feat(mnist8()[:5])
+    >>> b.shape, b.objsize
+    ((64, 5), (8, 8))
+    """
+    a = not_empty(a).loaded() if isinstance(a, Dataset) else im2obj(a)
+    if has_pixel_objects(a):
+        raise PrpyError("the objects are pixels already. For the other direction use feat2obj.")
+    size = images_in(a).shape[1:]
+    if len(a) == 1:
+        a, size = a.of(as_values(a.data.reshape(-1, size[0] * size[1]))), size[:2]
+    return _transposed(a, size, (len(a),))
+
+
+@checked
+def feat2obj(a: Uncopied) -> Dataset:
+    """From a dataset whose objects are pixels to one with an unlabelled image for each feature.
+
+    Parameters
+    ----------
+    a : dataset of pixels, or anything that ``im2feat`` takes
+
+    See Also
+    --------
+    obj2feat, im2obj
+
+    Examples
+    --------
+    >>> feat2obj(im2feat(np.zeros((40, 30, 3))))
+    3 x 1200 dataset of 40 x 30 images, unlabelled
+    """
+    a = a if isinstance(a, Dataset) else im2feat(a)
+    if not has_pixel_objects(a):
+        raise PrpyError(
+            "the objects are not the pixels of an image. Make the dataset with im2feat or "
+            "obj2feat and keep all its objects, or give the size with setobjsize."
+        )
+    return _transposed(a, a.shape[1:], a.objsize)

@@ -15,6 +15,7 @@ from prpy.core.outputs import named_outputs
 from prpy.core.routine import Routine, Step
 from prpy.core.runtime.threads import batch_slices, run_all
 from prpy.core.traits import Traits
+from prpy.core.values import as_doubles, double_type, refuse_complex
 from prpy.images.datafile import with_any_images
 from prpy.images.stacks import (
     BLOCK_PIXELS,
@@ -46,6 +47,7 @@ class OnImages:
 
     bands: Bands
     reads_only: bool = False
+    takes_complex: bool = False
 
     def __call__(self, step: Step, data: Any) -> Any:
         if not isinstance(data, Dataset):
@@ -58,10 +60,13 @@ class OnImages:
             result = with_any_images(data, *self.on_stack(step, images_in(data)))
         return named_outputs({"result": result}) if step.full_output else result
 
+    def _pixels(self, data: Any) -> np.ndarray:
+        return as_pixels(data, allows_complex=self.takes_complex)
+
     def _on_array(self, step: Step, data: Any) -> Any:
         if is_list_of_images(data):
-            return [self.on_stack(step, as_pixels(one)[None]).values[0] for one in data]
-        pixels = as_pixels(data)
+            return [self.on_stack(step, self._pixels(one)[None]).values[0] for one in data]
+        pixels = self._pixels(data)
         single = is_one_image(data, needs_bands=self.bands == "needed")
         results = self.on_stack(step, pixels[None] if single else pixels).values
         if single:
@@ -87,16 +92,18 @@ class OnImages:
         blocks = batch_slices(len(stack), BLOCK_PIXELS // stack[0].size)
         first, featlab = self._on_block(step, stack[blocks[0]])
         if isinstance(first, np.ndarray) and len(blocks) == 1:
-            return ImageResult(first.astype(np.float64, copy=False), featlab)
+            return ImageResult(as_doubles(first), featlab)
         size = first[0].shape
         # Laid out as a dataset's rows, so that nothing is copied afterwards.
-        out = as_stack(np.empty((len(stack), first[0].size)), size)
+        out = as_stack(np.empty((len(stack), first[0].size), double_type(first[0])), size)
 
         def store_block(rows: slice) -> list[np.ndarray] | None:
             """Store a block's results, or return them if they do not fit the stack."""
             part = self._on_block(step, stack[rows]).values if rows.start else first
             if not isinstance(part, np.ndarray) or part.shape[1:] != size:
-                return [np.asarray(one, np.float64) for one in part]
+                return list(map(as_doubles, part))
+            if double_type(part) != out.dtype:
+                return list(as_doubles(part))
             out[rows] = part
             return None
 
@@ -107,7 +114,9 @@ class OnImages:
         return ImageResult([one for part in parts for one in part])
 
     def _on_block(self, step: Step, block: np.ndarray) -> ImageResult:
-        images = block.astype(np.float64, copy=not self.reads_only)
+        if not self.takes_complex:
+            refuse_complex(block)
+        images = block.astype(double_type(block), copy=not self.reads_only)
         if not (step.routine.traits.allows_missing or np.isfinite(images).all()):
             raise PrpyError(
                 "the images have missing (NaN) or infinite pixels. Fill them in, for example "
@@ -161,6 +170,7 @@ def on_images(
     *,
     bands: Bands = "apart",
     reads_only: bool = False,
+    takes_complex: bool = False,
     **traits: Any,
 ) -> Any:
     """Make a fixed mapping from ``function(images, ...)``, which treats each image on its own.
@@ -177,9 +187,15 @@ def on_images(
     reads_only : bool
         Whether the function neither changes its images nor returns a view of them. That spares
         a copy.
+    takes_complex : bool
+        Whether the function can work on the complex results of ``im_fft``.
     name : str or callable, optional
         As for ``fixed``.
     """
-    traits |= {"run": OnImages(bands, reads_only), "takes": "images", "per_object": True}
+    traits |= {
+        "run": OnImages(bands, reads_only, takes_complex),
+        "takes": "images",
+        "per_object": True,
+    }
     made = partial(ImageRoutine, traits=Traits(kind="fixed", **traits))
     return made if function is None else made(function)

@@ -84,7 +84,7 @@ def im_unif(
     return _smooth(a, np.ones(matlab_round(sy or sx)), np.ones(matlab_round(sx)), shape)
 
 
-@on_images(name="ImageFilt", allows_missing=True)
+@on_images(name="ImageFilt", allows_missing=True, takes_complex=True)
 def filtim(a: np.ndarray, command: Command, pars: Arguments = (), size: Any = None) -> Images:
     """Replace each band of each image by ``command(image, *pars)``.
 
@@ -94,7 +94,7 @@ def filtim(a: np.ndarray, command: Command, pars: Arguments = (), size: Any = No
     ----------
     command : function, or the name of one as in ``mapm``
         It gets a 2-D array of floats, and returns an image, a vector or a number. It may be
-        called from several threads at once.
+        called from several threads at once. The numbers may be complex, as for ``im_fft``.
     pars : list of further arguments, optional
     size : image size, default that of the result
 
@@ -110,10 +110,10 @@ def filtim(a: np.ndarray, command: Command, pars: Arguments = (), size: Any = No
     """
     results = [np.array(command(np.ascontiguousarray(image), *pars), ndmin=1) for image in a]
     for result in results:
-        if result.dtype.kind not in "biuf" or result.ndim > 3 or not result.size:
+        if result.dtype.kind not in "biufc" or result.ndim > 3 or not result.size:
             raise UsageError(
                 f"command gave {described(result)} of type {result.dtype}. Make it return an "
-                "image, a vector or a number, of real values."
+                "image, a vector or a number."
             )
     if size is not None:
         results = [one.reshape(_band_size(size, one.size), order="F") for one in results]

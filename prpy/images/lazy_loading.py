@@ -14,7 +14,7 @@ from prpy.core.memory import check_memory
 from prpy.core.names import NO_NAMES
 from prpy.core.routine import Step
 from prpy.core.runtime.threads import batch_slices, run_all
-from prpy.core.values import Values
+from prpy.core.values import Values, as_doubles, double_type
 from prpy.images.files import Reader, read
 from prpy.images.multi_object_files import MultiObjectReader, object_at
 from prpy.images.stacks import as_rows, as_stack, size_text
@@ -106,7 +106,7 @@ class ImageSource:
         what = f"{counted(len(rows), 'object')} of size {size_text(size)}"
         remedy = "Make them smaller first, as in a * im_resize([16, 16]), or take some with gendat."
         check_memory(len(rows) * self.first.images[0].size, what, remedy)
-        matrix = np.empty((len(rows), self.first.images[0].size))
+        matrix = np.empty((len(rows), self.first.images[0].size), double_type(self.first.images[0]))
         places = np.empty(len(self.items), np.intp)
         places[rows] = np.arange(len(rows))
 
@@ -257,4 +257,4 @@ def _run_step(step: Any, stack: np.ndarray, featlab: np.ndarray) -> tuple[Any, n
         with on_behalf_of(step.routine.__name__):
             return run.on_stack(step, stack)
     b = step(Dataset.of(Values(as_rows(stack))).replace(featsize=stack.shape[1:], featlab=featlab))
-    return as_stack(b.data.astype(np.float64, copy=False), b.featsize), b.featlab
+    return as_stack(as_doubles(b.data), b.featsize), b.featlab

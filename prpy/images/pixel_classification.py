@@ -51,6 +51,27 @@ def classim(a: Dataset, w: TrainedMappings | None = None) -> np.ndarray:
     return (winners + 1).reshape(a.objsize, order="F")
 
 
+@fixed(takes="dataset", gives_features=False)
+def labelim(a: Dataset) -> np.ndarray:
+    """The label image of a dataset of pixels: their class numbers, and 0 where they have none.
+
+    ``show`` draws the result.
+
+    See Also
+    --------
+    classim, im2feat, setlabels
+
+    Examples
+    --------
+    >>> a = setlabels(im2feat(np.eye(2)), [["sky", "sky"], ["sea", None]])
+    >>> labelim(a)
+    array([[2, 2],
+           [1, 0]])
+    """
+    _check_pixels(a)
+    return a.nlab.reshape(a.objsize, order="F").copy()
+
+
 def _doubled_columns(size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
     return 2 * size, np.tile(labels, 2) if len(labels) else NO_NAMES
 

@@ -16,14 +16,18 @@ BLOCK_PIXELS = 2**17  # so that a block and its intermediate results stay in the
 _MIN_COLOUR_SIZE = 16  # an array with a smaller height or width is no colour image
 
 
-def as_pixels(value: Any) -> np.ndarray:
+def as_pixels(value: Any, *, allows_complex: bool = False) -> np.ndarray:
     """An image or a stack of them, in its own type of number."""
     refuse_slips(value)
     try:
         pixels = np.asarray(value)
     except ValueError:  # rows of unequal length
         pixels = np.empty(0)
-    if pixels.dtype.kind not in "biuf" or not 2 <= pixels.ndim <= 4 or not pixels.size:
+    if (
+        pixels.dtype.kind not in ("biufc" if allows_complex else "biuf")
+        or not 2 <= pixels.ndim <= 4
+        or not pixels.size
+    ):
         raise UsageError(
             f"images are needed, but got {described(value)}. Pass a dataset of images, a "
             "datafile, or an array of real numbers: (height, width) or (n, height, width[, bands])."

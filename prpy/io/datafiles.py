@@ -1,14 +1,15 @@
-"""prdatafile: opening a folder as a Datafile."""
+"""Opening a folder as a Datafile, and the names of its files."""
 
 import os
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from prpy.core.arrays import is_skipped
 from prpy.core.dataset import Dataset
+from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
 from prpy.images.datafile import Datafile
 from prpy.images.files import Reader, files_in, read_image
@@ -195,3 +196,64 @@ def _raw_datafile(root: Path, names: list[str], reader: Reader) -> Datafile:
     prefix = os.path.join(root, "")
     files = np.array([prefix + name for name in names], object)
     return Datafile.holding(objects, ImageSource(files, reader))
+
+
+class FileNames(NamedTuple):
+    """For each object its file and the folder of that, below the root of the datafile."""
+
+    names: np.ndarray
+    dirs: np.ndarray
+    root: str
+
+
+def _root_of(a: Datafile, paths: list[str]) -> str:
+    """What precedes the paths in the identifier 'file'; or else the folder that all share."""
+    depths = [len(Path(str(name)).parts) for name in a.idents.get("file", [""] * len(a))]
+    above = {path: max(depth, 1) for path, depth in zip(paths, depths, strict=True)}
+    roots = {Path(*Path(path).parts[:-depth]) for path, depth in above.items()}
+    try:
+        return os.path.commonpath(list(roots))
+    except ValueError:  # no objects, or several drives
+        return ""
+
+
+@checked
+def filenames(a: Any, full: Literal["full"] | None = None) -> Any:
+    """The name of the file that each object of a datafile is in.
+
+    Parameters
+    ----------
+    a : Datafile
+    full : 'full', optional
+        Gives whole paths.
+
+    Returns
+    -------
+    names : array of str
+    dirs, root : array of str, and str
+        With ``full_output``: each file's folder below the root, or '', and that root.
+
+    See Also
+    --------
+    prdatafile, getident
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, PIL.Image
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     pathlib.Path(folder, "tall").mkdir()
+    ...     PIL.Image.new("L", (5, 9)).save(f"{folder}/tall/1.png")
+    ...     names, dirs, _ = filenames(prdatafile(folder), full_output=True)
+    >>> names.tolist(), dirs.tolist()
+    (['1.png'], ['tall'])
+    """
+    if not isinstance(a, Datafile) or a.source.reader is None:
+        raise UsageError(
+            f"a datafile that is not yet read is needed, but got {described(a)}. After reading, "
+            "getident(a, 'file') has the paths."
+        )
+    paths = list(map(os.path.normpath, a.source.items))
+    root = _root_of(a, paths)
+    names = paths if full else list(map(os.path.basename, paths))
+    dirs = [os.path.dirname(path).removeprefix(root).lstrip(os.sep) for path in paths]
+    return FileNames(np.array(names, str), np.array(dirs, str), root)

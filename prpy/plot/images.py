@@ -15,6 +15,7 @@ from prpy.core.outputs import named_outputs
 from prpy.core.parameters import Count, Share
 from prpy.core.routine import Step
 from prpy.core.traits import Traits
+from prpy.core.values import refuse_complex
 from prpy.images.datafile import Datafile
 from prpy.images.decorator import ImageRoutine, on_images
 from prpy.images.geometry import fit_in_square
@@ -60,6 +61,7 @@ def _weight_images(w: Mapping) -> np.ndarray:
 
 def _pixel_dataset_images(a: Dataset) -> np.ndarray:
     """The features and the labels, each on its own scale."""
+    refuse_complex(a.data)
     b = a.with_values(np.column_stack([a.data, a.nlab])) if a.nlab.any() else a
     return np.array([_min_max_scaled(image * 1.0) for image in images_in(b)])
 
@@ -91,6 +93,7 @@ def _montage(stack: np.ndarray, n_columns: int | None, background: float) -> np.
     """The images in rows, with borders between them."""
     from skimage.util import montage
 
+    refuse_complex(stack)
     stack = _min_max_scaled(stack.astype(np.float64))
     bands = stack.shape[3] if stack.ndim == 4 and stack.shape[3] != 3 else 1
     if stack.ndim == 4 and stack.shape[3] != 3:

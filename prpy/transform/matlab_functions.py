@@ -11,12 +11,13 @@ import numpy as np
 
 from prpy.core.arrays import is_skipped
 from prpy.core.errors import PrpyError, UsageError, described
+from prpy.core.values import as_doubles, refuse_complex
 
 Function = Callable[..., np.ndarray]
 
 # In MATLAB or PRTools these have other arguments, axes, indices or types than in NumPy.
 _REFUSED = """
-    angle append argmax argmin argsort corrcoef cross delete diag dot empty extract eye
+    append argmax argmin argsort corrcoef cross delete diag dot empty extract eye
     full gradient histogram insert int8 int16 int32 int64 iscomplex isreal isscalar kron linspace
     logspace meshgrid ones pad partition poly polyder polyfit polyint polyval quantile reshape
     resize roots size split squeeze stack trace trapz uint8 uint16 uint32 uint64 unique unwrap
@@ -103,6 +104,22 @@ def _mod(x: np.ndarray, divisor: Any) -> np.ndarray:
         return np.where(np.equal(divisor, 0), x, np.mod(x, divisor))
 
 
+def _fourier(name: str, x: np.ndarray) -> np.ndarray:
+    from scipy import fft
+
+    return np.asarray(getattr(fft, name)(x, axes=(-2, -1)))
+
+
+# These take complex numbers, and treat the images of a stack one by one.
+COMPLEX_FUNCTIONS: dict[str, Function] = {
+    **{name: partial(_fourier, name) for name in ("fft2", "ifft2", "fftshift", "ifftshift")},
+    "angle": lambda x: np.angle(x),  # MATLAB's has no degrees
+    "conj": lambda x: np.conj(x),
+    "imag": np.imag,
+    "real": np.real,
+}
+
+
 def _cov(x: np.ndarray) -> np.ndarray:
     objects = x.T if len(x) == 1 else x
     return np.atleast_2d(np.cov(objects, rowvar=False))
@@ -127,7 +144,10 @@ class MatlabFunction:
                 f"'{self.name}' cannot take the arguments {described(list(pars))} here. "
                 "Pass a function of your own."
             ) from None
-        result = self.function(np.array(x, np.float64, ndmin=2), *pars)
+        matrix = np.array(as_doubles(x), ndmin=2)
+        if self.name not in COMPLEX_FUNCTIONS:
+            refuse_complex(matrix)
+        result = self.function(matrix, *pars)
         return result[0] if np.ndim(x) == 1 and len(result) == 1 else result
 
     def __reduce__(self) -> Any:
@@ -152,6 +172,7 @@ _FUNCTIONS: dict[str, Function] = {
     "round": _round,
     "mod": _mod,
     "cov": _cov,
+    **COMPLEX_FUNCTIONS,
     # These differ only in that a vector is a row.
     "fliplr": np.fliplr,
     "flipud": np.flipud,

@@ -8,6 +8,7 @@ its model, its parts, or the arguments of a call. ``leaves`` makes mappings of t
 from prpy.io.matlab.mappings import (  # noqa: F401
     adapters,
     classifiers,
+    images,
     one_vs_rest,
     oneclass,
     regression,

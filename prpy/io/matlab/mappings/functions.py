@@ -8,6 +8,7 @@ import numpy as np
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.mapping import Mapping
 from prpy.core.stored import stored
+from prpy.core.values import as_doubles
 from prpy.transform.matlab_functions import MATLAB_FUNCTIONS
 
 _SAME_NAME = """
@@ -55,8 +56,8 @@ class MatlabUfunc:
             raise PrpyError(
                 f"'{self.name}' takes {counted(function.nin, 'operand')}, but got {len(operands)}."
             )
-        arrays = [np.asarray(operand, np.float64) for operand in operands]
-        return np.asarray(function(*arrays[:: -1 if self.name == "ldivide" else 1]), np.float64)
+        arrays = list(map(as_doubles, operands))
+        return as_doubles(function(*arrays[:: -1 if self.name == "ldivide" else 1]))
 
     def __repr__(self) -> str:
         return repr(self.name)
