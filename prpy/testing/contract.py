@@ -118,8 +118,9 @@ def bad_input_is_refused(case: Case) -> None:
             lambda: a.with_values(spoilt) * case.step,
             lambda: a[:0] * case.step,
             lambda: spoilt * w,
-            lambda: np.hstack([+a, +a]) * w,
         ]
+        if not getattr(w, "takes_any_size", False):  # as histograms do
+            attempts.append(lambda: np.hstack([+a, +a]) * w)
     for number, attempt in enumerate(attempts):
         try:
             attempt()

@@ -19,6 +19,7 @@ from prpy.core.values import LogValues
 from prpy.oneclass.sets import isocset
 from prpy.testing.case import Case, NotApplicable
 from prpy.testing.comparing import assert_same
+from prpy.transform.function_transformer import mapm
 
 _SCALES = (1e-6, 1e9, 1, 3e-2, 7e4)
 _SHIFTS = (0, 5, -100)  # in standard deviations
@@ -286,7 +287,8 @@ def objects_are_mapped_one_by_one(case: Case) -> None:
     if isinstance(w := result, Mapping):
         assert (a * w).shape[1] == w.size_out or case.routine.kind != "untrained"
     elif isinstance(result, Dataset):
-        w = a * (case.step * _last_step)
+        step = case.step * mapm(np.abs) if np.iscomplexobj(result.data) else case.step
+        w = a * (step * _last_step)
     elif a.classified and isinstance(result, np.ndarray) and result.shape[:1] == (len(a),):
         w = case.step
     else:

@@ -34,7 +34,7 @@ def test_conversions_add_scale_and_refuse():
         (lambda: im_gauss(np.full((2, 2), np.nan)), "NaN"),
         (lambda: im2feat(np.eye(3)) * im_resize, "keep their size"),
         (lambda: bandsel(noise(4, 4, 3), 3), "start at 0"),
-        (lambda: filtim(np.eye(2), np.fft.fft2), "real"),
+        (lambda: filtim(np.eye(2), str), "an image, a vector or a number"),
         (lambda: im_resize(np.eye(2), 0.5), "bilinear"),
         (lambda: classim(gendatb()), "im2feat"),
     ]:
