@@ -37,6 +37,7 @@ def prplotsom(w: Any, *, ax: Any = None) -> Drawing:
     7
     """
     model = +check_drawable(w, (2, 3))
+    model = getattr(model, "record", model)  # of som_dd
     if not isinstance(model, Neurons):
         raise UsageError(f"{w!r} is no self-organising map. Train one with w = som(a).")
     axes = drawing.axes_3d(ax) if w.size_in == 3 else drawing.axes_2d(ax)

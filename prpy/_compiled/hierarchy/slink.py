@@ -17,13 +17,18 @@ from prpy._compiled.jit import compiled, inlined
 
 
 def slink(space: Space) -> Dendrogram:
+    return Dendrogram.from_merges(*minimum_spanning_tree(space))
+
+
+def minimum_spanning_tree(space: Space) -> tuple[np.ndarray, np.ndarray]:
+    """The edges, as pairs of objects, and their lengths in ascending order."""
     n = len(space)
     pointers, heights = np.arange(n, dtype=np.uint64), np.full(n, np.inf)
     edges = np.zeros(n, np.int64)
     for rows in batches(n):
         _add_objects(space.between(rows, slice(rows.stop)), rows.start, pointers, heights, edges)
     order = np.lexsort((edges[:-1], heights[:-1]))
-    return Dendrogram.from_merges(np.column_stack(np.divmod(edges[order], n)), heights[order])
+    return np.column_stack(np.divmod(edges[order], n)), heights[order]
 
 
 @inlined

@@ -57,13 +57,19 @@ def _per_phase(high: float) -> Any:
     return check
 
 
+GridSize = Annotated[Any, whole_numbers(1)]
+Epochs = Annotated[Any, whole_numbers(0)]
+Rates = Annotated[Any, _per_phase(1)]
+Widths = Annotated[Any, _per_phase(np.inf)]
+
+
 @trainable(name="Self-organising Map")
 def som(
     a: Dataset,
-    k: Annotated[Any, whole_numbers(1)] = (5, 5),
-    nrruns: Annotated[Any, whole_numbers(0)] = (20, 40, 40),
-    eta: Annotated[Any, _per_phase(1)] = (0.5, 0.3, 0.1),
-    h: Annotated[Any, _per_phase(np.inf)] = (0.6, 0.2, 0.01),
+    k: GridSize = (5, 5),
+    nrruns: Epochs = (20, 40, 40),
+    eta: Rates = (0.5, 0.3, 0.1),
+    h: Widths = (0.6, 0.2, 0.01),
     *,
     rng: Seed | None = None,
 ) -> Neurons:

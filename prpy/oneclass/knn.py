@@ -1,0 +1,234 @@
+"""Data descriptions by the distances to the k nearest targets, from features or dissimilarities."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+
+from prpy import _compiled
+from prpy.core.dataset import Dataset
+from prpy.core.errors import PrpyError, counted
+from prpy.core.inputs import distances
+from prpy.core.parameters import number
+from prpy.core.runtime.threads import batch_slices
+from prpy.core.stored import stored
+from prpy.linalg.row_blocks import by_rows, map_squared_distances
+from prpy.oneclass.description import Fracrej, Scored, data_description
+
+Neighbours = Annotated[int, number(whole=True)]
+
+_BLOCK_NEIGHBOURS = 2**21
+_LOG_VOLUME_OF_COPY = math.log(1e-20)
+_FIRST_SAMPLE, _SAMPLE_GROWTH = 64, 4
+_STANDARD_ERRORS = 4
+_FEW_NEIGHBOURS = 8  # which are cheaper to search for than to sort
+
+
+def checked_k(k: int, n_objects: int) -> int:
+    """A number of neighbours that each training object has; for 0 or less, the root of M."""
+    k = k if k > 0 else math.floor(math.sqrt(n_objects) + 0.5)
+    if k >= n_objects:
+        raise PrpyError(
+            f"k = {k} needs at least {k + 1} targets, but there "
+            f"{'is' if n_objects == 1 else 'are'} {counted(n_objects, 'target')}. "
+            f"{'Lower k, or train' if k > 1 else 'Train'} on more objects."
+        )
+    return k
+
+
+@stored(
+    "knn_description",
+    "x k method",
+    shapes="x[m,K] 1<=k[]<m",
+    holds=lambda record: record.method in ("kappa", "delta", "gamma"),
+)
+@dataclass(frozen=True)
+class KnnDistance:
+    """A squared distance to the ``k`` nearest of the targets ``x``."""
+
+    x: np.ndarray
+    k: int
+    method: str
+
+    def distance(self, x: np.ndarray, skip: int = 0) -> np.ndarray:
+        """Without the ``skip`` nearest."""
+
+        def of_block(block: np.ndarray) -> np.ndarray:
+            squared, rows = _compiled.neighbours.search.nearest(block, self.x, self.k + skip)
+            if self.method != "delta":
+                return squared[:, -1] if self.method == "kappa" else squared[:, skip:].mean(axis=1)
+            origin = block.astype(np.float64)
+            offsets = sum(self.x[column] - origin for column in rows.T[skip:]) / self.k
+            return np.einsum("ij,ij->i", offsets, offsets)
+
+        return by_rows(of_block, x, max(_BLOCK_NEIGHBOURS // self.k, 1))
+
+
+def _log_densities(squared: np.ndarray, n_features: int) -> np.ndarray:
+    """``log(k / volume)`` for each k, from sorted squared distances that start with the own."""
+    log_unit_ball = n_features / 2 * math.log(math.pi) - math.lgamma(n_features / 2 + 1)
+    with np.errstate(divide="ignore"):
+        logs = np.log(squared[:, 1:])
+    logs *= -n_features / 2
+    if logs[:, 0].max() == np.inf:
+        logs[logs == np.inf] = log_unit_ball - _LOG_VOLUME_OF_COPY
+    logs += np.log(np.arange(1, squared.shape[1]))  # all without the volume of the unit ball
+    return logs
+
+
+def _gains(queries: np.ndarray, x: np.ndarray, limit: int) -> Iterator[np.ndarray]:
+    """For blocks of queries, the sum of the log densities' gains over k = 1, and of the squares."""
+
+    def sums(squared: np.ndarray) -> np.ndarray:
+        gains = _log_densities(squared, x.shape[1])
+        gains -= gains[:, :1].copy()
+        return np.array([gains.sum(axis=0), np.einsum("ij,ij->j", gains, gains)])
+
+    def sorted_sums(squared: np.ndarray) -> np.ndarray:
+        squared.sort(axis=1)
+        return sums(squared[:, : limit + 1])
+
+    if limit <= max(_FEW_NEIGHBOURS, min(len(x) // 64, 200)):
+        for rows in batch_slices(len(queries), _BLOCK_NEIGHBOURS // limit):
+            yield sums(_compiled.neighbours.search.nearest(queries[rows], x, limit + 1).distances)
+    else:
+        for rows in batch_slices(len(queries), 1024):
+            yield sum(map_squared_distances(sorted_sums, queries[rows], x))
+
+
+def likeliest_k(x: np.ndarray) -> int:
+    """The k for which the leave-one-out k-nearest-neighbour density of the objects is highest.
+
+    Trying each k on each object would sort all distances. So in a large set, growing samples of the
+    objects first rule out the values of k that lose to k = 1 by four standard errors.
+    """
+    limit, size = len(x) - 1, _FIRST_SAMPLE
+    while limit > 1 and _SAMPLE_GROWTH * size < len(x):
+        sample = x[np.linspace(0, len(x) - 1, size).astype(np.int64)]
+        mean, square = sum(_gains(sample, x, limit)) / size
+        error = np.sqrt(np.maximum(square - mean**2, 0) / (size - 1))
+        limit = int(np.flatnonzero(mean + _STANDARD_ERRORS * error >= 0)[-1]) + 1
+        size *= _SAMPLE_GROWTH
+    return int(np.argmax(sum(_gains(x, x, limit))[0])) + 1 if limit > 1 else 1
+
+
+def _name(k: int | None = None, method: str = "kappa", **_: object) -> str:
+    return f"k-NN OC ({method}{f' k={k}' if k and k > 0 else ''})"
+
+
+@data_description(name=_name)
+def knndd(
+    a: Dataset,
+    fracrej: Fracrej = 0.1,
+    k: Neighbours | None = None,
+    method: Literal["kappa", "delta", "gamma"] = "kappa",
+) -> Scored:
+    """k-nearest-neighbour data description: a squared distance to the k nearest targets.
+
+    For the threshold, a training object is not its own neighbour.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    k : int, optional
+        By default the k that maximises the leave-one-out likelihood of the density
+        ``k / volume``, which is mostly 1. Beyond 256 targets, samples of them first rule out the
+        values that lose clearly. With 0 or less, k is the square root of the number of targets.
+    method : {'kappa', 'delta', 'gamma'}
+        The squared distance to the k-th neighbour, that to the mean of the k neighbours, or the
+        mean of the squared distances to them.
+
+    Returns
+    -------
+    Mapping
+        With ``k``, ``method`` and ``threshold``.
+
+    See Also
+    --------
+    nndd, lofdd : Distances relative to those among the neighbours.
+    dknndd : From dissimilarities.
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = knndd(np.array([[0], [1], [3]]), 0, 1)
+    >>> +(np.array([[4], [6]]) * w)
+    array([[-1., -4.],
+           [-9., -4.]])
+    """
+    x = a.data
+    record = KnnDistance(x, checked_k(likeliest_k(x) if k is None else k, len(x)), method)
+    return Scored(record, record.distance(x, skip=1))
+
+
+@stored(
+    "dissimilarity_knn_description",
+    "k method",
+    shapes="1<=k[]<K",
+    holds=lambda record: record.method in ("kappa", "gamma"),
+)
+@dataclass(frozen=True)
+class KnnDissimilarity:
+    """The ``k``-th least dissimilarity of a row, or the mean of the ``k`` least."""
+
+    k: int
+    method: str
+
+    def distance(self, d: np.ndarray, skip: int = 0) -> np.ndarray:
+        """Without the ``skip`` least."""
+        last = self.k + skip - 1
+
+        def of_block(block: np.ndarray) -> np.ndarray:
+            least = np.sort(np.partition(block, last, axis=1)[:, : last + 1], axis=1)[:, skip:]
+            return least[:, -1] if self.method == "kappa" else least.mean(axis=1, dtype=np.float64)
+
+        return by_rows(of_block, distances(d, copy=False).data)
+
+
+@data_description(learns_from="all", takes="distances", name="Distance k-NN OC")
+def dknndd(
+    d: Dataset,
+    fracrej: Fracrej = 0.1,
+    k: Neighbours = 1,
+    method: Literal["kappa", "gamma"] = "kappa",
+) -> Scored:
+    """k-nearest-neighbour data description on dissimilarities to the targets.
+
+    Labels play no part: all columns count as targets. For the threshold the least entry of each
+    training row is left out, as that to the object itself. New objects need the same columns.
+
+    Parameters
+    ----------
+    d : Dataset or array
+        The dissimilarities among the targets.
+    fracrej : float, default 0.1
+        The fraction of the training objects to reject.
+    k : int, default 1
+        With 0 or less, the square root of the number of columns.
+    method : {'kappa', 'gamma'}
+        The k-th least dissimilarity, or the mean of the k least.
+
+    See Also
+    --------
+    knndd, dnndd
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = dknndd(np.array([[0, 1, 3], [1, 0, 2], [3, 2, 0]]), 0)
+    >>> +(np.array([[4, 3, 1], [6, 5, 3]]) * w)
+    array([[-1., -2.],
+           [-3., -2.]])
+    """
+    record = KnnDissimilarity(checked_k(k, d.shape[1]), method)
+    return Scored(record, record.distance(d.data, skip=1))
