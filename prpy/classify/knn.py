@@ -1,5 +1,6 @@
 """The k-nearest-neighbour classifier."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,29 @@ from prpy.core.stored import stored
 from prpy.core.values import LazyConfidences, Values
 from prpy.data.folds import left_out_together
 from prpy.data.groups import has_groups
+
+
+def distance_outputs(
+    distances: np.ndarray, limits: np.ndarray, votes_of: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """``(1 - d / sum(d)) / (C - 1)``, from a distance to each of two classes or more.
+
+    Those up to the row's limit tie with the least, and ``votes_of`` those rows decides among them.
+    """
+    winners, is_nearest = distances.argmin(axis=1), distances <= limits[:, None]
+    distances[~distances.any(axis=1)] = 1
+    outputs = (1 - distances / distances.sum(axis=1, keepdims=True)) / (distances.shape[1] - 1)
+    if len(tied := np.flatnonzero(is_nearest.sum(axis=1) > 1)):
+        # The classes that tie divide their lead over the others by their votes.
+        votes, is_tied = votes_of(tied), is_nearest[tied]
+        others = np.where(is_tied, 0, outputs[tied]).max(axis=1, keepdims=True)
+        lead = np.where(is_tied, outputs[tied] - others, 0).sum(axis=1, keepdims=True)
+        outputs[tied] = np.where(is_tied, others + lead * votes, outputs[tied])
+        winners[tied] = votes.argmax(axis=1)
+    # Where rounding made the outputs equal, the nearest class still wins.
+    equal = np.flatnonzero(outputs.argmax(axis=1) != winners)
+    outputs[equal, winners[equal]] = np.nextafter(outputs[equal, winners[equal]], 1)
+    return outputs
 
 
 @stored(
@@ -67,21 +91,8 @@ class NeighbourVotes:
         if len(self.sizes) == 1:
             return np.ones((len(x), 1))
         distances = _compiled.neighbours.search.nearest_per_group(x, self.objects, self.sizes)
-        winners = distances.argmin(axis=1)
-        is_nearest = distances <= self._voters.tolerance(x).limit(distances.min(axis=1))[:, None]
-        distances[~distances.any(axis=1)] = 1
-        outputs = (1 - distances / distances.sum(axis=1, keepdims=True)) / (len(self.sizes) - 1)
-        if len(tied := np.flatnonzero(is_nearest.sum(axis=1) > 1)):
-            # The classes that tie divide their lead over the others by their votes.
-            votes, is_tied = self._voters.votes(x[tied], 1), is_nearest[tied]
-            others = np.where(is_tied, 0, outputs[tied]).max(axis=1, keepdims=True)
-            lead = np.where(is_tied, outputs[tied] - others, 0).sum(axis=1, keepdims=True)
-            outputs[tied] = np.where(is_tied, others + lead * votes, outputs[tied])
-            winners[tied] = votes.argmax(axis=1)
-        # Where rounding made the outputs equal, the nearest class still wins.
-        equal = np.flatnonzero(outputs.argmax(axis=1) != winners)
-        outputs[equal, winners[equal]] = np.nextafter(outputs[equal, winners[equal]], 1)
-        return outputs
+        limits = self._voters.tolerance(x).limit(distances.min(axis=1))
+        return distance_outputs(distances, limits, lambda tied: self._voters.votes(x[tied], 1))
 
 
 @classifier(name=lambda k="K": f"{k}-NN", outputs=("k", "e"))

@@ -34,6 +34,14 @@ _SUBSAMPLE_STEP = 16  # the subsample is one block of rows in so many
 _MAX_LOOKAHEAD = 6  # bandwidths to a pass over the distances, if these are not cached
 
 
+def log_row_sums(exponents: np.ndarray) -> np.ndarray:
+    """``log(sum(exp(-exponents)))`` for each row, without underflow. It overwrites its input."""
+    minima = exponents.min(axis=1, keepdims=True)
+    np.subtract(minima, exponents, out=exponents)
+    np.exp(np.maximum(exponents, MIN_EXPONENT, out=exponents), out=exponents)
+    return np.log(exponents.sum(axis=1)) - minima[:, 0]
+
+
 def log_kernel_sums(
     x: np.ndarray,
     scaled: Callable[[np.ndarray], np.ndarray],
@@ -53,10 +61,7 @@ def log_kernel_sums(
         if left_out is not None:
             own = np.flatnonzero(left_out[rows] >= 0)
             exponents[own, left_out[rows][own]] = np.finfo(np.float64).max
-        minima = exponents.min(axis=1, keepdims=True)
-        np.subtract(minima, exponents, out=exponents)
-        np.exp(np.maximum(exponents, MIN_EXPONENT, out=exponents), out=exponents)
-        return np.log(exponents.sum(axis=1)) - minima[:, 0]
+        return log_row_sums(exponents)
 
     return np.concatenate(run_all(sums, row_blocks(len(x), max(centres.shape))))
 

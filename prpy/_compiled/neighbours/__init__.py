@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from prpy._compiled import lazy_submodules
 
 if TYPE_CHECKING:
-    from . import leave_one_out, object_subsets, search, voting
+    from . import expected_error, leave_one_out, object_subsets, search, voting
 else:
     __getattr__ = lazy_submodules(__name__)

@@ -16,7 +16,7 @@ import numpy as np
 from prpy._compiled.distances.pairwise import row_blocks, sort_rows, squared_distances
 from prpy._compiled.jit import compiled, inlined
 from prpy._compiled.neighbours.search import MAX_INSERTION_K, TieTolerance, nearest
-from prpy._compiled.neighbours.voting import Voters, tie_limit
+from prpy._compiled.neighbours.voting import Voters, relative_ties, tie_limit
 from prpy.core.runtime.threads import run_all
 
 FEW_NEIGHBOURS = 32
@@ -211,5 +211,23 @@ def best_neighbour_count(
 
     run_all(count, row_blocks(len(queue), len(counter.x)))
     errors[:, :n_small] = small_k_errors
-    best = int((errors[0] <= errors[0].min() + _TOLERANCE).argmax())
-    return best + 1, float(errors[1, best]) / len(x)
+    k = smallest_best_count(errors)
+    return k, float(errors[1, k - 1]) / len(x)
+
+
+def smallest_best_count(errors: np.ndarray) -> int:
+    """The k that the two rows of errors choose."""
+    return int((errors[0] <= errors[0].min() + _TOLERANCE).argmax()) + 1
+
+
+def errors_of_columns(
+    d: np.ndarray, truth: np.ndarray, classes: np.ndarray, max_k: int, tolerance: float
+) -> np.ndarray:
+    """The two rows of errors, if the columns of non-negative dissimilarities vote on the rows."""
+    rows, nobody = np.arange(len(d)), np.zeros(len(d), np.int64)
+    # The rows are further points, which are in no list of neighbours.
+    queries = _Queries(len(classes) + rows, nobody + 1, nobody, nobody, nobody)
+    voting = queries, np.concatenate([classes, truth]), np.ones(len(classes), np.int64)
+    errors, deltas = np.zeros(max_k, np.int64), np.zeros((2, max_k + 1))
+    _count_errors(*sort_rows(d), relative_ties(len(d), tolerance), rows, *voting, errors, deltas)
+    return errors + deltas[:, :-1].cumsum(axis=1)

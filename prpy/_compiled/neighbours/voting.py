@@ -282,6 +282,24 @@ class Voters:
         return outcome
 
 
+def relative_ties(count: int, tolerance: float) -> TieTolerance:
+    """For so many rows of given dissimilarities, which tie within this relative difference."""
+    return TieTolerance(np.zeros(count), tolerance / 2, math.inf)
+
+
+def votes_of_columns(
+    d: np.ndarray, classes: np.ndarray, n_classes: int, k: int, tolerance: float
+) -> np.ndarray:
+    """For each row of non-negative dissimilarities, the votes of its k least columns."""
+    rows, columns = np.arange(len(d)), np.arange(d.shape[1])
+    tally, ties = Tally.of(columns, classes, n_classes), relative_ties(len(d), tolerance)
+    nobody = _LeftOut(np.zeros(2, np.int64), rows[:0], tally)
+    outcome = _Outcome(np.zeros((len(d), n_classes)), np.empty(len(d)), np.empty_like(rows))
+    lists = sort_rows(d) if k > MAX_INSERTION_K else (d, columns[None])
+    _vote(*lists, ties, k, tally, nobody, np.zeros_like(rows), rows, outcome)
+    return outcome.votes
+
+
 def tie_breaking_order(count: int) -> np.ndarray:
     """A fixed shuffle, so that ties which cannot be shared do not favour the first rows."""
     return np.random.default_rng(0).permutation(count)
