@@ -16,6 +16,7 @@ from prpy.core.arrays import (
     is_vector,
     one_object,
 )
+from prpy.core.bags import check_joinable
 from prpy.core.categories import in_common_categories
 from prpy.core.clustering import Clustering
 from prpy.core.dask_detection import is_dask, refuse_dask
@@ -76,7 +77,8 @@ def vertcat(*sets: Any) -> Any:
 
     Classes are matched by name. The first set's priors and costs stay, unless the others
     bring new classes. Features with the same names in another order are matched by name too;
-    with quite different names they go by position, and keep those of the first set.
+    with quite different names they go by position, and keep those of the first set. Sets of
+    instances must have different bag names; ``milmerge`` sees to that.
 
     Parameters
     ----------
@@ -98,6 +100,7 @@ def vertcat(*sets: Any) -> Any:
     """
     with on_behalf_of("vertcat"):
         parts, annotated = _parts(sets, below=True)
+        check_joinable(parts)
         if all(a.is_lazy for a in parts):
             return parts[0].joined(parts)  # type: ignore[attr-defined]
         lead = min(annotated, default=0)

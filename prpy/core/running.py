@@ -9,17 +9,19 @@ import numpy as np
 from prpy.core import inputs
 from prpy.core.arithmetic import are_mappings
 from prpy.core.arrays import frozen, is_frame, is_read_only_map
+from prpy.core.bag_mappings import as_model, gives_bag_rows
+from prpy.core.bags import BagIndex, Bags, bag_labelling, in_labelled_bags, one_row_per_bag
 from prpy.core.clustering import as_clustering
 from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.joining import horzcat
-from prpy.core.labelling import costs_of
+from prpy.core.labelling import Labelling, costs_of
 from prpy.core.mapping import Mapping, is_list_of_operands
 from prpy.core.names import NO_NAMES, are_words, as_name_list, as_names, match_names, names_at
 from prpy.core.outputs import named_outputs
 from prpy.core.routine import Step
-from prpy.core.trained import Applied, Trained
+from prpy.core.trained import Trained
 from prpy.core.traits import Takes, resolved
 from prpy.core.values import Values, as_values
 
@@ -48,6 +50,8 @@ def run_fixed(step: Step, data: Any, takes: Takes | None = None) -> Any:
         if type(output) is list:
             return [finished(item, False) for item in output]
         first &= traits.gives_features
+        if first and isinstance(given, Dataset) and gives_bag_rows(step) and not plain:
+            return _for_bags(given, output)
         if first and isinstance(given, Dataset) and _are_features(output, len(given)):
             if plain:
                 return output if _is_new(output) else np.array(as_values(output).array)
@@ -62,6 +66,19 @@ def run_fixed(step: Step, data: Any, takes: Takes | None = None) -> Any:
     kind = type(result) if step.full_output else traits.returns
     leading = result[: len(kind._fields)]
     return kind(*(finished(output, index == 0) for index, output in enumerate(leading)))
+
+
+def _for_bags(a: Dataset, output: Any) -> Any:
+    """A matrix with a row for each bag as a dataset of the bags."""
+    if not isinstance(output, Values | np.ndarray):
+        return output
+    index = BagIndex.of(a)
+    if not _are_features(output, len(index)):
+        raise PrpyError(
+            f"got {described(output)} for {counted(len(index), 'bag')}. Return a matrix with one "
+            "row to each bag."
+        )
+    return one_row_per_bag(a, index, output)
 
 
 def _are_features(output: Any, count: int) -> bool:
@@ -116,11 +133,16 @@ def train(step: Step, data: Any) -> Any:
 
 def train_classifier(step: Step, data: Any) -> Any:
     allowed = step.routine.traits.allows_missing
-    a = inputs.labelled_part(inputs.features(data, allows_missing=allowed))
-    present = inputs.in_classes(a)
+    a = inputs.features(data, allows_missing=allowed)
+    if gives_bag_rows(step):  # a labelled bag needs its unlabelled instances too
+        inputs.check_classes(a)
+        a = a[in_labelled_bags(a, a.nlab > 0)]
+        present = a.relabelled(_with_bag_classes(a))
+    else:
+        present = inputs.in_classes(a := inputs.labelled_part(a))
     inputs.refuse_targets_as_classes(present)
     model = _learned(step, present.relabelled(present.labelling.with_cost(None)))
-    w = _trained(step, a, Applied(model) if isinstance(model, Mapping) else model, a.lablist)
+    w = _trained(step, a, as_model(model) if isinstance(model, Mapping) else model, a.lablist)
     columns = _class_columns(model, present.lablist)
     if w.size_out != len(columns):
         raise PrpyError(
@@ -137,6 +159,12 @@ def train_classifier(step: Step, data: Any) -> Any:
         w.labels = names_at(w.labels, np.roll(np.arange(len(w.labels) + 1), -1))
     w.size_out, w.classifies = len(frozen(w.labels)), True
     return _with_outputs(step, w)
+
+
+def _with_bag_classes(a: Dataset) -> Labelling:
+    """The labelling without the classes that no instance and no bag has."""
+    sizes = a.labelling.sizes + bag_labelling(a, BagIndex.of(a)).sizes
+    return a.labelling if sizes.all() else a.labelling.with_classes(np.flatnonzero(sizes))
 
 
 def _class_columns(model: Any, classes: np.ndarray) -> np.ndarray:
@@ -166,11 +194,14 @@ def _costs_in_order(a: Dataset, names: np.ndarray) -> np.ndarray:
 
 
 def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray) -> Trained:
-    if not hasattr(model, "apply"):
+    if hasattr(model, "apply_bags"):
+        width = as_values(model.apply_bags(Bags.of(a)[:1])).shape[1]
+    elif hasattr(model, "apply"):
+        width = as_values(model.apply(a.data[:1])).shape[1]
+    else:
         raise UsageError(
             f"training gave {type(model).__name__}. Return a record with a method apply(x)."
         )
-    width = as_values(model.apply(a.data[:1])).shape[1]
     w = Trained(model, step.routine.__name__, step.name, a.shape[1], width, a.featlab, labels)
     if len(a.featsize) > 1:  # so that its weights can be shown as images
         vars(w)["featsize_in"] = a.featsize

@@ -64,6 +64,7 @@ class Traits(IndexTraits):
     outputs: ByParameters[tuple[str, ...]] = ()  # the attributes that full_output adds
     gives_features: bool = True  # a matrix with a row for each object is their new features
     keeps_features: bool = False  # each output column keeps the name of that input column
+    per_bag: ByParameters[bool] = False  # it gives a row for each bag, and needs whole bags
     columns: Columns | None = None  # the number and names of the outputs, from the inputs'
 
     # In a chain that is trained

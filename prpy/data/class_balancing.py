@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from prpy.core.bags import bags_to_keep_whole
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
@@ -66,7 +67,7 @@ def oversample(a: Dataset, *, rng: Seed | None = None) -> Dataset:
     rows = _equal_classes(a, max, rng)
     if len(rows) > len(a):
         a = a.with_ident(a.idents.get(_ORIGINAL, np.arange(len(a))), _ORIGINAL)
-        if not has_groups(a):
+        if not has_groups(a) and bags_to_keep_whole(a) is None:
             a = grouped(a, np.strings.add("copies of row ", a.idents[_ORIGINAL].astype(str)))
     return setprior(a[rows], None)
 

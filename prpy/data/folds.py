@@ -1,7 +1,8 @@
-"""Stratified k-fold and other splits of a dataset, which keep its groups whole."""
+"""Stratified k-fold and other splits of a dataset, which keep its groups and bags whole."""
 
 import numpy as np
 
+from prpy.core.bags import bags_to_keep_whole, split_units
 from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.errors import PrpyError, described
 from prpy.core.groupby import members_of
@@ -21,8 +22,11 @@ def stratified_folds(a: Dataset, count: int, rng: np.random.Generator) -> np.nda
     """Each object's fold, from 0. There are fewer folds if there are too few objects or groups.
 
     Without groups the folds differ by at most one object, in all and in each class. With them
-    they are as alike as whole groups allow, and no fold has all of a class.
+    they are as alike as whole groups allow, and no fold has all of a class. Bags count as
+    objects.
     """
+    if (bags := bags_to_keep_whole(a)) is not None:
+        return stratified_folds(split_units(a, bags), count, rng)[bags.numbers]
     if has_groups(a):
         count = min(count, group_numbers(a.labellings[GROUPS]).max() + 1)
         return grouped_parts(a, np.full((count, 1), 1 / count), rng)

@@ -6,6 +6,7 @@ import numpy as np
 
 from prpy.core.alignment import by_class
 from prpy.core.arrays import are_whole, as_vector, frozen
+from prpy.core.bags import BagIndex, bags_to_keep_whole, split_units, take_units
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
@@ -127,12 +128,20 @@ def _by_class(n: Any, data: Any, name: str) -> Any:
 
 def _split(data: Any, n: np.ndarray | None, groups: Any, rng: np.random.Generator) -> FullSplit:
     a = grouped(not_empty(any_dataset(data, copy=isinstance(data, Dataset))), groups)
-    chosen, left = (_draw_groups if has_groups(a) else draw_rows)(a, n, rng), np.ones(len(a), bool)
-    left[chosen] = False
+    bags = bags_to_keep_whole(a)
+    chosen = (_draw_groups if has_groups(a) else draw_rows)(split_units(a, bags), n, rng)
+    return split_off(a, bags, chosen, as_arrays=isinstance(data, np.ndarray | list))
+
+
+def split_off(
+    a: Dataset, bags: BagIndex | None, chosen: np.ndarray, *, as_arrays: bool = False
+) -> FullSplit:
+    """The chosen objects, or bags if there are any, and all others."""
+    rows, left = chosen if bags is None else bags.rows_of(chosen), np.ones(len(a), bool)
+    left[rows] = False
     rest = np.flatnonzero(left)
-    if isinstance(data, np.ndarray | list):
-        return FullSplit(+a[chosen], +a[rest], chosen, rest)
-    return FullSplit(a[chosen], a[rest], chosen, rest)
+    train, test = take_units(a, bags, chosen), a[rest]
+    return FullSplit(+train, +test, rows, rest) if as_arrays else FullSplit(train, test, rows, rest)
 
 
 @fixed(takes="anything", returns=Split, takes_lists=True, index_outputs=("train_rows", "test_rows"))
@@ -153,7 +162,8 @@ def gendat(
     n : number or one per class, optional
         A total, which is shared among the classes at random by their priors; counts per
         class; or fractions below 1 of each class, rounded up. A class that is asked for more
-        than it has repeats its objects. By default each class is bootstrapped.
+        than it has repeats its objects. By default each class is bootstrapped. Of a set from
+        ``genmil`` whole bags are drawn and counted, and a repeated bag gets a new name.
     seed, rng : int or Generator, optional
         Either one; ``seed`` is PRTools' third argument.
     groups : the name of a labelling of ``a``, or a value for each object, optional

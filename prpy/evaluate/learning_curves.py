@@ -8,10 +8,11 @@ from typing import Annotated, Any, get_args
 import numpy as np
 
 from prpy.classify.training import with_features_of
+from prpy.core.bags import bags_to_keep_whole, split_units, take_units
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError, counted, described
-from prpy.core.inputs import AnyData, labelled_part, not_empty
+from prpy.core.inputs import AnyData, check_classes, not_empty
 from prpy.core.mapping import Mapping
 from prpy.core.parameters import Count, Counts, accepts
 from prpy.core.random import Seed, drawing_from, random_source
@@ -113,7 +114,7 @@ def _title(text: str, a: Dataset) -> str:
 
 
 def _class_members(a: Dataset) -> list[np.ndarray]:
-    return [rows for rows in a.labelling.members() if len(rows)]
+    return [rows for rows in a.labelling.members()[1:] if len(rows)]
 
 
 def _feasible_sizes(trainsizes: np.ndarray | None, strata: list[np.ndarray]) -> np.ndarray:
@@ -150,7 +151,8 @@ def cleval(
     classf : untrained classifier, or a list of them
     trainsizes : whole numbers, default 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100
         Objects per class if ``a`` has crisp labels and priors were set, and else in all. Sizes
-        that would use up a class, or the set, are dropped.
+        that would use up a class, or the set, are dropped. Of a set from ``genmil`` whole bags
+        are drawn and counted.
     nreps : int
     t : Dataset, optional
         The test set; by default the objects that were not drawn.
@@ -183,18 +185,20 @@ def cleval(
     """
     a, rng = drop_unlabelled(grouped(not_empty(a), groups)), random_source(rng)
     by_class = a.labtype == "crisp" and a.labelling.prior is not None
-    strata, seeds = _class_members(a) if by_class else [np.arange(len(a))], new_seeds(rng, nreps)
+    units, seeds = split_units(a, bags := bags_to_keep_whole(a)), new_seeds(rng, nreps)
+    strata = _class_members(units) if by_class else [np.arange(len(units))]
     pools, test_rows = dict.fromkeys(seeds, strata), {}
     for seed in seeds if has_groups(a) and t is None else ():
-        test_rows[seed] = gendat(a, _GROUPED_TRAIN_FRACTION, rng=seed, full_output=True).test_rows
+        rows = gendat(a, _GROUPED_TRAIN_FRACTION, rng=seed, full_output=True).test_rows
+        test_rows[seed] = rows if bags is None else np.unique(bags.numbers[rows])
         pools[seed] = [np.setdiff1d(rows, test_rows[seed]) for rows in strata]
     sizes = _feasible_sizes(trainsizes, min(pools.values(), key=lambda pool: min(map(len, pool))))
 
     def split(a: Dataset, t: Dataset | None, seed: int, size: int) -> tuple[Dataset, Dataset]:
         sampler = np.random.default_rng(seed)
         train_rows = np.concatenate([sampler.permutation(rows)[:size] for rows in pools[seed]])
-        rest = test_rows.get(seed, np.delete(np.arange(len(a)), train_rows))
-        return a[train_rows], a[rest] if t is None else t
+        rest = test_rows.get(seed, np.delete(np.arange(len(units)), train_rows))
+        return take_units(a, bags, train_rows), take_units(a, bags, rest) if t is None else t
 
     testfun = testfun or default_measure(a, testc if by_class else testd)
     return _error_curve(
@@ -234,13 +238,15 @@ def clevalb(
             "it tests on the training objects too, so groups cannot be kept apart. "
             "Use cleval, or drop the groups with setgroups(a, None)."
         )
-    a, rng = labelled_part(not_empty(a)), random_source(rng)
-    strata = _class_members(a)
+    check_classes(not_empty(a))
+    a, rng = drop_unlabelled(a), random_source(rng)
+    strata = _class_members(split_units(a, bags := bags_to_keep_whole(a)))
     sizes = _feasible_sizes(trainsizes, strata)
 
     def split(a: Dataset, _: None, seed: int, size: int) -> tuple[Dataset, Dataset]:
         draw = np.random.default_rng(seed).choice
-        return a[np.concatenate([draw(rows, sizes.max())[:size] for rows in strata])], a
+        drawn = np.concatenate([draw(rows, sizes.max())[:size] for rows in strata])
+        return take_units(a, bags, drawn), a
 
     return _error_curve(
         *(a, None, split, sizes, classf, new_seeds(rng, nreps), testc, rng, n_jobs),

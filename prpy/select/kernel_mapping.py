@@ -7,6 +7,7 @@ import numpy as np
 
 from prpy import _compiled
 from prpy._compiled.distances.metric_spaces import Euclidean
+from prpy.core.bags import without_bags
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError, counted, described
@@ -67,7 +68,7 @@ def _prototype_indices(
     if select == "random":
         return _at_random(len(a), p1, p2, rng)
     if select == "gendat":
-        return gendat(setgroups(a, None), p1, rng=rng, full_output=True).train_rows
+        return gendat(without_bags(setgroups(a, None)), p1, rng=rng, full_output=True).train_rows
     if select == "kcentres":
         return _k_centres(a.data, p1, p2, rng)
     if select == "modeseek":

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from prpy.core.bags import bags_to_keep_whole
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.errors import PrpyError, UsageError, described
@@ -90,7 +91,8 @@ def coordinate_search(
     if testfun is None:
         use_soft_error = a.labelling.prior is not None and a.labelling.sizes.min() >= 3
         testfun = default_measure(a, testc("soft") if use_soft_error else testd)
-    cv = CrossValidator.of(a, 2, 1 if has_groups(a) else DPS, 1, n_jobs)
+    stratified = has_groups(a) or bags_to_keep_whole(a) is not None
+    cv = CrossValidator.of(a, 2, 1 if stratified else DPS, 1, n_jobs)
     failures: list[PrpyError] = []
     usable: set[Any] = set()  # the parameters for which some value has worked
     deadline = Deadline()

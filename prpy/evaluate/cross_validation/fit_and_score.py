@@ -7,6 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.core.arithmetic import are_mappings
+from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bags import BagIndex, bags_to_keep_whole, one_row_per_bag, with_bag_prior
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
 from prpy.core.dataset import Dataset
@@ -16,6 +18,8 @@ from prpy.core.mapping_checks import untrained
 from prpy.core.parameters import refuse
 from prpy.core.routine import Step
 from prpy.core.trained import Trained
+
+_HIDDEN = np.array(["hidden"])
 
 
 def _check_untrained(value: Any, name: str) -> Any:
@@ -36,7 +40,16 @@ Measure = Annotated[Mapping, _check_measure]
 
 def with_fixed_prior(a: Dataset) -> Dataset:
     """With its priors set, so that every part of it has the priors of the whole."""
-    return a if a.labtype == "targets" else a.relabelled(a.labelling.with_prior(a.prior))
+    if a.labtype == "targets":
+        return a
+    bags = bags_to_keep_whole(a)
+    a = a if bags is None else with_bag_prior(a, bags)
+    return a.relabelled(a.labelling.with_prior(a.prior))
+
+
+def tested_units(a: Dataset, w: Mapping) -> Dataset:
+    """What ``w`` gives a row for, with its labels: the objects of ``a``, or its bags."""
+    return one_row_per_bag(a, BagIndex.of(a)) if gives_bag_rows(w) else a
 
 
 def _is_per_object(w: Mapping) -> bool:
@@ -91,7 +104,10 @@ def apply_unlabelled(test: Dataset, w: Mapping) -> Dataset:
         return test * w
     _refuse_measures(w)
     # All get the first class, since a step such as seldat drops objects that have none.
-    labelling, nlab = test.labelling, np.minimum(test.nlab, 1)
+    labelling, nlab, units = test.labelling, np.minimum(test.nlab, 1), tested_units(test, w)
+    if units is not test:  # so that no combining rule finds a bag without a clear label
+        labelling, nlab = replace(labelling, names=_HIDDEN), np.ones_like(nlab)
+        labelling = replace(labelling, prior=None, cost=None)
     targets = None if labelling.targets is None else np.eye(1, len(labelling.names)) * nlab[:, None]
     d = test.relabelled(replace(labelling, nlab=nlab, targets=targets)) * w
     if not isinstance(d, Dataset):
@@ -99,13 +115,14 @@ def apply_unlabelled(test: Dataset, w: Mapping) -> Dataset:
             f"the mapping must give a classifier's outputs, but gave {described(d)}. "
             "Leave steps such as labeld and testc off its end."
         )
-    if len(d) != len(test):
+    if len(d) != len(units):
+        noun = "test object" if units is test else "test bag"
         raise UsageError(
-            f"the mapping gave outputs for {len(d)} of {counted(len(test), 'test object')}, so "
+            f"the mapping gave outputs for {len(d)} of {counted(len(units), noun)}, so "
             "the error would not be that of the data. Put steps that remove objects before the "
             "classifier and declare them with when_trained, or apply them to the data first."
         )
-    return d.relabelled(labelling)
+    return d.relabelled(units.labelling)
 
 
 def apply_measure(d: Dataset, testfun: Mapping) -> float:

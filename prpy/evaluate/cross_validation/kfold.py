@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -10,10 +10,12 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import numpy as np
 
 from prpy.classify.errors import prior_weighted_error
+from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bags import BagIndex, bags_to_keep_whole, in_labelled_bags
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError
-from prpy.core.inputs import any_dataset, check_classes, labelled_part, not_empty
+from prpy.core.inputs import any_dataset, check_classes, not_empty
 from prpy.core.joining import vertcat
 from prpy.core.mapping import Mapping, is_list_of_operands
 from prpy.core.parameters import accepts, number, refuse
@@ -29,6 +31,7 @@ from prpy.evaluate.cross_validation.fit_and_score import (
     apply_unlabelled,
     fit,
     precompute_fixed_steps,
+    tested_units,
     with_fixed_prior,
 )
 from prpy.evaluate.metrics.error_counts import count_errors
@@ -73,12 +76,17 @@ class CrossValidator:
     def of(
         cls, a: Dataset, nfold: int, nrep: int | str, rng: Seed | None, n_jobs: int | None = None
     ) -> "CrossValidator":
-        """Stratified folds that keep groups whole, or for ``nrep='DPS'`` density preserving."""
-        if len(a) < 2:
-            raise PrpyError("one labelled object cannot be divided over folds. Give it more.")
-        rng, n_folds = random_source(rng), min(nfold, len(a))
-        if isinstance(nrep, str) and has_groups(a):
-            raise PrpyError("'DPS' would divide the groups. Give a number of repetitions instead.")
+        """Stratified folds of whole groups and bags, or for ``nrep='DPS'`` density preserving."""
+        bags = bags_to_keep_whole(a)
+        count, noun = (len(a), "object") if bags is None else (len(bags), "bag")
+        if count < 2:
+            raise PrpyError(f"one labelled {noun} cannot be divided over folds. Give it more.")
+        rng, n_folds = random_source(rng), min(nfold, count)
+        if isinstance(nrep, str) and (has_groups(a) or bags is not None):
+            whole = "groups" if bags is None else "bags"
+            raise PrpyError(
+                f"'DPS' would divide the {whole}. Give a number of repetitions instead."
+            )
         if isinstance(nrep, str):
             folds = [density_preserving_folds(a, n_folds)]
         else:
@@ -110,16 +118,24 @@ class CrossValidator:
         positions = self.folds.argsort(kind="stable").argsort()
         return np.array([np.concatenate(p)[i] for p, i in zip(results, positions, strict=True)])
 
+    def of_outputs(self, a: Dataset, u: Mapping) -> "CrossValidator":
+        """With a fold for each row that ``u`` gives, which may be a bag."""
+        if not gives_bag_rows(u):
+            return self
+        return replace(self, folds=self.folds[:, BagIndex.of(a).firsts])
+
     def validate(self, a: Dataset, u: Mapping, testfun: Mapping | None = None) -> Validation:
         """The outputs of ``prcrossval``, for labelled objects."""
         a, testfun = with_fixed_prior(a), testfun or default_measure(a, None)
         if testfun is None:
             check_classes(a)
-            predictions = self.in_object_order(self.map_folds(a, u, predicted_classes))
-            repetitions = [_class_errors(a, predicted) for predicted in predictions]
+            units, results = tested_units(a, u), self.map_folds(a, u, predicted_classes)
+            predictions = self.of_outputs(a, u).in_object_order(results)
+            repetitions = [_class_errors(units, predicted) for predicted in predictions]
         else:
             # One object says nothing of, say, an AUC; nor do a few groups, all of one class.
-            if len(self.seeds) == self.folds.size or has_groups(a):
+            count = len(bags_to_keep_whole(a) or a)
+            if len(self.seeds) == len(self.folds) * count or has_groups(a):
                 outputs = self.map_folds(a, u, materialised)
                 errors = [apply_measure(vertcat(parts), testfun) for parts in outputs]
             else:
@@ -149,20 +165,21 @@ def predicted_classes(d: Dataset) -> np.ndarray:
 
 def _class_errors(a: Dataset, predicted: np.ndarray) -> Validation:
     n_errors = count_errors(a, predicted).c
-    sizes = np.bincount(a.nlab - 1, minlength=len(a.lablist))
+    sizes = np.bincount(a.nlab, minlength=len(a.lablist) + 1)[1:]
     error = prior_weighted_error(a.labelling.prior, n_errors, sizes, a.lablist)
     return Validation(error, ratio(n_errors, sizes), predicted)
 
 
 def _is_labelled(a: Dataset) -> np.ndarray:
-    return ~np.isnan(a.targets).any(axis=1) if a.labtype == "targets" else a.nlab > 0
+    labelled = ~np.isnan(a.targets).any(axis=1) if a.labtype == "targets" else a.nlab > 0
+    return in_labelled_bags(a, labelled)
 
 
 def drop_unlabelled(a: Dataset) -> Dataset:
-    """The objects that have a class or a target."""
+    """The objects that have a class or a target, with the other instances of their bags."""
     if a.labtype != "targets":
-        return labelled_part(a)
-    return a if _is_labelled(a).all() else a[_is_labelled(a)]
+        check_classes(a)
+    return a if (labelled := _is_labelled(a)).all() else a[labelled]
 
 
 def default_measure(a: Dataset, for_classes: R) -> Mapping | R:
@@ -170,12 +187,13 @@ def default_measure(a: Dataset, for_classes: R) -> Mapping | R:
     return testr if a.labtype == "targets" else for_classes
 
 
-def _in_all_rows(a: Dataset, values: np.ndarray, fill_value: int) -> np.ndarray:
-    """Values for the labelled objects, back in the rows of ``a``."""
-    if values.shape[-1] == len(a):
+def _in_all_rows(a: Dataset, values: np.ndarray, fill_value: int, u: Any = None) -> np.ndarray:
+    """Values for the labelled objects, back in the rows that ``u`` gives for ``a``."""
+    labelled = _is_labelled(a)[BagIndex.of(a).firsts if gives_bag_rows(u) else slice(None)]
+    if values.shape[-1] == len(labelled):
         return values
-    padded = np.full((*values.shape[:-1], len(a)), fill_value)
-    padded[..., _is_labelled(a)] = values
+    padded = np.full((*values.shape[:-1], len(labelled)), fill_value)
+    padded[..., labelled] = values
     return padded
 
 
@@ -201,7 +219,7 @@ def prcrossval(
     Each fold is classified after training on the others, with the priors of the whole set, and
     everything trainable in a chain is trained anew each time. No step sees the labels of the
     fold. The error is ``sum(prior * class error)``. Rejected objects count as errors; unlabelled
-    ones are left out.
+    ones are left out. Bags stay whole, and a classifier of bags is judged by the bags.
 
     Parameters
     ----------
@@ -210,7 +228,7 @@ def prcrossval(
         All get the same folds. Without one the folds themselves are returned: a number from 0
         for each object, or -1 if it is unlabelled, and a list of those if there are repetitions.
     nfold : int, optional
-        By default, and at most, one fold to each object or group: leave-one-out.
+        By default, and at most, one fold to each object, bag or group: leave-one-out.
     nrep : int or 'DPS'
         Repetitions with new folds. 'DPS' is one split by density preserving sampling, which is
         deterministic and needs a power of 2 for ``nfold``.
@@ -234,7 +252,7 @@ def prcrossval(
         With ``full_output``: the error in each class, or the standard deviation of ``err`` over
         the repetitions if there are more.
     nlab_out : ndarray
-        With ``full_output``: the class number that each object was given. It is None with
+        With ``full_output``: the class number that each object or bag was given. It is None with
         repetitions or a ``testfun``.
 
     See Also
@@ -269,8 +287,8 @@ def prcrossval(
             return [folds[0] if len(folds) == 1 else list(folds)]
         results = [cv.validate(b, u, testfun) for u in classifiers]
         return [
-            v if v.nlab_out is None else v._replace(nlab_out=_in_all_rows(whole, v.nlab_out, 0))
-            for v in results
+            v if v.nlab_out is None else v._replace(nlab_out=_in_all_rows(whole, v.nlab_out, 0, u))
+            for v, u in zip(results, classifiers, strict=True)
         ]
 
     classifiers = as_list(classf)

@@ -5,10 +5,11 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy.core.alignment import by_object
+from prpy.core.bags import bags_to_keep_whole, in_labelled_bags
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
-from prpy.core.inputs import labelled_part
+from prpy.core.inputs import check_classes
 from prpy.core.joining import vertcat
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping
@@ -16,6 +17,7 @@ from prpy.core.mapping_checks import untrained
 from prpy.core.names import as_name_list, renumbered
 from prpy.core.random import Seed
 from prpy.data.labellings import changelablist
+from prpy.evaluate.cross_validation.fit_and_score import tested_units
 from prpy.evaluate.cross_validation.kfold import CrossValidator, materialised, predicted_classes
 from prpy.evaluate.metrics.error_counts import count_errors
 from prpy.evaluate.parallel import Workers, new_seeds
@@ -62,7 +64,7 @@ def loso(
     ----------
     classf : untrained classifier
     set_labels : a label for each object, or the name or number of another labelling of ``a``
-        Objects without a set are only used for training.
+        Objects without a set are only used for training. A bag must lie in one set.
     set_lablist : sequence, optional
         The sets to test, in this order; by default all of them.
     rng, n_jobs
@@ -93,8 +95,11 @@ def loso(
            [0, 0],
            [1, 0]])
     """
-    sets, b = _set_labelling(a, set_labels), labelled_part(a)
-    numbers = sets.nlab[a.nlab > 0]
+    sets, labelled = _set_labelling(a, set_labels), in_labelled_bags(a, a.nlab > 0)
+    check_classes(a)
+    b, numbers = a[labelled], sets.nlab[labelled]
+    if (bags := bags_to_keep_whole(b)) is not None:
+        bags.check_whole(numbers, "sets")
     if set_lablist is not None:
         numbers = renumbered(numbers, sets.names, as_name_list(set_lablist))
     used = np.unique(numbers[numbers > 0])
@@ -107,7 +112,7 @@ def loso(
     cv = CrossValidator(folds[None], new_seeds(rng, len(used)), n_jobs)
     (results,) = cv.map_folds(b, classf, _errors_and_outputs)
     n_errors, d = np.array([c for c, _ in results]), vertcat([d for _, d in results])
-    sizes = np.bincount(b.nlab[numbers > 0] - 1, minlength=len(b.lablist))
-    tested = sizes > 0
-    error = np.average(n_errors.sum(axis=0)[tested] / sizes[tested], weights=b.prior[tested])
+    sizes = np.bincount(d.nlab, minlength=len(b.lablist) + 1)[1:]
+    tested, prior = sizes > 0, tested_units(b, classf).prior
+    error = np.average(n_errors.sum(axis=0)[tested] / sizes[tested], weights=prior[tested])
     return SetErrors(float(error), n_errors, d)

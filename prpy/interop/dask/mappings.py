@@ -11,6 +11,7 @@ from prpy.classify.decisions.labels import labeld
 from prpy.classify.decisions.outputs import OnOutputs
 from prpy.cluster.kmeans import clustk
 from prpy.core.arithmetic import are_mappings
+from prpy.core.bag_mappings import gives_bag_rows
 from prpy.core.calculations import Calculation
 from prpy.core.chains import ChosenColumns, Sequential
 from prpy.core.composites import SideBySide
@@ -37,6 +38,8 @@ def applied(w: Mapping, data: Any) -> Any:
     with on_behalf_of(getattr(routine, "__name__", routine)):
         if w.kind == "untrained":
             refuse_dask("training needs its objects in memory; a trained mapping takes blocks.")
+        if gives_bag_rows(w):
+            refuse_dask("it gives a row for each bag, and a bag may lie in several blocks.")
         if isinstance(w, Sequential):  # step by step, as the last may be testc or clustk
             if isinstance(data, DaskDataset) and len(w.labels_in) and len(data.featlab):
                 aligned = partial(Dataset.as_input_for, featlab=w.labels_in)

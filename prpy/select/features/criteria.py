@@ -10,6 +10,7 @@ import numpy as np
 
 from prpy.classify.training import with_features_of
 from prpy.core import inputs
+from prpy.core.bag_mappings import gives_bag_rows
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, described
@@ -18,7 +19,7 @@ from prpy.core.names import check_shared_classes, renumbered
 from prpy.core.parameters import accepts, number, one_of, refuse
 from prpy.core.random import Seed
 from prpy.evaluate.cross_validation.fit_and_score import apply_measure, apply_unlabelled, fit
-from prpy.evaluate.cross_validation.kfold import CrossValidator
+from prpy.evaluate.cross_validation.kfold import CrossValidator, drop_unlabelled
 from prpy.evaluate.metrics.classification import testc
 from prpy.evaluate.parallel import Workers, new_seeds, run_tasks
 from prpy.linalg.moments import scatter_of
@@ -84,7 +85,9 @@ def _score_function(a: Dataset, crit: str | Mapping, t: Dataset | int | None, se
     if isinstance(t, Dataset):
         t = with_features_of(a, t)
     if isinstance(crit, Mapping) and crit.kind == "untrained":
-        return _classifier_accuracy(_with_several_classes(a), crit, t, seed)
+        labelled = _with_several_classes(a)  # but bags need their unlabelled instances too
+        labelled = drop_unlabelled(a) if gives_bag_rows(crit) else labelled
+        return _classifier_accuracy(labelled, crit, t, seed)
     if isinstance(t, int):
         raise PrpyError(
             "cross-validation needs an untrained classifier as the criterion, but got "

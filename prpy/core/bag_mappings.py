@@ -1,0 +1,39 @@
+"""Recognising the mappings that give a row for each bag, and making one the model of another."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from prpy.core.bags import Bags
+from prpy.core.mapping import Mapping
+from prpy.core.routine import Step
+from prpy.core.stored import stored
+from prpy.core.trained import Applied, Trained
+from prpy.core.traits import resolved
+from prpy.core.values import Values
+
+
+def gives_bag_rows(w: Any) -> bool:
+    """Whether a mapping gives a row for each bag, or will once it is trained."""
+    if isinstance(w, Trained):
+        return hasattr(w.model, "apply_bags")
+    if isinstance(w, Step):
+        held = w.parameters.values() if w.kind == "untrained" else ()
+        return resolved(w.routine.traits.per_bag, w.parameters) or any(map(gives_bag_rows, held))
+    parts = +w if isinstance(w, Mapping) else w
+    return isinstance(parts, tuple | list) and any(map(gives_bag_rows, parts))
+
+
+@stored("applied_to_bags", "mapping")
+@dataclass(frozen=True)
+class AppliedToBags:
+    """As ``Applied``, for a mapping that gives a row for each bag."""
+
+    mapping: Mapping
+
+    def apply_bags(self, bags: Bags) -> Values:
+        return self.mapping(bags.as_dataset()).values
+
+
+def as_model(w: Mapping) -> Any:
+    """A trained mapping as the model of another."""
+    return AppliedToBags(w) if gives_bag_rows(w) else Applied(w)
