@@ -87,7 +87,7 @@ def _square_root(precision: np.ndarray) -> np.ndarray:
     raise unusable("a covariance matrix has a negative eigenvalue")
 
 
-def _mixture(
+def mixture_from_precisions(
     mean: np.ndarray, precision: np.ndarray, log_det: np.ndarray, prior: np.ndarray
 ) -> Mixture:
     """``precision`` has diagonals or full matrices, as ``NormalDensities.cov`` has."""
@@ -125,7 +125,7 @@ def _normal_map(data: Any, inputs: int, outputs: int) -> Leaf:
         log_det = np.log(eigenvalues).sum(axis=1) * np.ones(len(used))
     mean, prior = mean[used].astype(np.float64), prior[used]
     if "nlab" not in data:
-        model = _mixture(mean, precision, log_det, prior)
+        model = mixture_from_precisions(mean, precision, log_det, prior)
         densities = NormalDensities(**vars(model)) if type(model) is Mixture else model
         return Leaf(densities, columns=used, classifies=True)
     classes = indices(vector_of(data["nlab"])[used], "a class")
@@ -133,7 +133,9 @@ def _normal_map(data: Any, inputs: int, outputs: int) -> Leaf:
     for members in (classes == column for column in columns):
         precisions = precision[members] if len(precision) > 1 else precision
         weights = prior[members] / prior[members].sum()
-        mixtures.append(_mixture(mean[members], precisions, log_det[members], weights))
+        mixtures.append(
+            mixture_from_precisions(mean[members], precisions, log_det[members], weights)
+        )
     class_priors = np.bincount(classes, prior)[columns]
     return Leaf(ClassDensities(tuple(mixtures), class_priors), columns=columns, classifies=True)
 

@@ -39,11 +39,16 @@ def _kernelm(fields: Fields, is_first: bool) -> Mapping:
     return Trained(model, "kernelm", "", w.size_in, w.size_out, w.labels_in, w.labels)
 
 
-@leaf("som")
-def _som(data: Any, inputs: int, outputs: int) -> Leaf:
+def neurons_from(data: Any, inputs: int) -> Neurons:
+    """The grid of a stored self-organising map."""
     rows, columns = whole_numbers(1)(vector_of(data["k"]), "the sides of its grid").tolist()
     neurons = finite(data["neurons"], "neurons", rows * columns, inputs)
-    return Leaf(Neurons(neurons, (rows, columns)))
+    return Neurons(neurons, (rows, columns))
+
+
+@leaf("som")
+def _som(data: Any, inputs: int, outputs: int) -> Leaf:
+    return Leaf(neurons_from(data, inputs))
 
 
 @leaf("sammonm", "tsnem", "mapsd")

@@ -1,3 +1,8 @@
 """The trained mappings of dd_tools, a family to a module."""
 
-from prpy.io.matlab.mappings.oneclass import multiclass  # noqa: F401
+from prpy.io.matlab.mappings.oneclass import (  # noqa: F401
+    densities,
+    multiclass,
+    neighbours,
+    reconstruction,
+)
