@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy.core.arrays import as_vector, frozen
+from prpy.core.bags import bags_to_keep_whole, split_units
 from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.decorators import checked, trainable, with_indices
 from prpy.core.errors import PrpyError, counted
@@ -19,6 +20,7 @@ from prpy.core.parameters import accepts, number, refuse
 from prpy.core.routine import Routine
 from prpy.core.stored import stored
 from prpy.data.groups import group_numbers, has_groups
+from prpy.evaluate.cross_validation.fit_and_score import with_fixed_prior
 from prpy.oneclass.description import Fracrej
 from prpy.oneclass.errors import error_pair
 from prpy.oneclass.gaussian import gauss_dd
@@ -46,8 +48,10 @@ class Fold(NamedTuple):
     itst: np.ndarray
 
 
-def _consecutive_folds(a: Dataset, count: int) -> np.ndarray:
+def consecutive_folds(a: Dataset, count: int) -> np.ndarray:
     """Each class, in its order, cut into runs of objects or groups; the last are the longer."""
+    if (bags := bags_to_keep_whole(a)) is not None:
+        return frozen(consecutive_folds(split_units(a, bags), count)[bags.numbers])
     units = group_numbers(a.labellings[GROUPS]) if has_groups(a) else np.arange(len(a))
     nlab = a.nlab if a.nlab.any() else in_classes(a).nlab
     classes = np.zeros(units.max(initial=-1) + 1, np.int64)
@@ -70,13 +74,16 @@ def _check_folds(value: Any, name: str) -> Any:
     return value if isinstance(value, Folds) else _fold_count(value, name)
 
 
+FoldState = Annotated[Any, _check_folds]
+
+
 @checked
 @with_indices(outputs=("itr", "itst"))
-def dd_crossval(x: AnyData, i: Annotated[Any, _check_folds]) -> Fold:
+def dd_crossval(x: AnyData, i: FoldState) -> Fold:
     """The next training and test set of a stratified cross-validation, without shuffling.
 
     Each class is cut into runs of consecutive objects. Both sets get the priors of the whole.
-    Unlabelled objects are never tested, and groups from ``setgroups`` stay whole.
+    Unlabelled objects are never tested, and bags and groups from ``setgroups`` stay whole.
 
     Parameters
     ----------
@@ -106,15 +113,18 @@ def dd_crossval(x: AnyData, i: Annotated[Any, _check_folds]) -> Fold:
     100 50 17
     99 51 17
     """
-    if not isinstance(i, Folds):
-        i = Folds(_consecutive_folds(x, i), i, -1)
+    return next_fold(x, i if isinstance(i, Folds) else Folds(consecutive_folds(x, i), i, -1))
+
+
+def next_fold(x: Dataset, i: Folds) -> Fold:
+    """The two sets for the fold after the current one."""
     if len(i.folds) != len(x):
         raise PrpyError(f"i is for {len(i.folds)} objects, but got {len(x)}. Pass the same set.")
     if i.current + 1 >= i.count:
         raise PrpyError(f"all {i.count} folds have been used. Start again with i = {i.count}.")
     i = replace(i, current=i.current + 1)
     if x.nlab.any():
-        x = x.relabelled(x.labelling.with_prior(x.prior))
+        x = with_fixed_prior(x)
     itr, itst = np.flatnonzero(i.folds != i.current), np.flatnonzero(i.folds == i.current)
     y, z = (
         x[rows].replace(name=f"{x.name} (Xval {part})".lstrip())
@@ -148,7 +158,7 @@ def _check_folds_and_margin(value: Any, name: str) -> tuple[int, float]:
 
 
 def _target_error(a: Dataset, u: Mapping, count: int, *, on_dissimilarities: bool) -> float:
-    folds, targets, errors = _consecutive_folds(a, count), is_of_class(a, TARGET), []
+    folds, targets, errors = consecutive_folds(a, count), is_of_class(a, TARGET), []
     for fold in np.unique(folds[targets]):
         train, test = folds != fold, (folds == fold) & targets
         b = a[:, train] if on_dissimilarities else a
