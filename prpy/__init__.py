@@ -197,6 +197,7 @@ from prpy.interop.sklearn.to_sklearn import to_sklearn
 from prpy.io.arff.reading import prarff
 from prpy.io.datafiles import filenames, prdatafile
 from prpy.io.matlab.matfile import loadmat, prload, savemat
+from prpy.io.prdatasets.folder import prdatasets
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table
 from prpy.oneclass.abof import abof_dd
@@ -220,9 +221,6 @@ from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set,
 from prpy.oneclass.spanning_tree import mst_dd
 from prpy.oneclass.threshold import dd_threshold
 from prpy.oneclass.validation import consistent_occ, dd_crossval
-from prpy.oneclass.proximities import dd_proxm, sqeucldistm
-from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
-from prpy.oneclass.threshold import dd_threshold
 from prpy.plot.boundaries import plotc
 from prpy.plot.clusters import scatn, scattern
 from prpy.plot.confusion import plotconfmat

@@ -23,6 +23,7 @@ class Settings:
     progress_destination: Any = 0  # prprogress
     memory: float = 50_000_000.0  # prmemory
     grid_size: int = 100  # gridsize
+    datasets_folder: str | None = None  # prdatasets
 
 
 settings = Settings()

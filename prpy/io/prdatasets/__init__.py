@@ -1,0 +1,1 @@
+"""Opening the files in a user's own copy of PRDatasets."""
