@@ -51,6 +51,10 @@ class OperatingCurve(TableRepr):
         return self.err.shape
 
     @property
+    def title(self) -> str:
+        return _TITLES[self.type]
+
+    @property
     def thresholds(self) -> np.ndarray:
         """The two ends of ``thr``, and between them the values midway between its neighbours."""
         return _midpoints(self.thr)
@@ -65,7 +69,7 @@ class OperatingCurve(TableRepr):
         first, second = self.err.T
         x, y = (first, second) if self.type == "roc" else (second, first)
         xlabel, ylabel = _COLUMNS[self.type][:: 1 if self.type == "roc" else -1]
-        return Curve(y, x, xlabel=xlabel, ylabel=ylabel, title=_TITLES[self.type])
+        return Curve(y, x, xlabel=xlabel, ylabel=ylabel, title=self.title)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.err, dtype, copy=copy)
@@ -79,7 +83,7 @@ class OperatingCurve(TableRepr):
             [GAP] * 3 if i is None else [f"{self.thr[i]:.4g}", *map(format_value, self.err[i])]
             for i in shown_indices(len(self.err), _MAX_POINTS)
         ]
-        return Table(_TITLES[self.type], [["Threshold", *_COLUMNS[self.type]], *rows])
+        return Table(self.title, [["Threshold", *_COLUMNS[self.type]], *rows])
 
 
 class CurveAndThresholds(NamedTuple):

@@ -4,6 +4,7 @@ The threshold, ``fracrej``, the choice of the targets and the two output columns
 here, for all descriptions.
 """
 
+import copy
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -23,6 +24,7 @@ from prpy.core.traits import Traits
 from prpy.core.values import LogValues, ThresholdedScores, Values
 from prpy.oneclass.sets import COLUMNS, TARGET, is_of_class, targets_of, training_set
 from prpy.oneclass.threshold import lower_threshold, upper_threshold
+from prpy.select.tuning import tuned_parameters
 
 DEFAULT_FRACREJ = 0.1
 SCORE_METHODS = ("distance", "log_density", "similarity")
@@ -108,6 +110,11 @@ class Description:
         with np.errstate(over="ignore", under="ignore"):
             return float(np.exp(self.level)) if self._is_in_logs else self.level
 
+    @property
+    def least_accepted(self) -> float:
+        """The threshold on the scale of the outputs, or of their logarithms for a density."""
+        return 0.0 - self.level if _score_method(self.record) == "distance" else self.level
+
     @classmethod
     def with_threshold(cls, record: Any, threshold: float) -> "Description":
         """The description of which this is the ``threshold``."""
@@ -169,6 +176,9 @@ def _train(step: Step, data: Any, learns_from: LearnsFrom) -> Any:
     else:
         a = getattr(inputs, traits.takes)(data)
     given = a if learns_from == "all" else training_set(a)
+    if step.routine.signature.left_open(step.parameters):  # which takes the outliers too
+        step = copy.copy(step)
+        step.parameters = tuned_parameters(step, given)
     if learns_from == "targets":
         given = targets_of(given)
     result = _learned(step, given)

@@ -31,6 +31,16 @@ def _has_description(w: Any) -> bool:
     return _has_description(model.mapping) if type(model) is Applied else type(model) is Description
 
 
+def final_description(w: Mapping) -> Description | None:
+    """The model whose score and threshold are the outputs of ``w`` as they are, if there is one."""
+    if isinstance(w, Sequential):
+        return final_description(w.steps[-1])
+    model = getattr(w, "model", None) if getattr(w, "cost", None) is None else None
+    if type(model) is Applied:
+        return final_description(model.mapping)
+    return model if type(model) is Description else None
+
+
 def isocc(w: Any) -> bool:
     """Whether this is a trained data description, or a chain or combination that ends in one.
 

@@ -12,6 +12,7 @@ from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, UsageError, counted, described, on_behalf_of
 from prpy.core.parameters import number, refuse
 from prpy.evaluate.results import Curve, as_list, average_runs, names_of
+from prpy.oneclass.curves import OperatingCurve
 from prpy.plot import style
 
 _SWITCHES = ("nolegend", "errorbar", "noapperror")
@@ -51,14 +52,14 @@ def next_curve_style(ax: Any) -> dict[str, Any]:
 
 
 def plote(e: Any = None, *options: Any, **keywords: Any) -> Any:
-    """Draw error curves, as from ``cleval``, ``clevalf``, ``prroc`` and ``reject``.
+    """Draw error curves, as from ``cleval``, ``clevalf``, ``prroc``, ``reject`` and ``dd_roc``.
 
     Apparent errors are dashed, in the colour of their curve. The curves are added to what the
     axes hold. ``e * plote`` and ``e * plote('errorbar')`` work too.
 
     Parameters
     ----------
-    e : Curve, or a list of them
+    e : Curve, the curve of ``dd_roc`` or ``dd_prc``, or a list of them
         A list of lists has a row for each run of the same experiments, and these are averaged.
     *options
         In any order: 'nolegend', 'errorbar', 'noapperror'; a line width below 5; a font size of
@@ -113,7 +114,7 @@ def _options_by_name(options: tuple[Any, ...]) -> dict[str, Any]:
 
 
 def _as_curves(e: Any) -> list[Curve]:
-    items = as_list(e)
+    items = [one.as_curve() if isinstance(one, OperatingCurve) else one for one in as_list(e)]
     if items and all(isinstance(run, list | tuple) and len(run) == len(items[0]) for run in items):
         return [average_runs(_as_curves(runs)) for runs in zip(*items, strict=True)]
     if not items or not all(isinstance(item, Curve) for item in items):
@@ -147,7 +148,7 @@ def _plote(
             f"got {counted(len(names), 'name')} for {counted(len(rows), 'curve')}. "
             "Give the legend one name to each curve."
         )
-    given, ax = [_parse_plot_string(one) for one in as_list(s)], style.axes_for(ax)
+    given, ax = [parse_plot_string(one) for one in as_list(s)], style.axes_for(ax)
     lines, apparent = [], False
     for index, (e, row) in enumerate(rows):
         x = np.broadcast_to(e.xvalues, e.error.shape)[row]
@@ -171,7 +172,7 @@ def _plote(
     return lines
 
 
-def _parse_plot_string(s: Any) -> dict[str, Any]:
+def parse_plot_string(s: Any) -> dict[str, Any]:
     """What a plot string such as 'r--' or 'o' says, and nothing that it leaves open."""
     from matplotlib.figure import Figure
 

@@ -1,38 +1,76 @@
 """Plotting ROC curves."""
 
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from prpy.core.arithmetic import are_mappings
 from prpy.core.decorators import checked
-from prpy.core.errors import UsageError
+from prpy.core.errors import UsageError, on_behalf_of
 from prpy.core.mapping_checks import TrainedMappings
 from prpy.core.names import positive_index
-from prpy.core.parameters import Count
-from prpy.evaluate.metrics.measure import Predictions
+from prpy.core.parameters import Count, one_of
+from prpy.evaluate.metrics.measure import Predictions, has_threshold
 from prpy.evaluate.results import Curve, as_list, names_of
 from prpy.evaluate.roc.curves import ERROR_I, error_rates, one_vs_rest_scores
+from prpy.oneclass.curves import OperatingCurve, dd_avprec, roc_of
+from prpy.oneclass.outputs import dd_normc, outputs_of
+from prpy.oneclass.sets import are_one_class_names, isocset
 from prpy.plot import style
-from prpy.plot.curves import count_curves, drawn_curves, next_curve_style
+from prpy.plot.curves import count_curves, drawn_curves, next_curve_style, parse_plot_string
+
+_ROC_AXES = {"xlabel": "False positive rate", "ylabel": "True positive rate"}
+_ONE_CLASS_AXES = {
+    "roc": {"xlabel": "Outliers accepted (FPr)", "ylabel": "Targets accepted (TPr)"},
+    "prc": {"xlabel": "Recall (TPr)", "ylabel": "Precision"},
+}
+_LINE_PROPERTIES = ("color", "linestyle", "linewidth", "marker", "markersize")
 
 
-@checked
+class _Line(NamedTuple):
+    x: np.ndarray
+    y: np.ndarray
+    area: str
+    point: tuple[float, float] | None = None  # the operating point
+
+    @classmethod
+    def of_errors(cls, errors: np.ndarray, op: np.ndarray | None = None) -> "_Line":
+        fnr, fpr = errors
+        area = f"AUC {np.trapezoid(1 - fnr[::-1], fpr[::-1]):.3f}"
+        return cls(fpr, 1 - fnr, area, None if op is None else (op[1], 1 - op[0]))
+
+    @classmethod
+    def of(cls, e: OperatingCurve) -> "_Line":
+        if e.type == "roc":
+            return cls.of_errors(e.err.T, e.op)
+        return cls(e.err[:, 1], e.err[:, 0], f"AP {dd_avprec(e):.3f}")
+
+
 def plotroc(
-    a: Any, w: TrainedMappings | None = None, clas: Count | None = None, *, ax: Any = None
+    a: Any, w: Any = None, clas: Any = None, *options: Any, s: Any = None, ax: Any = None
 ) -> list[Any]:
     """Draw ROC curves as the true against the false positive rate, with the area under each.
 
     That area is the usual AUC, for which 1 is perfect. Outputs are normalised as in ``prroc``,
     and every threshold is used. ``plote(prroc(...))`` draws the two errors instead.
 
+    On a one-class set the targets are the positives, and a dot marks the classifier's own
+    threshold. dd_tools' forms work too: ``plotroc(e, 'r-')`` and ``plotroc(w, a, 'r-')``. The
+    curve of ``dd_prc`` is drawn as precision against recall, with its average precision.
+
     Parameters
     ----------
-    a : labelled Dataset, or a Curve from ``prroc``
-        A classifier's outputs, or with ``w`` the test set.
+    a : labelled Dataset, a Curve from ``prroc``, or curves from ``dd_roc`` or ``dd_prc``
+        A dataset holds a classifier's outputs, or with ``w`` it is the test set.
     w : trained classifier or a list of them, optional
     clas : int, optional
         The number of the positive class, from 1. By default as in ``contingency``; for one
         classifier and three classes or more, each class gets a curve against the rest.
+    *options
+        A plot string, and after it pairs of a name and a value, such as ``'linewidth', 1``.
+    s : str or one for each curve, optional
+        The plot string by name.
     ax : Axes, default the current ones
 
     Returns
@@ -41,7 +79,7 @@ def plotroc(
 
     See Also
     --------
-    prroc, testauc
+    prroc, testauc, dd_roc, dd_prc
 
     Examples
     --------
@@ -51,19 +89,72 @@ def plotroc(
     >>> plotroc(d, ax=Figure().subplots())[0].get_label()
     'a (AUC 0.750)'
     """
-    title, names, rates = _of_curve(a, w, clas) if isinstance(a, Curve) else _of_outputs(a, w, clas)
-    ax, lines, labels = style.axes_for(ax), [], []
-    if not count_curves(ax):
+    rest = [w, clas, *options]
+    start = next((index for index, one in enumerate(rest[:2]) if isinstance(one, str)), 2)
+    (w, clas), strings = [*rest[:start], None, None][:2], rest[start:]
+    if are_mappings([a]) and w is not None:
+        a, w = w, a
+    with on_behalf_of("plotroc"):
+        return _plotroc(a, w, clas, _line_styles(s, strings), ax=ax)
+
+
+def _line_styles(s: Any, options: list[Any]) -> list[dict[str, Any]]:
+    while options and options[-1] is None:
+        options = options[:-1]
+    if len(options) % 2:
+        s, *options = options
+    names = [str(name).lower() for name in options[::2]]
+    for name in names:
+        one_of(*_LINE_PROPERTIES)(name, "an option after the plot string")
+    properties = dict(zip(names, options[1::2], strict=True))
+    return [parse_plot_string(one) | properties for one in as_list(s)]
+
+
+@checked
+def _plotroc(
+    a: Any,
+    w: TrainedMappings | None = None,
+    clas: Count | None = None,
+    styles: Any = ({},),
+    *,
+    ax: Any = None,
+) -> list[Any]:
+    if curves := _one_class_curves(a, w, clas):
+        kind, drawn = curves[0].type, list(map(_Line.of, curves))
+        names = [""] * len(curves) if w is None else names_of(w)
+        title, texts = curves[0].title, _ONE_CLASS_AXES[kind]
+    else:
+        title, names, rates = (_of_curve if isinstance(a, Curve) else _of_outputs)(a, w, clas)
+        kind, drawn, texts = "roc", list(map(_Line.of_errors, rates)), _ROC_AXES
+    ax, lines = style.axes_for(ax), []
+    if kind == "roc" and not count_curves(ax):
         ax.plot([0, 1], [0, 1], color=style.GREY, linestyle=":", linewidth=1)
-    for name, (fnr, fpr) in zip(names, rates, strict=True):
-        lines += ax.plot(fpr, 1 - fnr, linewidth=2, **next_curve_style(ax))
+    for line, given in zip(drawn, cycle(styles)):
+        lines += ax.plot(line.x, line.y, **({"linewidth": 2} | next_curve_style(ax) | given))
         drawn_curves.add(lines[-1])
-        auc = np.trapezoid(1 - fnr[::-1], fpr[::-1])
-        labels.append(f"{name} (AUC {auc:.3f})" if name else f"AUC {auc:.3f}")
-    ax.set(xlabel="False positive rate", ylabel="True positive rate", title=style.escaped(title))
+        if line.point is not None:
+            ax.plot(*line.point, "o", color=lines[-1].get_color(), markersize=8)
+    ax.set(**texts, title=style.escaped(title))
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
-    style.legend(ax, lines, labels, loc="lower right")
+    pairs = zip(names, drawn, strict=True)
+    labels = [f"{name} ({line.area})" if name else line.area for name, line in pairs]
+    style.legend(ax, lines, labels, loc="lower right" if kind == "roc" else "lower left")
     return lines
+
+
+def _one_class_curves(a: Any, w: Any, clas: int | None) -> list[OperatingCurve]:
+    """Those that were given, or those of one-class classifiers on a one-class set; else none."""
+    if all(isinstance(one, OperatingCurve) for one in as_list(a)):
+        if w is not None or clas is not None or len({one.type for one in as_list(a)}) > 1:
+            raise UsageError("curves must be of one kind, and take no classifier and no class.")
+        return as_list(a)
+    if clas is not None or not isocset(a):
+        return []
+    names = [a.featlab] if w is None else [getattr(one, "labels", ()) for one in as_list(w)]
+    if not all(map(are_one_class_names, names)):
+        return []
+    outputs = (outputs_of(a, one) for one in as_list(w))
+    return [roc_of(d if d.shape[1] == 1 or has_threshold(d) else d * dd_normc) for d in outputs]
 
 
 def _of_curve(e: Curve, w: Any, clas: int | None) -> tuple[str, list[str], list[np.ndarray]]:

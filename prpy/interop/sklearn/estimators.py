@@ -11,6 +11,7 @@ from sklearn.base import (
     ClassifierMixin,
     ClusterMixin,
     OneToOneFeatureMixin,
+    OutlierMixin,
     RegressorMixin,
     TransformerMixin,
 )
@@ -37,12 +38,14 @@ from prpy.evaluate.parallel import new_seeds
 from prpy.interop.sklearn.inputs import aligned, training_pair, unmasked
 from prpy.interop.sklearn.parameters import parameters_of, verified, with_parameters
 from prpy.interop.sklearn.tags import input_kind, traits_in
+from prpy.oneclass.operating_point import final_description
+from prpy.oneclass.outputs import dd_normc, target_ranking
 
 _FLOATS = [np.float64, np.float32]
 
 
 class MappingEstimator(BaseEstimator):
-    """What the four kinds share: the parameters, the checks of the data, and training."""
+    """What all kinds share: the parameters, the checks of the data, and training."""
 
     def __init__(self, mapping: Any, random_state: Any = None) -> None:
         self.mapping = mapping
@@ -284,9 +287,45 @@ class MappingClusterer(ClusterMixin, MappingEstimator):
         return self
 
 
+class MappingOutlierDetector(OutlierMixin, MappingEstimator):
+    """A data description, which predicts 1 for the targets and -1 for the outliers."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Train on the rows of X, which are all taken for targets."""
+        return self._train(self._dataset(X, self._validated(X)))
+
+    @property
+    def offset_(self) -> float:
+        """The threshold on ``score_samples``."""
+        model = final_description(self.mapping_)
+        return 0.0 if model is None else model.least_accepted
+
+    def score_samples(self, X: Any) -> np.ndarray:
+        """High for targets: minus the distance, or the logarithm of the density.
+
+        After ``dd_normc`` or a combining rule it is the log odds of the target class.
+        """
+        d = self._outputs(X)
+        with on_behalf_of("to_sklearn"):
+            if final_description(self.mapping_) is None:
+                return np.array(target_ranking(d * dd_normc))
+            return np.array(target_ranking(d[:, :1]))
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """``score_samples`` less ``offset_``, which is negative for the outliers."""
+        scores = self.score_samples(X)
+        with np.errstate(invalid="ignore", over="ignore"):
+            return np.where(scores == self.offset_, 0.0, scores - self.offset_)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """1 for each row that is accepted, and -1 for the others."""
+        return np.where(self.decision_function(X) < 0, -1, 1)
+
+
 ESTIMATORS: dict[str, type[MappingEstimator]] = {
     "classifier": MappingClassifier,
     "regressor": MappingRegressor,
     "transformer": MappingTransformer,
     "clusterer": MappingClusterer,
+    "outlier_detector": MappingOutlierDetector,
 }

@@ -20,10 +20,13 @@ from prpy.interop.sklearn.models import (
     ROUTINE,
     SklearnClasses,
     SklearnOutputs,
+    SklearnScore,
     dense,
     table,
     translated_errors,
 )
+from prpy.oneclass.description import Description, Scored, data_description
+from prpy.oneclass.sets import COLUMNS
 
 Method = Literal[
     "transform",
@@ -184,6 +187,20 @@ def _learning(a: Dataset, estimator: Any, method: str, *, rng: Seed | None = Non
     return SklearnOutputs(estimator, method, NO_NAMES if made_up else names)
 
 
+def _score_and_threshold(estimator: Any) -> tuple[SklearnScore, float]:
+    """Those on which an outlier detector's ``predict`` rests."""
+    last = _steps(estimator)[-1]
+    if hasattr(estimator, "score_samples") and hasattr(last, "offset_"):
+        return SklearnScore(estimator, "score_samples"), float(np.ravel(last.offset_)[0])
+    return SklearnScore(estimator, "decision_function"), 0.0
+
+
+@_as_from_sklearn(data_description, allows_missing=True)
+def _describing(a: Dataset, estimator: Any, *, rng: Seed | None = None) -> Scored:
+    record, threshold = _score_and_threshold(_fitted(a, estimator, rng))
+    return Scored(record, threshold=threshold)
+
+
 @_as_from_sklearn(fixed, takes="dataset")
 def _at_once(a: Dataset, estimator: Any, method: str, *, rng: Seed | None = None) -> Any:
     with translated_errors(estimator):
@@ -212,12 +229,15 @@ def _as_trained(estimator: Any, method: str | None) -> Trained:
             "sklearn.base.clone(estimator) and train the mapping."
         )
     names_in = as_feature_names(getattr(first, "feature_names_in_", NO_NAMES))
-    if method is None:
+    model: Any
+    if method is None and estimator_type(estimator) == "outlier_detector":
+        model, labels = Description(*_score_and_threshold(estimator)), COLUMNS
+    elif method is None:
         if np.ndim(estimator.classes_[0]):
             raise UsageError(
                 f"{_name(estimator)} gives an object several labels. Pass method='predict'."
             )
-        model: Any = _classes_model(estimator, labels := as_names(estimator.classes_))
+        model = _classes_model(estimator, labels := as_names(estimator.classes_))
     else:
         model = SklearnOutputs(estimator, method, labels := _output_names(estimator, method))
     w = Trained(
@@ -239,6 +259,8 @@ def from_sklearn(
       ``decision_function``, or else 1 for the predicted class. The decisions are always those of
       ``predict``. A dataset's costs apply, but its priors play no part in training.
     - A regressor is trained on targets, and gives its predictions.
+    - An outlier detector is a data description. It is trained on the targets, and gives
+      ``score_samples`` and its own threshold, ``offset_``.
     - A transformer gives the new features.
     - A clusterer is a fixed mapping that gives a clustering, as ``clustk`` does, in which each
       object marked as noise is a cluster. If it is fitted and has ``predict``, it gives that.
@@ -279,11 +301,13 @@ def from_sklearn(
         raise UsageError(f"{_name(estimator)} has no method {method}. Leave method out.")
     fitted = _is_fitted(estimator)
     classifies = method is None and estimator_type(estimator) == "classifier"
-    chosen = None if classifies else method or _default_method(estimator, fitted)
+    detects = estimator_type(estimator) == "outlier_detector"
+    describes = method is None and detects and hasattr(estimator, "decision_function")
+    chosen = None if classifies or describes else method or _default_method(estimator, fitted)
     if chosen in ("fit_transform", "fit_predict"):
         return _at_once(None, clone(estimator), chosen, rng=rng)
     if fitted:
         return _as_trained(copy.deepcopy(estimator), chosen)
-    if classifies:
-        return _classifying(None, clone(estimator), rng=rng)
+    if classifies or describes:
+        return (_classifying if classifies else _describing)(None, clone(estimator), rng=rng)
     return _learning(None, clone(estimator), chosen, rng=rng)

@@ -65,6 +65,18 @@ class SklearnOutputs:
             return result if result.dtype == np.float32 else result.astype(np.float64)
 
 
+@dataclass(frozen=True)
+class SklearnScore:
+    """An outlier detector's score by ``method``, as the record of a data description."""
+
+    estimator: Any
+    method: str
+    allows_missing: ClassVar[bool] = True
+
+    def similarity(self, x: np.ndarray) -> np.ndarray:
+        return _called(self.estimator, self.method, x)
+
+
 class _Predicted(LazyConfidences):
     """Confidences whose winners are the estimator's own, which a threshold may have moved."""
 

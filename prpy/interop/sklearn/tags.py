@@ -12,6 +12,7 @@ from prpy.core.trained import Trained
 from prpy.core.traits import Traits
 from prpy.interop.sklearn.from_sklearn import estimator_type
 from prpy.interop.sklearn.parameters import wrapped
+from prpy.oneclass.operating_point import isocc
 
 
 def steps_of(w: Any) -> tuple[Any, ...]:
@@ -52,12 +53,17 @@ def role_of(w: Mapping) -> str | None:
         kind = None if estimator is None else estimator_type(estimator)
         if vars(w).get("regresses") or kind == "regressor":
             return "regressor"
+        if isocc(w):
+            return "outlier_detector"
         return "classifier" if w.classifies else "transformer"
     return _role_of_step(w) if isinstance(w, Step) else None
 
 
 def _role_of_step(step: Step) -> str | None:
-    if step.role != "classifier" and (estimator := wrapped(step)) is not None:
+    if (
+        step.role not in ("classifier", "outlier_detector")
+        and (estimator := wrapped(step)) is not None
+    ):
         method = step.parameters["method"], estimator_type(estimator)
         if method == ("predict", "regressor"):
             return "regressor"

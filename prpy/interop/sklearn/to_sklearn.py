@@ -7,7 +7,7 @@ from prpy.core.errors import UsageError, described
 from prpy.core.mapping import Mapping
 from prpy.interop.sklearn.tags import role_of
 
-Kind = Literal["classifier", "regressor", "transformer", "clusterer"]
+Kind = Literal["classifier", "regressor", "transformer", "clusterer", "outlier_detector"]
 
 
 def _one_mapping(value: Any, name: str) -> Mapping:
@@ -32,9 +32,9 @@ def to_sklearn(u: Annotated[Mapping, _one_mapping], kind: Kind | None = None) ->
     ----------
     u : Mapping
         One that is trained gives an estimator that is ready for use, and ``fit`` leaves it as is.
-    kind : {'classifier', 'regressor', 'transformer', 'clusterer'}, optional
-        By default what the last trainable part is. A cluster routine gives a clusterer, and any
-        other fixed mapping a transformer.
+    kind : {'classifier', 'regressor', 'transformer', 'clusterer', 'outlier_detector'}, optional
+        By default what the last trainable part is. A data description gives an outlier detector,
+        a cluster routine a clusterer, and any other fixed mapping a transformer.
 
     Returns
     -------

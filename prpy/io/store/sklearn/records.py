@@ -16,7 +16,7 @@ import numpy as np
 
 from prpy.core.stored import Record
 from prpy.interop.sklearn import from_sklearn
-from prpy.interop.sklearn.models import SklearnClasses, SklearnOutputs
+from prpy.interop.sklearn.models import SklearnClasses, SklearnOutputs, SklearnScore
 from prpy.io.record import DamageError, look_up, restore_instance
 from prpy.io.store.sklearn import migrations
 from prpy.io.store.sklearn.calibration import CalibrationScores
@@ -174,6 +174,7 @@ def _checked(model: type) -> Callable[..., Any]:
 SKLEARN_ROUTINES = {
     "from_sklearn.classifier": from_sklearn._classifying,
     "from_sklearn.trainable": from_sklearn._learning,
+    "from_sklearn.data_description": from_sklearn._describing,
     "from_sklearn.fixed": from_sklearn._at_once,
 }
 # If one of these cannot be built, the rest of the file still loads.
@@ -209,6 +210,7 @@ SKLEARN_RECORDS = ESTIMATOR_RECORDS | {
     "sklearn_outputs": Record(
         SklearnOutputs, "estimator method featlab", build=_checked(SklearnOutputs)
     ),
+    "sklearn_score": Record(SklearnScore, "estimator method", build=_checked(SklearnScore)),
 }
 
 
