@@ -17,7 +17,7 @@ from prpy.evaluate.display import GAP, Table, TableRepr, format_value, shown_ind
 from prpy.evaluate.results import Curve
 from prpy.evaluate.roc.curves import error_rates
 from prpy.oneclass.errors import error_pair, targets_and_outliers
-from prpy.oneclass.outputs import outputs_of, target_column, target_ranking
+from prpy.oneclass.outputs import comparable, outputs_of, target_column, target_ranking
 
 _MAX_POINTS = 20  # in print
 _TITLES = {"roc": "ROC curve", "prc": "Precision-recall curve"}
@@ -28,7 +28,7 @@ _COLUMNS = {"roc": ("Targets rejected", "Outliers accepted"), "prc": ("Precision
     "operating_curve",
     "type err thr op sizes=N",
     shapes="err[n,two] thr[n] op[two] N[two]",
-    holds=lambda e: e.type in _TITLES and e.err.shape[1] == 2 and len(e.err) > 1,
+    holds=lambda e: e.type in _TITLES and e.err.shape[1] == 2 and len(e.err) > 1 and e.N.all(),
 )
 @dataclass(frozen=True, eq=False, repr=False)
 class OperatingCurve(TableRepr):
@@ -111,7 +111,7 @@ def roc_of(d: Dataset) -> OperatingCurve:
 
 
 def _prc_of(d: Dataset) -> OperatingCurve:
-    roc = roc_of(d)
+    roc = roc_of(comparable(d))
     rejected, false = np.rint(roc.err * roc.N).T
     true = roc.N[0] - rejected
     precision = np.append(true[:-1] / (true + false)[:-1], np.nan)
@@ -124,7 +124,7 @@ def dd_roc(a: Dataset, w: TrainedMappings | None = None) -> CurveAndThresholds:
     """The ROC curve of a one-class classifier: its two errors at every threshold.
 
     The objects are ranked by their output 'target'. Equal outputs give one point, and densities are
-    ranked by their logarithms. Put ``classc`` after an ordinary density classifier, to rank its
+    ranked by their logarithms. The outputs of an ordinary classifier are first scaled to
     posteriors. Unlabelled objects are left out.
 
     Parameters
@@ -161,7 +161,7 @@ def dd_roc(a: Dataset, w: TrainedMappings | None = None) -> CurveAndThresholds:
     0.9                  0.5000             0.0000
     0.9                  1.0000             0.0000
     """
-    e = roc_of(outputs_of(a, w))
+    e = roc_of(comparable(outputs_of(a, w)))
     return CurveAndThresholds(e, e.thr)
 
 
@@ -195,7 +195,7 @@ def dd_prc(a: Dataset, w: TrainedMappings | None = None) -> CurveAndThresholds:
 def _points(e: Any, kind: str) -> tuple[np.ndarray, np.ndarray | None]:
     """The rows of a curve, and its class sizes if known, from a curve, outputs or a matrix."""
     if isinstance(e, Dataset):
-        e = (roc_of if kind == "roc" else _prc_of)(outputs_of(e))
+        e = roc_of(comparable(outputs_of(e))) if kind == "roc" else _prc_of(outputs_of(e))
     if isinstance(e, OperatingCurve):
         if e.type != kind:
             raise PrpyError(f"this needs the curve of dd_{kind}, but got that of dd_{e.type}.")
@@ -266,11 +266,14 @@ def dd_auc(e: Any, bnd: Bounds = (0, 1)) -> float:
         high /= sizes[1]
     if not low <= high <= 1:
         refuse("bnd", "fractions of the outliers, or end in a number of those in the curve", bnd)
-    x, y = _ascending(rows[:, 1], 1 - rows[:, 0])
-    x, y = np.append(x, 1), np.append(y, y.max())
-    start, stop = x[:-1].clip(low, high), x[1:].clip(low, high)
+    targets, outliers = (1, 1) if sizes is None else sizes.tolist()
+    rows = rows if sizes is None else np.rint(rows * sizes)  # counts add up without rounding
+    x, y = _ascending(rows[:, 1], targets - rows[:, 0])
+    x, y = np.append(x, outliers), np.append(y, y.max())
+    start, stop = (ends.clip(low * outliers, high * outliers) for ends in (x[:-1], x[1:]))
     slopes = np.diff(y) / np.where(np.diff(x) > 0, np.diff(x), 1)
-    return float((stop - start) @ (y[:-1] + slopes * ((start + stop) / 2 - x[:-1])))
+    area = (stop - start) @ (y[:-1] + slopes * ((start + stop) / 2 - x[:-1]))
+    return float(area / (targets * outliers))
 
 
 @fixed(takes="anything", role="measure", name="EER")

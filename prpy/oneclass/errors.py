@@ -20,8 +20,7 @@ from prpy.evaluate.confusion_matrix import (
     labellings_of_outputs,
     paired_labellings,
 )
-from prpy.evaluate.metrics.measure import has_threshold
-from prpy.oneclass.outputs import columns_named, outputs_of, target_column
+from prpy.oneclass.outputs import columns_named, comparable, outputs_of, target_column
 from prpy.oneclass.sets import OUTLIER, TARGET, is_of_class
 from prpy.oneclass.threshold import lower_threshold
 
@@ -168,10 +167,9 @@ def dd_fp(z: Any, w: Any, err: Share) -> float:
     0.01
     """
     z, w = (w, z) if is_mapping(z) else (z, w)
-    d = outputs_of(z, _applicable(w, "w"))
+    d = comparable(outputs_of(z, _applicable(w, "w")))
     (targets, outliers), column = targets_and_outliers(d, both=True), target_column(d)
-    is_description = d.shape[1] == 1 or has_threshold(d)
-    values = d.values if is_description else d.values.normalised()
+    values = d.values
     scores = (values.log if isinstance(values, LogValues) else values.array)[:, column]
     threshold = lower_threshold(scores[targets], err, logarithms=isinstance(values, LogValues))
     return _share(scores >= threshold, outliers)

@@ -9,7 +9,7 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError, listed
 from prpy.core.inputs import any_dataset, not_empty
 from prpy.core.values import LogValues, ThresholdedScores, Values
-from prpy.evaluate.metrics.measure import ranking_scores
+from prpy.evaluate.metrics.measure import has_threshold, ranking_scores
 from prpy.oneclass.sets import OUTLIER, TARGET, are_one_class_names
 
 
@@ -45,6 +45,13 @@ def target_column(d: Dataset) -> int:
             "Apply a classifier that was trained on a one-class set: a * w."
         )
     return int(columns[0]) if len(columns) else 0
+
+
+def comparable(d: Dataset) -> Dataset:
+    """The outputs such that 'target' ranks as the classifier does: its densities as posteriors."""
+    if d.shape[1] == 1 or has_threshold(d) or (type(d.values) is Values and d.data.min() < 0):
+        return d
+    return d.replace(values=d.values.normalised())
 
 
 def target_ranking(d: Dataset) -> np.ndarray:

@@ -11,11 +11,10 @@ from prpy.core.errors import UsageError, on_behalf_of
 from prpy.core.mapping_checks import TrainedMappings
 from prpy.core.names import positive_index
 from prpy.core.parameters import Count, one_of
-from prpy.evaluate.metrics.measure import Predictions, has_threshold
+from prpy.evaluate.metrics.measure import Predictions
 from prpy.evaluate.results import Curve, as_list, names_of
 from prpy.evaluate.roc.curves import ERROR_I, error_rates, one_vs_rest_scores
-from prpy.oneclass.curves import OperatingCurve, dd_avprec, roc_of
-from prpy.oneclass.outputs import dd_normc, outputs_of
+from prpy.oneclass.curves import OperatingCurve, dd_avprec, dd_roc
 from prpy.oneclass.sets import are_one_class_names, isocset
 from prpy.plot import style
 from prpy.plot.curves import count_curves, drawn_curves, next_curve_style, parse_plot_string
@@ -153,8 +152,7 @@ def _one_class_curves(a: Any, w: Any, clas: int | None) -> list[OperatingCurve]:
     names = [a.featlab] if w is None else [getattr(one, "labels", ()) for one in as_list(w)]
     if not all(map(are_one_class_names, names)):
         return []
-    outputs = (outputs_of(a, one) for one in as_list(w))
-    return [roc_of(d if d.shape[1] == 1 or has_threshold(d) else d * dd_normc) for d in outputs]
+    return [dd_roc(a, one) for one in as_list(w)]
 
 
 def _of_curve(e: Curve, w: Any, clas: int | None) -> tuple[str, list[str], list[np.ndarray]]:

@@ -140,7 +140,19 @@ def tuned_parameters(step: Step, a: Dataset) -> dict[str, Any]:
     start = {name: value for name, value in step.parameters.items() if name not in ranges}
     start |= {name: ranges[name].ends(a)[0] for name in ranges if _lacks_default(step, name)}
     build = partial(Step, step.routine, full_output=False)
-    return coordinate_search(a, build, start, ranges, n_jobs=step.n_jobs)
+    return coordinate_search(a, build, start, ranges, _measure_for(step, a), step.n_jobs)
+
+
+def _measure_for(classf: Any, a: Dataset) -> Mapping | None:
+    """For a data description the counted error, as its outputs are no posteriors; else None."""
+    if getattr(classf, "role", None) != "outlier_detector":
+        return None
+    if np.count_nonzero(a.labelling.sizes) < 2:
+        raise PrpyError(
+            "the error can choose a parameter only if there are example outliers, since without "
+            "them accepting everything is best. Add some with gendatout, or use consistent_occ."
+        )
+    return testd
 
 
 def _lacks_default(step: Step, name: str) -> bool:
@@ -174,7 +186,8 @@ def _name(classf: Any = None, **_: Any) -> str:
 
 
 def _role(classf: Any = None, **_: Any) -> Role:
-    return "regressor" if getattr(classf, "role", None) == "regressor" else "classifier"
+    role = getattr(classf, "role", None)
+    return role if role in ("regressor", "outlier_detector") else "classifier"
 
 
 @trainable(name=_name, outputs=("pars",), role=_role, index_parameters=("npar",))
@@ -213,7 +226,8 @@ def regoptc(
     par_min_max : a row of (low, high) for each of ``pars``
     testfun : mapping, optional
         The measure to minimise. By default the soft error if ``a`` has priors and 3 objects in
-        each class, and else the counted error. For targets it is ``testr``.
+        each class, and else the counted error. For targets it is ``testr``. A data description
+        gets the counted error, and needs example outliers.
     realint : 1 (real) or 0 (whole) for each of ``pars``; by default all real
     groups
         As for ``prcrossval``. The two folds are then stratified ones of whole groups, and always
@@ -263,6 +277,7 @@ def regoptc(
 
     start = {index: defs[index] if index in ranges else par for index, par in enumerate(pars)}
     a = grouped(a, groups)
+    testfun = _measure_for(classf, a) if testfun is None else testfun
     best_values = coordinate_search(a, build, start, ranges, testfun, n_jobs)
     w = copy.copy(trained_on(a, build(best_values)))
     vars(w)["pars"] = list(best_values.values())

@@ -19,7 +19,7 @@ from prpy.core.outputs import named_outputs
 from prpy.core.routine import Routine, Step
 from prpy.core.running import run_fixed
 from prpy.core.traits import Shift
-from prpy.core.values import LogValues, NegatedCosts, Values
+from prpy.core.values import LogValues, NegatedCosts, ThresholdedScores, Values
 from prpy.evaluate.results import ErrorTable
 
 ALL_REJECTED = "the classifier rejected every object, so there is no error to count."
@@ -149,6 +149,8 @@ class Predictions:
     def _per_class(self, normalised: bool) -> Values:
         """The highest output for each of the classifier's classes."""
         values = self.d.values
+        if normalised and isinstance(values, ThresholdedScores):  # before its columns are sorted
+            values = values.normalised()
         masks = [self.output_classes == c for c in range(1, self.output_classes.max() + 1)]
         if any(mask.sum() > 1 for mask in masks):
             is_log = isinstance(values, LogValues)
