@@ -26,6 +26,7 @@ from prpy.core.frames import as_frame, column_names, refuse_label_feature, split
 from prpy.core.labelling import Labelling, LabelType, check_labtype
 from prpy.core.memory import check_class_pairs
 from prpy.core.names import NO_NAMES, are_words, as_feature_names, as_name_list, feature_order
+from prpy.core.signature import Signature
 from prpy.core.values import Values, as_values
 
 GROUPS = "split groups"  # the labelling that setgroups makes
@@ -75,6 +76,7 @@ class Dataset(Arithmetic):
     name: str
     user: Any
     featdom: tuple[np.ndarray | None, ...] = ()  # one to each feature, if setfeatdom gave any
+    signature: Signature | None = None  # if the features span a pseudo-Euclidean space
     classified = False  # whether the columns are a classifier's, all and in its own order
     is_lazy = False  # a datafile is, and has `queued`, `mapped` and `joined`
 
@@ -145,9 +147,8 @@ class Dataset(Arithmetic):
         """The same objects with new features. An array is taken over, not copied."""
         values = as_values(values)
         size = (values.shape[1],)
-        return self.replace(
-            values=values, featlab=frozen(featlab), featsize=size, featsets=size, featdom=()
-        )
+        a = self.replace(values=values, featlab=frozen(featlab), featsize=size, featsets=size)
+        return a.replace(featdom=(), signature=None)
 
     def with_results(self, results: Any, *, new_features: bool = False) -> Self:
         """As ``with_values``, but as many columns as before are the same features."""
@@ -362,6 +363,7 @@ class Dataset(Arithmetic):
             a = a.with_values(values, self.featlab[columns] if len(self.featlab) else NO_NAMES)
             kept = np.arange(len(self.featdom))[columns] if self.featdom else ()
             a = a.replace(classified=False, featdom=tuple(self.featdom[one] for one in kept))
+            a = a.replace(signature=self.signature.take(columns)) if self.signature else a
         if _is_everything(rows, self.shape[0]):
             return a
         return a.replace(

@@ -11,6 +11,7 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import Count, accepts
+from prpy.core.signature import Signature
 from prpy.core.stored import stored
 
 
@@ -30,6 +31,9 @@ class Selection:
 
     def apply(self, x: np.ndarray) -> np.ndarray:
         return x.take(self.selected, axis=1)
+
+    def signature_after(self, signature: Signature | None) -> Signature | None:
+        return signature and signature.take(self.selected)
 
 
 def feature_indices(j: Any, count: int) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
 from prpy.core.inputs import in_classes
+from prpy.core.signature import Signature
 from prpy.core.stored import stored
 from prpy.linalg.moments import class_variances, scatter_of
 
@@ -34,6 +35,9 @@ class Scaling:
         scaled = x - self.centre
         scaled /= self.scale
         return scaled.clip(0, 1, out=scaled) if self.clip else scaled
+
+    def signature_after(self, signature: Signature | None) -> Signature | None:
+        return signature and Signature(signature.signs)
 
 
 @trainable(name=lambda type="c-mean": _NAMES[type], keeps_features=True)

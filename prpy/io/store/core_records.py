@@ -98,6 +98,7 @@ def _dataset(**fields: Any) -> Dataset:
         or not {len(a.featlab), len(a.featdom)} <= {0, a.shape[1]}
         or not all(isinstance(one, Labelling) for one in a.labellings.values())
         or len(a.shape) != 2
+        or (a.signature is not None and np.shape(getattr(a.signature, "signs", 0)) != a.shape[1:])
     ):
         raise DamageError("the fields of a dataset do not fit together")
     return a
@@ -113,7 +114,7 @@ CORE_RECORDS = {
     "dataset": Record(
         Dataset,
         "values labellings lablistname idents featlab featsize featsets objsize name user "
-        "classified featdom",
+        "classified featdom signature",
         build=_dataset,
     ),
     "labelling": Record(Labelling, "nlab names kind targets prior cost"),

@@ -5,7 +5,7 @@ D holds the dissimilarities. The optimiser is L-BFGS, where scikit-learn uses SM
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -38,24 +38,38 @@ def work_blocks(rows: int, columns: int) -> list[slice]:
     return batch_slices(rows, 2**20 // columns)
 
 
-def _leading_eigenpairs(matrix: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """The k largest eigenvalues of a symmetric matrix, and their eigenvectors."""
+def leading_eigenpairs(
+    matrix: np.ndarray, k: int, which: Literal["LA", "LM", "BE"] = "LA"
+) -> tuple[np.ndarray, np.ndarray]:
+    """k eigenvalues of a symmetric matrix in descending order, and their eigenvectors.
+
+    As in ARPACK, they are the largest, the largest in magnitude, or half from both ends.
+    """
     from scipy.sparse.linalg import ArpackError, eigsh
 
     if len(matrix) >= max(200, 10 * k):
         with suppress(ArpackError):  # Lanczos can break down on few distinct eigenvalues
-            values, axes = eigsh(matrix, k, which="LA", v0=np.cos(np.arange(len(matrix))))
-            return values[::-1], with_fixed_signs(axes[:, ::-1])
+            values, axes = eigsh(matrix, k, which=which, v0=np.cos(np.arange(len(matrix))))
+            order = values.argsort(kind="stable")[::-1]
+            return values[order], with_fixed_signs(axes[:, order])
     values, axes = with_blas_threads_for(len(matrix) ** 3, lambda: np.linalg.eigh(matrix))
-    return values[::-1][:k], with_fixed_signs(axes[:, ::-1][:, :k])
+    index = np.arange(len(values))
+    merit = {"LA": index, "LM": np.abs(values), "BE": np.abs(index - len(index) / 2 + 0.75)}[which]
+    kept = np.sort(merit.argsort(kind="stable")[::-1][:k])[::-1]
+    return values[kept], with_fixed_signs(axes[:, kept])
+
+
+def inner_products(d: np.ndarray) -> np.ndarray:
+    """The double-centred ``-d**2 / 2``: the inner products of objects about their mean."""
+    gram = d**2 / -2
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    return gram
 
 
 def classical_axes(d: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The k leading eigenvalues and eigenvectors of the double-centred ``-d**2 / 2``."""
-    gram = d**2 / -2
-    gram -= gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    return _leading_eigenpairs(gram, k)
+    return leading_eigenpairs(inner_products(d), k)
 
 
 def initial_embedding(d: np.ndarray, k: int, init: str, source: np.random.Generator) -> np.ndarray:
@@ -64,7 +78,7 @@ def initial_embedding(d: np.ndarray, k: int, init: str, source: np.random.Genera
         values, axes = classical_axes(d, k)
         return axes * np.sqrt(values.clip(0))
     if init == "kl":
-        y = d @ _leading_eigenpairs(np.cov(d, rowvar=False), k)[1]
+        y = d @ leading_eigenpairs(np.cov(d, rowvar=False), k)[1]
     elif init == "maxv":
         y = d[:, np.argsort(-d.var(axis=0), kind="stable")[:k]]
     else:
