@@ -11,6 +11,7 @@
 from prpy.active.active_learning import activelabel
 from prpy.classify.decisions.bayes_rule import bayesc, costm, logdens
 from prpy.classify.decisions.calibration import cnormc
+from prpy.classify.decisions.costs import getcost, setcost
 from prpy.classify.decisions.labels import classc, labeld
 from prpy.classify.decisions.reject_option import rejectc, rejectm
 from prpy.classify.dummy import onec
@@ -152,7 +153,7 @@ from prpy.data.predicates import (
     isuntrained,
     prmap,
 )
-from prpy.data.priors import getcost, getprior, setcost, setprior
+from prpy.data.priors import getprior, setprior
 from prpy.data.sampling import gendat
 from prpy.data.toy_datasets import breast, iris, wine
 from prpy.evaluate.confusion_matrix import confmat, matchlab

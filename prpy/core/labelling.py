@@ -149,6 +149,19 @@ class Labelling:
         )
         return replace(fewer, prior=prior, cost=cost)
 
+    def renamed(self, names: np.ndarray) -> "Labelling":
+        """With a new name for each class. Classes with one name merge, in the first one's place."""
+        distinct = names[np.sort(np.unique(names, return_index=True)[1])]
+        if len(distinct) == len(names):
+            return replace(self, names=names)
+        prior, numbers = self.prior, match_names(names, distinct)
+        if self.targets is None:
+            merged = Labelling(renumbered(self.nlab, names, distinct), distinct)
+        else:
+            sums = self.targets @ (numbers[:, None] == np.arange(1, len(distinct) + 1))
+            merged = self.from_targets(self.kind, sums.clip(max=1), len(sums), distinct)
+        return replace(merged, prior=None if prior is None else np.bincount(numbers - 1, prior))
+
     def without_empty_classes(self) -> "Labelling":
         if self.kind == "targets" or (sizes := self.sizes).all():
             return self

@@ -99,11 +99,24 @@ class Mapping:
 
         return transposed(self)
 
+    @property
+    def data(self) -> Any:
+        """What the mapping holds, laid out as in PRTools: see ``getdata``."""
+        from prpy.matlab.mapping_data import data_of  # an upward import: it knows the models
+
+        return data_of(self)
+
     def named(self, name: str) -> Self:
         """A copy with another name."""
         renamed = copy.copy(self)
         renamed.name = name
         return renamed
+
+    def annotated_as(self, other: "Mapping") -> Self:
+        """A copy with the name of another mapping, and with what ``setuser`` gave that."""
+        copied = self.named(other.name)
+        vars(copied).update({key: value for key, value in vars(other).items() if key == "user"})
+        return copied
 
     def _aligned(self, data: Any) -> Any:
         """Named features in the order of training, also for parts that know only positions."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import as_vector, frozen
+from prpy.core.arrays import as_columns, as_vector, frozen
 from prpy.core.errors import PrpyError, UsageError, counted, described
 
 NO_NAMES = frozen(np.empty(0, np.int64))
@@ -114,6 +114,28 @@ def as_name_list(labels: Any) -> np.ndarray:
             "To merge or remove classes, give the objects new labels with setlabels."
         )
     return names[nlab - 1]
+
+
+def as_words(names: np.ndarray) -> np.ndarray:
+    """The names as strings; whole numbers have no decimal point."""
+    words = np.array([str(name).removesuffix(".0") for name in names.tolist()], str)
+    return names.copy() if are_words(names) else np.where(is_missing(names), "", words)
+
+
+def with_some_replaced(
+    names: np.ndarray, count: int, new: np.ndarray, key: Any, noun: str
+) -> np.ndarray:
+    """The names of ``count`` columns, which may have had none, with new ones for some."""
+    source = np.arange(count)
+    chosen = as_columns(key, count, names, noun)
+    if len(source[chosen]) != len(new):
+        raise PrpyError(
+            f"got {counted(len(new), 'name')} for {counted(len(source[chosen]), noun)}. "
+            "Give one to each of those that are selected."
+        )
+    source[chosen] = count + np.arange(len(new))
+    both = side_by_side([names, new], [count, len(new)])
+    return both[source] if len(both) else both
 
 
 def check_same_kind(first: np.ndarray, second: np.ndarray) -> None:

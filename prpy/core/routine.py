@@ -169,7 +169,8 @@ class Routine(Step):
 
     def __reduce__(self) -> Any:
         if self is not self.routine:
-            return Mapping.named, (self.routine, self.name)
+            user = {key: value for key, value in vars(self).items() if key == "user"}
+            return Mapping.named, (self.routine, self.name), user
         if getattr(sys.modules.get(self.__module__), self.__qualname__, None) is self:
             if self.__module__ != "__main__":
                 return self.__qualname__

@@ -97,10 +97,8 @@ class Trained(Mapping):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "model":
             raise AttributeError(name)
-        if name == "T":  # Python comes here if the property raised, so let it say why
+        if name in ("T", "data"):  # Python comes here if the property raised, so let it say why
             return object.__getattribute__(self, name)
-        if name == "data":  # as in PRTools' w.data.rot
-            return getattr(self.model, name, self.model)
         return getattr(self.model, name)
 
     def __dir__(self) -> list[str]:

@@ -180,11 +180,31 @@ def remclass(a: Dataset, n: CountOrZero = 0) -> Dataset:
 def _check_classes(value: Any, name: str) -> Any:
     if isinstance(value, Dataset):
         return value
+    if _is_nested(value):
+        return [_check_classes(part, name) for part in value]
     classes = as_vector(value, name, any_index=True)
     return as_names(value) if classes.dtype.kind in "UO" else whole_numbers(0)(classes, name)
 
 
+def _check_classes_or_pair(value: Any, name: str) -> Any:
+    """A tuple is classes with the labelling that they refer to."""
+    if isinstance(value, list | tuple) and len(value) == 2 and not np.ndim(value[1]):
+        classes, labelling = value
+        if np.ndim(classes) or (isinstance(labelling, str) and not isinstance(classes, str)):
+            return _check_classes(np.ravel(classes), name), labelling
+    return _check_classes(np.ravel(value) if _is_column(value) else value, name)
+
+
+def _is_column(value: Any) -> bool:
+    """Or a row: a list of lists that holds one vector."""
+    return _is_nested(value) and (len(value) == 1 or all(np.size(part) == 1 for part in value))
+
+
 Classes = Annotated[Any, _check_classes]
+
+
+def _names_a_labelling(a: Dataset, name: Any) -> bool:
+    return isinstance(name, str) and name in a.labellings and name not in a.lablist.tolist()
 
 
 def _class_numbers(a: Dataset, classes: np.ndarray | None) -> np.ndarray:
@@ -248,10 +268,11 @@ def selclass(
     Parameters
     ----------
     classes : class numbers from 1, or names that are strings, optional
-        By default, a list with a dataset for each class. Numbers are never read as names:
-        the digit 0 of ``mnist8`` is class 1, and ``getclassi`` gives the number of a name.
+        By default, a list with a dataset for each class. A list of lists, such as
+        ``[[1], [2, 3]]``, gives a list with a dataset for each of them. Numbers are never read
+        as names: the digit 0 of ``mnist8`` is class 1, and ``getclassi`` gives a name's number.
     lablistname : str or int, default the current labelling
-        The labelling that ``classes`` refers to.
+        The labelling that ``classes`` refers to. For all its classes, it may come first.
     keep : bool
         Whether the other classes stay in the list of names, empty.
 
@@ -269,23 +290,26 @@ def selclass(
     >>> selclass(prdataset([5, 6, 7], ["y", "x", "y"]), "y")
     2 x 1 dataset with 1 class {'y': 2}
     """
+    is_one = lablistname is None and isinstance(classes, np.ndarray) and len(classes) == 1
+    if is_one and _names_a_labelling(a, classes[0]):
+        classes, lablistname = None, classes[0]
     source = a if lablistname is None else changelablist(a, lablistname)
 
-    def select(numbers: np.ndarray) -> Selection:
-        b, rows = _select(source, numbers, keep)
-        return Selection(b.replace(lablistname=a.lablistname), rows)
-
-    if isinstance(classes, Dataset):
-        raise UsageError("classes must be numbers or names. seldat(a, d) selects by a dataset.")
-    if classes is not None:
-        if 0 in classes.tolist() and 0 in source.lablist.tolist() and source.nlab.all():
+    def select(wanted: Any) -> Selection:
+        if isinstance(wanted, list):
+            each = list(map(select, wanted))
+            return Selection([one.b for one in each], [one.rows for one in each])
+        if isinstance(wanted, Dataset):
+            raise UsageError("classes must be numbers or names. seldat(a, d) selects by a dataset.")
+        if 0 in wanted.tolist() and 0 in source.lablist.tolist() and source.nlab.all():
             raise PrpyError(
                 "class number 0 means the unlabelled objects, and there are none. For the class "
                 "that is called 0, write selclass(a, getclassi(a, 0))."
             )
-        return select(_class_numbers(source, classes))
-    each = [select(number[None]) for number in _class_numbers(source, None)]
-    return Selection([one.b for one in each], [one.rows for one in each])
+        b, rows = _select(source, _class_numbers(source, wanted), keep)
+        return Selection(b.replace(lablistname=a.lablistname), rows)
+
+    return select(list(_class_numbers(source, None)[:, None]) if classes is None else classes)
 
 
 def _features_only(step: Step, a: Dataset) -> Mapping:
@@ -301,7 +325,7 @@ def _features_only(step: Step, a: Dataset) -> Mapping:
 )
 def seldat(
     a: Dataset,
-    classes: Classes | None = None,
+    classes: Annotated[Any, _check_classes_or_pair] | None = None,
     features: Any = None,
     objects: Any = None,
     keep: bool = False,
@@ -312,7 +336,8 @@ def seldat(
     ----------
     classes : class numbers from 1, names that are strings, or a Dataset, optional
         0 is the unlabelled objects, and the default is all labelled ones. A dataset that
-        was derived from ``a`` selects the objects with its identifiers.
+        was derived from ``a`` selects the objects with its identifiers. A pair such as
+        ``[2, "dish"]`` or ``[[1, 3], "dish"]`` is classes of another labelling.
     features : indices, default all
     objects : a list of indices for each selected class, default all
         They count within the class, from 0. Without ``classes`` the lists are for the classes
@@ -334,7 +359,15 @@ def seldat(
     >>> seldat(gendatclust([5] * 10), [1, 6], 1, [[0], [0, 1, 2]])
     Ten clusters: 4 x 1 dataset with 2 classes {1: 1, 6: 3}
     """
-    if isinstance(classes, Dataset):
+    if isinstance(classes, list):
+        raise UsageError("classes must be one list. selclass(a, [[1], [2, 3]]) gives several sets.")
+    if isinstance(classes, np.ndarray) and len(classes) == 2 and _names_a_labelling(a, classes[1]):
+        classes = classes[:1], classes[1]
+    if isinstance(classes, tuple):
+        source = changelablist(a, classes[1])
+        b, rows = _select(source, _class_numbers(source, classes[0]), keep, objects)
+        b = b.replace(lablistname=a.lablistname)
+    elif isinstance(classes, Dataset):
         b, rows = _selection(a, _source_rows(a, classes), keep)
     elif classes is None and objects is None:
         every = a.labtype == "targets" or not len(a.lablist)

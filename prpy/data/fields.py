@@ -1,7 +1,7 @@
 """A dataset's matrix, features, name and notes: set all at once, or got and set one by one."""
 
 import copy
-from typing import Annotated, Any, Protocol, overload
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar, overload
 
 import numpy as np
 
@@ -9,17 +9,18 @@ from prpy.core.alignment import by_object
 from prpy.core.arrays import as_size, is_skipped
 from prpy.core.dask_detection import is_dask
 from prpy.core.dataset import Dataset
-from prpy.core.decorators import checked, with_indices
+from prpy.core.decorators import checked, combiner, fixed, with_indices
 from prpy.core.errors import PrpyError, UsageError, counted, on_behalf_of
 from prpy.core.inputs import AnyData, any_dataset
 from prpy.core.joining import vertcat
 from prpy.core.mapping import Mapping, is_list_of_operands
-from prpy.core.names import NO_NAMES
-from prpy.core.parameters import WholeNumbers, number, one_of, refuse
+from prpy.core.names import NO_NAMES, as_feature_names, as_words, with_some_replaced
+from prpy.core.parameters import CountOrZero, WholeNumbers, accepts, flag, number, one_of, refuse
 
 DataOrMapping = Annotated[
     Dataset | Mapping, lambda value, _: value if isinstance(value, Mapping) else any_dataset(value)
 ]
+AnyMapping = TypeVar("AnyMapping", bound=Mapping)
 _FIELDS = ("labtype", "prior", "cost", "featlab", "featsize", "objsize", "ident", "name", "user")
 
 
@@ -28,6 +29,26 @@ def _field_name(value: Any, name: str) -> str:
 
 
 FieldName = Annotated[str, _field_name]
+
+
+@accepts("string", bool)
+def _as_strings(value: Any, name: str) -> bool:
+    return bool(one_of("string")(value, name)) if isinstance(value, str) else flag(value, name)
+
+
+AsStrings = Annotated[bool, _as_strings]
+
+
+class Objects(NamedTuple):
+    data: np.ndarray
+    nlab: np.ndarray
+    ident: np.ndarray
+
+
+class ImageSize(NamedTuple):
+    height: int
+    width: int
+    bands: int
 
 
 class _DaskCollection(Protocol):
@@ -45,6 +66,7 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
     ----------
     data : (M, K) array, DataFrame or Dataset, or a list of datasets to join
         A Dask array gives a dataset that stays in its blocks. Its labels may be a Dask array too.
+        A trained affine mapping gives its matrix of weights.
     labels : sequence of M numbers or strings, or one for all, optional
         None, NaN, '' and masked entries mean unlabelled; 0 is a name like any other. With a
         DataFrame, the name of a column. A dataset keeps its priors, as with ``setlabels``.
@@ -72,6 +94,10 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
                 "got a list of matrices. Write im2obj(images) to make one object of each, as "
                 "PRTools does, or vertcat(matrices) to join their rows."
             )
+        if isinstance(data, Mapping):
+            from prpy.matlab.mapping_data import weights_of  # an upward import: it knows the models
+
+            data = weights_of(data)
         if is_dask(data):
             from prpy.interop.dask.labels import labelled_blocks  # loaded only for Dask
 
@@ -83,7 +109,14 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
 def getdata(a: DataOrMapping, classes: Any = None) -> Any:
     """The matrix of a dataset, of all objects or of these class numbers; or what a mapping holds.
 
-    For a mapping, ``classes`` may name one field of it.
+    For a mapping that is PRTools' field ``data``, with its names and shapes, where ``+w`` is prpy's
+    own record. ``classes`` then picks a part: a field by its name, a cell by its number from 1, or
+    a list of those. The manual's page on mappings lists them.
+
+    Returns
+    -------
+    ndarray
+        With ``full_output``, also the class numbers and the identifiers of those objects.
 
     See Also
     --------
@@ -93,18 +126,24 @@ def getdata(a: DataOrMapping, classes: Any = None) -> Any:
     --------
     >>> getdata(prdataset([5, 6, 7], ["x", "y", "x"]), 1).tolist()
     [[5.0], [7.0]]
+    >>> getdata(pcam(iris(), 2), "rot").shape, getdata(knnc(iris(), 3), 2)
+    ((4, 2), 3)
     """
     if isinstance(a, Dataset):
-        return +(a if classes is None else a[findnlab(a, classes)])
-    held = +a
-    if classes is None:
-        return held
-    return held[classes] if isinstance(held, dict | tuple) else getattr(held, classes)
+        b = a if classes is None else a[findnlab(a, classes)]
+        return Objects(+b, b.nlab.copy(), b.ident.copy())
+    from prpy.matlab.mapping_data import part_of  # an upward import: it knows the models
+
+    return a.data if classes is None else part_of(a, classes)
 
 
 @checked
-def setdata(a: AnyData, data: Any, featlab: Any = None) -> Dataset:
+def setdata(a: DataOrMapping, data: Any, featlab: Any = None) -> Any:
     """The same objects with another matrix, and with ``featlab`` as its feature names.
+
+    ``setdata(w, value, field)`` changes one part of a mapping, as ``getdata`` names or numbers it:
+    a parameter of an untrained or fixed mapping, 'rot' or 'offset' of a linear one, 'mean' or
+    'prior' of normal densities, or a field of your own record.
 
     See Also
     --------
@@ -115,6 +154,10 @@ def setdata(a: AnyData, data: Any, featlab: Any = None) -> Dataset:
     >>> setdata(prdataset([5, 6], ["x", "y"]), [[1, 2], [3, 4]])
     2 x 2 dataset with 2 classes {'x': 1, 'y': 1}
     """
+    if isinstance(a, Mapping):
+        from prpy.matlab.mapping_data import with_part  # an upward import: it knows the models
+
+        return with_part(a, featlab, data)
     matrix = any_dataset(by_object(data, a, "data"))
     if len(matrix) != len(a):
         raise PrpyError(
@@ -167,8 +210,10 @@ def getsize(a: DataOrMapping, dim: Annotated[int, number(1, 3, whole=True)] | No
 
 
 @checked
-def getfeatlab(a: AnyData) -> np.ndarray:
+def getfeatlab(a: AnyData, string: AsStrings = False) -> np.ndarray:
     """The feature names; empty if there are none.
+
+    With 'string' or True they are text, and features without names are called '1', '2', ...
 
     See Also
     --------
@@ -179,12 +224,15 @@ def getfeatlab(a: AnyData) -> np.ndarray:
     >>> getfeatlab(prdataset([[1, 2]], featlab=["area", "mass"])).tolist()
     ['area', 'mass']
     """
+    if string:
+        return as_words(a.featlab if len(a.featlab) else np.arange(1, a.shape[1] + 1))
     return a.featlab.copy()
 
 
 @checked
-def setfeatlab(a: AnyData, featlab: Any = None) -> Dataset:
-    """The dataset with these feature names, or with none.
+@with_indices(parameters=("k",))
+def setfeatlab(a: AnyData, featlab: Any = None, k: Any = None) -> Dataset:
+    """The dataset with these feature names, for all features or for those in ``k``; or with none.
 
     See Also
     --------
@@ -195,12 +243,28 @@ def setfeatlab(a: AnyData, featlab: Any = None) -> Dataset:
     >>> setfeatlab([[1, 2]], ["area", "mass"])[:, 1].featlab.tolist()
     ['mass']
     """
+    if k is not None:
+        if featlab is None:
+            refuse("featlab", "a name for each feature in k", featlab)
+        featlab = with_some_replaced(a.featlab, a.shape[1], as_feature_names(featlab), k, "feature")
     return a.replace(featlab=NO_NAMES) if featlab is None else a.with_featlab(featlab)
 
 
-@checked
-def getfeatsize(a: AnyData) -> tuple[int, ...]:
+def _image_size(routine: str, a: Any, field: str, n: Any, full_output: bool) -> Any:
+    with on_behalf_of(routine):
+        size = getattr(any_dataset(a), field)
+        if not is_skipped(n):
+            size = size[int(number(1, whole=True)(n, "n")) - 1 :][:1] or (1,)
+    if full_output:
+        return ImageSize(*(*size, 1, 1)[:3])
+    return size if is_skipped(n) else size[0]
+
+
+def getfeatsize(a: Any, n: int | None = None, *, full_output: bool = False) -> Any:
     """The size of the image that each object is, or else ``(K,)``.
+
+    ``n`` picks one length, and counts from 1 as in ``getsize``; past the last it is 1.
+    ``full_output`` always gives three: the height, the width and the number of bands.
 
     See Also
     --------
@@ -210,13 +274,18 @@ def getfeatsize(a: AnyData) -> tuple[int, ...]:
     --------
     >>> getfeatsize(mnist8())
     (8, 8)
+    >>> getfeatsize(mnist8(), 3)
+    1
     """
-    return a.featsize
+    return _image_size("getfeatsize", a, "featsize", n, full_output)
 
 
-@checked
-def setfeatsize(a: AnyData, featsize: Any = None) -> Dataset:
+@fixed(takes="anything", name="", blockwise=True)
+def setfeatsize(a: Any, featsize: Any = None) -> Dataset:
     """The dataset with each object read as an image of this size, column by column.
+
+    It is a fixed mapping too: ``a * setfeatsize([2, 3])``. Without ``featsize``, objects are
+    no images.
 
     See Also
     --------
@@ -227,13 +296,15 @@ def setfeatsize(a: AnyData, featsize: Any = None) -> Dataset:
     >>> setfeatsize(np.zeros((5, 6)), [2, 3])
     5 x 6 dataset of 2 x 3 images, unlabelled
     """
+    a = any_dataset(a)
     width = a.shape[1]
     return a.replace(featsize=as_size(width if featsize is None else featsize, width, "feature"))
 
 
-@checked
-def getobjsize(a: AnyData) -> tuple[int, ...]:
+def getobjsize(a: Any, n: int | None = None, *, full_output: bool = False) -> Any:
     """The size of the image whose pixels the objects are, or else ``(M,)``.
+
+    ``n`` and ``full_output`` are as for ``getfeatsize``.
 
     See Also
     --------
@@ -244,7 +315,7 @@ def getobjsize(a: AnyData) -> tuple[int, ...]:
     >>> getobjsize(np.zeros((6, 3)))
     (6,)
     """
-    return a.objsize
+    return _image_size("getobjsize", a, "objsize", n, full_output)
 
 
 @checked
@@ -293,8 +364,10 @@ def check_class_numbers(a: Dataset, nlab: np.ndarray) -> np.ndarray:
 
 
 @checked
-def getname(a: DataOrMapping) -> str:
-    """The name of a dataset or a mapping.
+def getname(a: Any, n: CountOrZero | None = None) -> Any:
+    """The name of a dataset or a mapping, or a list of names for a list of them.
+
+    With ``n`` it is cut, or padded with blanks, to that length.
 
     See Also
     --------
@@ -304,13 +377,20 @@ def getname(a: DataOrMapping) -> str:
     --------
     >>> getname(knnc(3))
     '3-NN'
+    >>> getname([knnc(3), ldc], 5)
+    ['3-NN ', 'Bayes']
     """
-    return a.name
+    if is_list_of_operands(a):
+        return [getname(item, n) for item in a]
+    name = (a if isinstance(a, Mapping) else any_dataset(a)).name
+    return name if n is None else name[:n].ljust(n)
 
 
-@checked
-def setname(a: DataOrMapping, name: str = "") -> Any:
+@combiner(takes="anything", name="", columns=lambda size, labels: (size, labels), blockwise=True)
+def setname(a: Any, name: Any = "") -> Any:
     """A copy of a dataset or a mapping with this name, for tables and legends.
+
+    It can follow either: ``a * setname("k")``, ``ldc * setname("linear")``.
 
     See Also
     --------
@@ -321,12 +401,19 @@ def setname(a: DataOrMapping, name: str = "") -> Any:
     >>> setname(ldc, "linear").name, ldc.name
     ('linear', 'Bayes-Normal-1')
     """
-    return a.named(str(name)) if isinstance(a, Mapping) else a.replace(name=str(name))
+    return a.named(str(name)) if isinstance(a, Mapping) else any_dataset(a).replace(name=str(name))
+
+
+def _user_fields(user: Any) -> dict[Any, Any]:
+    return user if isinstance(user, dict) else {} if user is None else {"user": user}
 
 
 @checked
-def getuser(a: AnyData, field: FieldName | None = None) -> Any:
-    """What ``setuser`` stored, or one field of it; None if there is nothing.
+def getuser(a: DataOrMapping, field: FieldName | None = None, sub: Any = None) -> Any:
+    """What ``setuser`` stored in a dataset or a mapping, or one field of it; None if nothing.
+
+    A value that was stored without a field is also the field 'user'. ``sub`` picks from the result:
+    a key of a dict, or an item of a list by its number from 1.
 
     See Also
     --------
@@ -337,12 +424,21 @@ def getuser(a: AnyData, field: FieldName | None = None) -> Any:
     >>> getuser(setuser([5, 6], "lab 2", "origin"), "origin")
     'lab 2'
     """
-    fields = a.user if isinstance(a.user, dict) else {}
-    return copy.deepcopy(a.user if field is None else fields.get(field))
+    user = vars(a).get("user") if isinstance(a, Mapping) else a.user
+    user = _user_fields(user).get(field) if field else user
+    if sub is not None and isinstance(user, dict):
+        user = user.get(_field_name(sub, "sub"))
+    elif sub is not None and isinstance(user, list | tuple):
+        user = user[int(number(1, len(user), whole=True)(sub, "sub")) - 1]
+    return copy.deepcopy(user)
 
 
-def setuser(a: Any, user: Any, field: str | None = None) -> Dataset:
-    """The dataset with any value of yours attached, as a whole or as one field.
+@overload
+def setuser(a: AnyMapping, user: Any, field: str | None = None) -> AnyMapping: ...  # type: ignore[overload-overlap]
+@overload
+def setuser(a: object, user: Any, field: str | None = None) -> Dataset: ...
+def setuser(a: Any, user: Any, field: str | None = None) -> Any:
+    """The dataset or the mapping with any value of yours attached, as a whole or as one field.
 
     See Also
     --------
@@ -352,11 +448,15 @@ def setuser(a: Any, user: Any, field: str | None = None) -> Dataset:
     --------
     >>> setuser([5, 6], "lab 2", "origin").user
     {'origin': 'lab 2'}
+    >>> getuser(setuser(ldc(iris()), "second attempt"))
+    'second attempt'
     """
     with on_behalf_of("setuser"):
-        a, user = any_dataset(a), copy.deepcopy(user)
-        field = None if is_skipped(field) else _field_name(field, "field")
-    if field is None:
+        a, user = a if isinstance(a, Mapping) else any_dataset(a), copy.deepcopy(user)
+        if not is_skipped(field) and _field_name(field, "field"):
+            user = _user_fields(getuser(a)) | {field: user}
+    if not isinstance(a, Mapping):
         return a.replace(user=user)
-    others = a.user if isinstance(a.user, dict) else {} if a.user is None else {"user": a.user}
-    return a.replace(user=others | {field: user})
+    w = copy.copy(a)
+    vars(w)["user"] = user
+    return w

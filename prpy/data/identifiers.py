@@ -4,20 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from prpy.core.alignment import by_object
+from prpy.core.alignment import INDEX, by_object
 from prpy.core.arrays import as_vector
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, with_indices
-from prpy.core.errors import PrpyError, described
+from prpy.core.errors import PrpyError, described, listed
 from prpy.core.inputs import AnyData
-from prpy.core.parameters import Rows, one_of
+from prpy.core.parameters import Rows, refuse
 from prpy.data.fields import FieldName
 
 
 @checked
 @with_indices(parameters=("rows",))
-def getident(a: AnyData, field: str = "ident", rows: Rows | None = None) -> np.ndarray:
+def getident(a: AnyData, field: str = "ident", rows: Rows | None = None) -> Any:
     """The objects' identifiers, or another field that ``setident`` stored; at first, row numbers.
+
+    The field '' gives a dict of all fields, and 'string' the identifiers as text.
 
     See Also
     --------
@@ -30,7 +32,16 @@ def getident(a: AnyData, field: str = "ident", rows: Rows | None = None) -> np.n
     """
     if not isinstance(field, str):
         field, rows = "ident", field
-    ident = a.idents[one_of(*a.idents)(field, "field")]
+    if not field:
+        return {name: getident(a, name, rows) for name in a.idents if name != INDEX}
+    if field == "string" and field not in a.idents:
+        return getident(a, "ident", rows).astype(str)
+    if field not in a.idents:
+        raise PrpyError(
+            f"field must be one of {listed(list(a.idents))}, but got {field!r}. "
+            f"To see whether it exists, write {field!r} in getident(a, '')."
+        )
+    ident = a.idents[field]
     return (ident if rows is None else ident[a.row_indices(rows)]).copy()
 
 
@@ -41,6 +52,8 @@ def setident(
 ) -> Dataset:
     """The dataset with these identifiers in ``field``, for all objects or for ``rows``.
 
+    With the field '', ``ident`` is a dict of fields, which take the place of all the present ones.
+
     See Also
     --------
     getident, findident
@@ -50,6 +63,13 @@ def setident(
     >>> setident([5, 6], ["left.png", "right.png"], "file")[1].idents["file"].tolist()
     ['right.png']
     """
+    if not field:
+        if not isinstance(ident, dict):
+            refuse("ident", "a dict of fields, as from getident(a, '')", ident)
+        a = setident(a.replace(idents={})) if rows is None else a
+        for name, values in ident.items():
+            a = setident(a, values, name, rows)
+        return a
     if ident is not None and rows is not None:
         whole = a.idents.get(field, np.full(len(a), None)).astype(object)
         whole[a.row_indices(rows)] = by_object(ident, a[rows], "ident")

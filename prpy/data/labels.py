@@ -1,20 +1,31 @@
 """Getting and setting labels."""
 
+import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from prpy.core.alignment import by_object, new_names
+from prpy.core.arrays import frozen
+from prpy.core.chains import NamedColumns, Sequential
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, with_indices
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.inputs import AnyData
 from prpy.core.labelling import Labelling, LabelType, check_labtype, joined
 from prpy.core.mapping import Mapping
-from prpy.core.names import as_name_list, as_names, match_names
+from prpy.core.names import (
+    as_name_list,
+    as_names,
+    as_words,
+    is_missing,
+    match_names,
+    with_some_replaced,
+)
 from prpy.core.parameters import Rows, whole_numbers
-from prpy.data.fields import DataOrMapping, check_class_numbers, findnlab
+from prpy.core.trained import Trained
+from prpy.data.fields import AsStrings, DataOrMapping, check_class_numbers, findnlab
 from prpy.data.labellings import changelablist
 
 
@@ -67,13 +78,35 @@ def getlabels(
     return with_names(a.relabelled(a.labelling.as_kind(labtype or a.labtype)).labels, a)
 
 
+def _with_output_names(w: Mapping, labels: Any, outputs: Any) -> Mapping:
+    if not w.size_out and (labels is None or outputs is not None):
+        raise PrpyError(
+            f"{w!r} does not know its outputs yet. Give a name to each of them, or train it first."
+        )
+    if labels is None:
+        labels, outputs = np.arange(1, w.size_out + 1), None
+    names = as_names(new_names(labels, w.labels, "labels", "output"))
+    if outputs is not None:
+        names = with_some_replaced(w.labels, w.size_out, names, outputs, "output")
+    step = NamedColumns(frozen(names))
+    step._outputs_after(w.size_out, w.labels)  # which checks their number
+    if isinstance(w, Trained):
+        renamed = copy.copy(w)
+        renamed.labels = names
+        return renamed
+    return Sequential([w, step]).annotated_as(w)
+
+
 @checked
 @with_indices(parameters=("rows",))
-def setlabels(a: AnyData, labels: Any = None, rows: Rows | None = None) -> Dataset:
+def setlabels(a: DataOrMapping, labels: Any = None, rows: Rows | None = None) -> Any:
     """The dataset with new labels, for all objects or for ``rows``; None removes them.
 
     The classes, priors and costs stay if the new labels bring no new class. For a dataset of
     pixels ``labels`` may be a label image.
+
+    For a mapping the labels name its outputs, which are the classes of a classifier. ``rows``
+    then selects outputs, and None numbers them from 1.
 
     See Also
     --------
@@ -83,7 +116,11 @@ def setlabels(a: AnyData, labels: Any = None, rows: Rows | None = None) -> Datas
     --------
     >>> setlabels(prdataset([5, 6, 7], "x"), "y", [2])
     3 x 1 dataset with 2 classes {'x': 2, 'y': 1}
+    >>> ([5] * setlabels(nmc(prdataset([5, 7], [1, 2])), ["fig", "pear"]) * labeld).tolist()
+    ['fig']
     """
+    if isinstance(a, Mapping):
+        return _with_output_names(a, labels, rows)
     if len(a.objsize) > 1 and np.shape(labels) == a.objsize and a.labtype == "crisp":
         labels = np.asanyarray(labels, None if hasattr(labels, "dtype") else object).ravel("F")
     part = a if rows is None else a[rows, :]
@@ -142,8 +179,8 @@ def setnlab(a: AnyData, nlab: Any, rows: Rows | None = None) -> Dataset:
 
 
 @checked
-def getlablist(a: AnyData) -> np.ndarray:
-    """The class names, in the order of the class numbers.
+def getlablist(a: AnyData, string: AsStrings = False) -> np.ndarray:
+    """The class names, in the order of the class numbers; with 'string' or True, as text.
 
     See Also
     --------
@@ -154,12 +191,15 @@ def getlablist(a: AnyData) -> np.ndarray:
     >>> getlablist(prdataset([5, 6, 7], [8, 0, 8]))
     array([0, 8])
     """
-    return a.lablist.copy()
+    return as_words(a.lablist) if string else a.lablist.copy()
 
 
 @checked
 def setlablist(a: AnyData, lablist: Any = None) -> Dataset:
     """The dataset with its classes renamed; without ``lablist``, with empty classes removed.
+
+    Classes that get the same name are merged. Their priors and soft labels are added up, and the
+    costs are dropped.
 
     See Also
     --------
@@ -169,18 +209,22 @@ def setlablist(a: AnyData, lablist: Any = None) -> Dataset:
     --------
     >>> setlablist(prdataset([5, 6, 7], [1, 2, 2]), ["fig", "pear"])
     3 x 1 dataset with 2 classes {'fig': 1, 'pear': 2}
+    >>> setlablist(prdataset([5, 6, 7], [1, 2, 3]), ["fig", "pear", "fig"])
+    3 x 1 dataset with 2 classes {'fig': 2, 'pear': 1}
     """
     if lablist is None:
         return a.relabelled(a.labelling.without_empty_classes())
-    names = as_name_list(new_names(lablist, a.lablist, "lablist", "class"))
+    names = as_names(new_names(lablist, a.lablist, "lablist", "class"))
+    if a.labtype == "targets" or is_missing(names).any():
+        as_name_list(names)  # which says why they will not do
     if len(names) == len(a.lablist):
-        return a.relabelled(replace(a.labelling, names=names))
+        return a.relabelled(a.labelling.renamed(names))
     if a.labtype != "crisp" or len(names) < a.nlab.max(initial=0):
         raise PrpyError(
             f"got {counted(len(names), 'name')} for {counted(len(a.lablist), 'class')}. "
             "Give one to each, in the order of classnames(a)."
         )
-    return a.relabelled(Labelling(a.nlab, names))
+    return a.relabelled(Labelling(a.nlab, names).renamed(names))
 
 
 @checked

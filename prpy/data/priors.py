@@ -1,23 +1,24 @@
-"""Getting and setting priors and costs."""
+"""Getting and setting priors."""
 
 from typing import Any
 
 import numpy as np
 
 from prpy.core.alignment import has_names
-from prpy.core.arrays import as_matrix, as_vector
+from prpy.core.arrays import as_vector
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, described
 from prpy.core.inputs import AnyData
-from prpy.core.labelling import costs_of
 from prpy.core.names import as_name_list, match_names
 from prpy.data.labels import with_names
 
 
 @checked
-def getprior(a: AnyData) -> np.ndarray:
+def getprior(a: AnyData, warning: bool = True) -> np.ndarray:
     """The class priors; unless they were set, the class frequencies.
+
+    ``warning`` changes nothing: PRTools warns of priors that were not set, and prpy does not.
 
     See Also
     --------
@@ -31,7 +32,7 @@ def getprior(a: AnyData) -> np.ndarray:
     return with_names(a.prior, a)
 
 
-def _class_order(a: Dataset, lablist: Any, size: int) -> np.ndarray:
+def class_order(a: Dataset, lablist: Any, size: int) -> np.ndarray:
     """Where each of the dataset's classes stands in ``lablist``."""
     names = as_name_list(lablist)
     numbers = match_names(a.lablist, names)
@@ -60,44 +61,5 @@ def setprior(a: AnyData, prior: Any = None, lablist: Any = None) -> Dataset:
     array([0.1, 0.9])
     """
     if lablist is not None and np.size(prior) > 1 and not has_names(prior):
-        prior = as_vector(prior, "the priors")[_class_order(a, lablist, np.size(prior))]
+        prior = as_vector(prior, "the priors")[class_order(a, lablist, np.size(prior))]
     return a.relabelled(a.labelling.with_prior(prior))
-
-
-@checked
-def getcost(a: AnyData) -> np.ndarray:
-    """The cost of deciding on class j for an object of class i; by default 1 for each error.
-
-    See Also
-    --------
-    setcost, getprior
-
-    Examples
-    --------
-    >>> getcost(prdataset([5, 6], ["x", "y"])).tolist()
-    [[0.0, 1.0], [1.0, 0.0]]
-    """
-    return with_names(a.cost, a)
-
-
-@checked
-def setcost(a: AnyData, cost: Any = None, lablist: Any = None) -> Dataset:
-    """The dataset with this cost matrix, in the order of its classes or of ``lablist``.
-
-    A classifier that is trained on it outputs minus the expected cost of each decision. One
-    more column is the cost of rejecting an object. A DataFrame is matched by its names.
-
-    See Also
-    --------
-    getcost, costm, testcost
-
-    Examples
-    --------
-    >>> a = prdataset([0, 1, 2, 2, 3, 4], ["x", "x", "x", "y", "y", "y"])
-    >>> ([1.9] * ldc(setcost(a, [[0, 1], [9, 0]])) * labeld).tolist()
-    ['y']
-    """
-    if lablist is not None and cost is not None and not has_names(cost):
-        cost = a.labelling.with_cost(as_matrix(cost, copy=False)).cost
-        cost = costs_of(cost, _class_order(a, lablist, len(cost)))
-    return a.relabelled(a.labelling.with_cost(cost))

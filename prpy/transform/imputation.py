@@ -1,13 +1,13 @@
 """Missing values: removing or filling them, and the imputation that a chain learns."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
-from prpy.core.errors import PrpyError
+from prpy.core.errors import PrpyError, counted
 from prpy.core.inputs import check_classes
 from prpy.core.mapping import Mapping
 from prpy.core.parameters import accepts, number, one_of
@@ -30,6 +30,11 @@ def _mode(x: np.ndarray) -> float:
 def _check_strategy(value: Any, name: str) -> str | float:
     if isinstance(value, str):
         return _strategy_name(value, name)
+    if np.size(value) > 1:
+        raise PrpyError(
+            f"{name} must be an option or one number. Features go after it, as in "
+            "misval('mean', k); np.isnan(a).sum(axis=0) counts the missing values of each."
+        )
     return np.nan if isinstance(value, float) and np.isnan(value) else number()(value, name)
 
 
@@ -100,6 +105,23 @@ def _fit_imputation(step: Step, a: Dataset) -> Mapping:
     return Trained(model, "misval", step.name, *sizes, *names, kept.featsize)._with_categories(a)
 
 
+class Cleaned(NamedTuple):
+    b: Dataset
+    msg: str
+
+
+def _report(a: Dataset, b: Dataset, n_missing: int, val: str | float) -> str:
+    if not n_missing or val != val:
+        return ""
+    gaps = counted(n_missing, "missing value")
+    if val in _REMOVALS:
+        noun = "feature" if str(val).startswith("f-") else "object"
+        lost = max(np.subtract(a.shape, b.shape))
+        return f"Removed {counted(lost, noun)} with {gaps}."
+    filler = f"the {val.replace('c-', 'class ')}" if isinstance(val, str) else f"{val:g}"
+    return f"Replaced {gaps} by {filler}."
+
+
 @fixed(
     takes="dataset",
     name="Missing values",
@@ -109,7 +131,7 @@ def _fit_imputation(step: Step, a: Dataset) -> Mapping:
     blockwise=lambda val="remove", **_: not isinstance(val, str),
     index_parameters=("k",),
 )
-def misval(a: Dataset, val: Annotated[Any, _check_strategy] = "remove", k: Any = None) -> Dataset:
+def misval(a: Dataset, val: Annotated[Any, _check_strategy] = "remove", k: Any = None) -> Cleaned:
     """Remove missing values (NaN), or impute them by the mean, median or mode.
 
     On its own it works on the set that it gets. The options by class read the labels, so on a
@@ -129,6 +151,11 @@ def misval(a: Dataset, val: Annotated[Any, _check_strategy] = "remove", k: Any =
         and overall for unlabelled objects. A number is filled in as it is.
     k : indices of features, default all
         The features to look at.
+
+    Returns
+    -------
+    Dataset
+        With ``full_output``, also ``msg``: a sentence on what was done, or '' if nothing was.
 
     See Also
     --------
@@ -150,7 +177,9 @@ def misval(a: Dataset, val: Annotated[Any, _check_strategy] = "remove", k: Any =
     if k is not None:
         is_missing &= _feature_mask(a, k)
     if val in _REMOVALS:
-        return a[:, ~is_missing.any(axis=0)] if val.startswith("f-") else a[~is_missing.any(axis=1)]
-    if isinstance(val, str):
-        return with_domains_that_hold(a.with_results(_filled(a, is_missing, val)), a.featdom)
-    return with_domains_that_hold(a.with_results(np.where(is_missing, val, a.data)), a.featdom)
+        b = a[:, ~is_missing.any(axis=0)] if val.startswith("f-") else a[~is_missing.any(axis=1)]
+    else:
+        by_rule = isinstance(val, str)
+        filled = _filled(a, is_missing, val) if by_rule else np.where(is_missing, val, a.data)
+        b = with_domains_that_hold(a.with_results(filled), a.featdom)
+    return Cleaned(b, _report(a, b, np.count_nonzero(is_missing), val))

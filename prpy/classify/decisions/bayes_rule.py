@@ -154,7 +154,7 @@ class Costs(OnOutputs):
     lablist: np.ndarray | None
     routine = "costm"
 
-    def _matched(self, size: int, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def matched(self, size: int, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The matrix in the order of the classifier's outputs, and the names of its columns."""
         rows, columns = self.cost.shape
         if size != rows or columns < rows:
@@ -181,7 +181,7 @@ class Costs(OnOutputs):
         return self.cost[np.ix_(order[:rows], order)], names
 
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
-        return (self.cost.shape[1], self._matched(size, labels)[1]) if size else (0, NO_NAMES)
+        return (self.cost.shape[1], self.matched(size, labels)[1]) if size else (0, NO_NAMES)
 
     def _new_outputs(self, d: Dataset) -> Dataset:
         if isinstance(d.values, NegatedCosts):
@@ -189,7 +189,7 @@ class Costs(OnOutputs):
                 "these outputs are costs already. Train the classifier on data without costs: "
                 "setcost(a, [])."
             )
-        values = NegatedCosts(d.values, self._matched(d.shape[1], d.featlab)[0])
+        values = NegatedCosts(d.values, self.matched(d.shape[1], d.featlab)[0])
         return d.relabelled(d.labelling.with_cost(None)).with_values(values)
 
 

@@ -136,14 +136,21 @@ def _stored_domain(domain: np.ndarray | None) -> np.ndarray:
     return domain[None] if domain.ndim == 1 else np.resize(domain, (max(len(domain), 2), 2))
 
 
-def _with_user(a: Dataset, user: Any, convert: Callable[[Any], Any]) -> Dataset:
+def user_from(user: Any, convert: Callable[[Any], Any]) -> Any:
+    """What ``setuser`` gave a dataset or a mapping, or None."""
     if isinstance(user, Fields) and not user.classname:
         user = {key: value for key, value in user.items() if key != "user" or not is_empty(value)}
-        widths = vector_of(user.pop("featsets", None))
+        user.pop("featsets", None)
+        user = user.get("user") if user.keys() <= {"user"} else user
+    return None if is_empty(user) else convert(user)
+
+
+def _with_user(a: Dataset, user: Any, convert: Callable[[Any], Any]) -> Dataset:
+    if isinstance(user, Fields) and not user.classname:
+        widths = vector_of(user.get("featsets"))
         if are_whole(widths) and widths.sum() == a.shape[1] > 0:
             a = a.replace(featsets=tuple(map(int, widths)))
-        user = user.get("user") if user.keys() <= {"user"} else user
-    return a.replace(user=None if is_empty(user) else convert(user))
+    return a.replace(user=user_from(user, convert))
 
 
 def dataset_from(fields: Fields, convert_user: Callable[[Any], Any] = lambda _: None) -> Dataset:

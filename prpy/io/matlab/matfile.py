@@ -3,7 +3,7 @@
 import os
 import warnings
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,9 +13,10 @@ from prpy.core.arrays import is_frame
 from prpy.core.errors import PrpyError, UsageError, described, on_behalf_of
 from prpy.core.parameters import flag
 from prpy.core.stored import stored
+from prpy.data.fields import setuser
 from prpy.io.atomic import atomic_write
 from prpy.io.matlab.datafiles import datafile_from, is_datafile
-from prpy.io.matlab.datasets import dataset_from, is_dataset
+from prpy.io.matlab.datasets import dataset_from, is_dataset, user_from
 from prpy.io.matlab.mappings import is_mapping, mapping_from
 from prpy.io.matlab.values import LAYOUT_ERRORS, UNREADABLE, Fields, as_cell
 from prpy.io.matlab.variables import read_plain
@@ -49,10 +50,12 @@ def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unco
         raise PrpyError(fields["reason"])
     if is_datafile(fields):
         return datafile_from(fields, folder)
+    convert = partial(_convert, name=f"{name}.user", folder=folder, failures=failures)
     if is_dataset(fields):
-        return dataset_from(fields, lambda user: _convert(user, f"{name}.user", folder, failures))
+        return dataset_from(fields, convert)
     if is_mapping(fields):
-        return mapping_from(fields)
+        w, user = mapping_from(fields), user_from(fields.get("user"), convert)
+        return w if user is None else setuser(w, user)
     raise PrpyError(
         f"it is of the MATLAB class {fields.classname}, which prpy does not have. What the file "
         "holds of it is in the fields of the record that loadmat gives in its place."

@@ -1,0 +1,3 @@
+from prpy import *
+
+PARAMETERS = {setfeatsize: ([2, 2],), setname: ("fruit",)}
