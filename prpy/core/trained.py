@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from prpy.core.arrays import frozen
+from prpy.core.bags import BagIndex, Bags, one_row_per_bag
 from prpy.core.categories import in_categories, is_categorical
 from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import PrpyError, counted, on_behalf_of
@@ -15,7 +16,10 @@ from prpy.core.values import NegatedCosts, Values, as_values
 
 
 class Model(Protocol):
-    """What training returns. Its attributes can be read from the trained mapping."""
+    """What training returns. Its attributes can be read from the trained mapping.
+
+    A model that gives a row for each bag has ``apply_bags(bags)`` in place of ``apply``.
+    """
 
     def apply(self, x: np.ndarray) -> Any:
         """The outputs for the rows of ``x``: a matrix, or ``Values``."""
@@ -70,7 +74,8 @@ class Trained(Mapping):
 
     def _map(self, data: Any) -> Dataset:
         with on_behalf_of(self.routine):
-            if is_lazy(data):
+            apply_bags = getattr(self.model, "apply_bags", None)
+            if is_lazy(data) and apply_bags is None:
                 return data.mapped(self)
             a = features(data, allows_missing=getattr(self.model, "allows_missing", False))
             a = a.as_input_for(self.labels_in)
@@ -80,11 +85,17 @@ class Trained(Mapping):
                     f"data has {a.shape[1]}. Give it the same features, one object to a row."
                 )
             a = in_categories(a, vars(self).get("featdom_in", ()))
-            values = as_values(self.model.apply(a.data))
+            if apply_bags is None:
+                values = as_values(self.model.apply(a.data))
+            else:
+                index = BagIndex.of(a)
+                a, bags = one_row_per_bag(a, index), Bags.of(a, index)
+                values = as_values(apply_bags(bags))
             if values.shape[0] != len(a):
+                method, noun = ("apply_bags", "bag") if apply_bags else ("apply", "object")
                 raise PrpyError(
-                    f"apply gave {counted(values.shape[0], 'row')} for {len(a)} objects. "
-                    "Return one row to each object."
+                    f"{method} gave {counted(values.shape[0], 'row')} for {len(a)} {noun}s. "
+                    f"Return one row to each {noun}."
                 )
         if self.columns is not None:
             classes = self.size_out if self.cost is None else len(self.cost)
