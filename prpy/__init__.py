@@ -156,6 +156,20 @@ from prpy.data.predicates import (
 from prpy.data.priors import getprior, setprior
 from prpy.data.sampling import gendat
 from prpy.data.toy_datasets import breast, iris, wine
+from prpy.dissimilarity.diagnostics import asymmetry, intrdim, issym, nmf
+from prpy.dissimilarity.evaluation import clevald, crossvald
+from prpy.dissimilarity.expected_error import nnerror1, nnerror2
+from prpy.dissimilarity.knn import knndc, nne, testkd
+from prpy.dissimilarity.measures import corrdistm, cosdistm, eudistm, lpdistm
+from prpy.dissimilarity.parzen import parzenddc, testpd
+from prpy.dissimilarity.prototype_selection import protselfd
+from prpy.dissimilarity.pseudo_euclidean.distances import pe_distm, pe_knnc, psdistm
+from prpy.dissimilarity.pseudo_euclidean.embedding import pe_em, psem
+from prpy.dissimilarity.pseudo_euclidean.negative_eigenvalues import checkeucl, nef
+from prpy.dissimilarity.pseudo_euclidean.signature import euspace, getsig, setsig
+from prpy.dissimilarity.sampling import genddat, seldclass
+from prpy.dissimilarity.shortest_paths import dspath, makemetric
+from prpy.dissimilarity.transforms import disnorm, dissimt, makesym
 from prpy.evaluate.confusion_matrix import confmat, matchlab
 from prpy.evaluate.contingency.from_labels import contingency
 from prpy.evaluate.cross_validation.kfold import prcrossval

@@ -25,6 +25,7 @@ from prpy.core.errors import PrpyError, UsageError, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.labelling import Labelling, joined
 from prpy.core.names import identify_features, match_names, side_by_side, united
+from prpy.core.signature import joined_signature
 from prpy.core.values import concatenated
 
 
@@ -63,6 +64,8 @@ def horzcat(*sets: Any) -> Any:
     featlab = side_by_side([a.featlab for a in parts], [a.shape[1] for a in parts])
     whole = first.with_values(concatenated([a.values for a in parts], 1), featlab)
     whole = whole.replace(featsets=tuple(size for a in parts for size in a.featsets))
+    signature = joined_signature([a.signature for a in parts], [a.shape[1] for a in parts])
+    whole = whole.replace(signature=signature)
     if any(a.featdom for a in parts):
         domains = (domain for a in parts for domain in a.featdom or [None] * a.shape[1])
         whole = whole.replace(featdom=tuple(domains))

@@ -103,6 +103,8 @@ class Trained(Mapping):
         if self.cost is not None:
             values = NegatedCosts(values, self.cost)
         mapped = a.with_values(values, self.labels)
+        if hasattr(self.model, "signature_after"):
+            mapped = mapped.replace(signature=self.model.signature_after(a.signature))
         return mapped.replace(featsize=self.featsize or mapped.featsize, classified=self.classifies)
 
     def __getattr__(self, name: str) -> Any:

@@ -44,7 +44,7 @@ def _rows_by_name(d: Dataset) -> np.ndarray | None:
     return None
 
 
-def _labelled_prototypes(d: Dataset) -> Prototypes | None:
+def labelled_prototypes(d: Dataset) -> Prototypes | None:
     """From the feature labels, if those are classes. Others, such as 1, 2, 3..., never repeat."""
     share = _known_share(d)
     if not share or _rows_by_name(d) is not None:
@@ -83,7 +83,7 @@ def own_rows(d: Dataset) -> np.ndarray:
     """
     if (named := _rows_by_name(d)) is not None:
         return named
-    labelled, size = _labelled_prototypes(d), min(d.shape)
+    labelled, size = labelled_prototypes(d), min(d.shape)
     nlab, columns = None if labelled is None else labelled.nlab, np.arange(d.shape[1])
     leading = np.where(columns < size, columns, -1)
     agree = nlab is None or np.array_equal(nlab[:size], d.nlab[:size])
@@ -97,7 +97,7 @@ def own_rows(d: Dataset) -> np.ndarray:
 
 def prototypes_of(d: Dataset) -> Prototypes:
     """The classes of the columns: their feature labels, or else the labels of their own rows."""
-    if (labelled := _labelled_prototypes(d)) is not None:
+    if (labelled := labelled_prototypes(d)) is not None:
         return labelled
     own = own_rows(d)
     # If every row has a column, the other columns are objects that were dropped as unlabelled.

@@ -29,6 +29,7 @@ from prpy.evaluate.cross_validation.fit_and_score import (
     with_fixed_prior,
 )
 from prpy.evaluate.cross_validation.kfold import default_measure, drop_unlabelled
+from prpy.evaluate.cross_validation.pairwise import without_test_prototypes
 from prpy.evaluate.metrics.classification import testc
 from prpy.evaluate.metrics.error_counts import testd
 from prpy.evaluate.parallel import Workers, new_seeds, run_tasks
@@ -66,6 +67,7 @@ def _error_curve(
     *,
     apparent: bool = True,
     precompute: bool = True,
+    splits_columns: bool = False,
     **captions: Any,
 ) -> Curve:
     """The mean errors of the classifiers at each of the ``xvalues``; ``repetitions`` are seeds."""
@@ -88,6 +90,7 @@ def _error_curve(
     all_errors = np.full((len(classifiers), len(points), 2), np.nan)
     for u, errors in zip(classifiers, all_errors, strict=True):
         data, test, rest = _precompute_both(a, t, u) if precompute else (a, t, u)
+        data, rest = (data, rest) if splits_columns else without_test_prototypes(data, rest)
         results = run_tasks(partial(task, rest, data, test), points, seeds, n_jobs)
         failed = np.array([isinstance(result, PrpyError) for result in results])
         if failed.reshape(nreps, -1).any(axis=0).all():
@@ -183,7 +186,26 @@ def cleval(
     >>> e.names, e.error.shape, e.xlabel
     (['NearestMean', 'Bayes-Normal-2'], (2, 2), 'Training set size per class')
     """
-    a, rng = drop_unlabelled(grouped(not_empty(a), groups)), random_source(rng)
+    a = drop_unlabelled(grouped(not_empty(a), groups))
+    return learning_curve(a, classf, trainsizes, nreps, t, testfun, rng, n_jobs)
+
+
+def learning_curve(
+    a: Dataset,
+    classf: Any,
+    trainsizes: np.ndarray | None,
+    nreps: int,
+    t: Dataset | None,
+    testfun: Mapping | None,
+    rng: Seed | None,
+    n_jobs: int | None,
+    n_prototypes: Callable[[int], int] | None = None,
+) -> Curve:
+    """``cleval`` for labelled objects.
+
+    With ``n_prototypes(size)``, ``a`` is square, and so many of the first drawn keep their columns.
+    """
+    rng = random_source(rng)
     by_class = a.labtype == "crisp" and a.labelling.prior is not None
     units, seeds = split_units(a, bags := bags_to_keep_whole(a)), new_seeds(rng, nreps)
     strata = _class_members(units) if by_class else [np.arange(len(units))]
@@ -193,16 +215,26 @@ def cleval(
         test_rows[seed] = rows if bags is None else np.unique(bags.numbers[rows])
         pools[seed] = [np.setdiff1d(rows, test_rows[seed]) for rows in strata]
     sizes = _feasible_sizes(trainsizes, min(pools.values(), key=lambda pool: min(map(len, pool))))
+    smallest = min(len(rows) for pool in pools.values() for rows in pool)
+    if n_prototypes and n_prototypes(1) > smallest - (t is None):
+        whole = "the smallest class" if by_class else "the data"
+        raise PrpyError(f"repsize uses up the {counted(smallest, 'object')} of {whole}. Lower it.")
 
     def split(a: Dataset, t: Dataset | None, seed: int, size: int) -> tuple[Dataset, Dataset]:
-        sampler = np.random.default_rng(seed)
-        train_rows = np.concatenate([sampler.permutation(rows)[:size] for rows in pools[seed]])
-        rest = test_rows.get(seed, np.delete(np.arange(len(units)), train_rows))
-        return take_units(a, bags, train_rows), take_units(a, bags, rest) if t is None else t
+        shuffled = list(map(np.random.default_rng(seed).permutation, pools[seed]))
+        counts = size, n_prototypes(size) if n_prototypes else 0
+        train_rows, prototypes = (np.concatenate([one[:n] for one in shuffled]) for n in counts)
+        rest = test_rows.get(seed, np.delete(np.arange(len(units)), np.r_[train_rows, prototypes]))
+        train, test = take_units(a, bags, train_rows), take_units(a, bags, rest) if t is None else t
+        if not n_prototypes:
+            return train, test
+        columns = prototypes if bags is None else bags.rows_of(prototypes)
+        return train[:, columns], test[:, columns]
 
     testfun = testfun or default_measure(a, testc if by_class else testd)
     return _error_curve(
         *(a, t, split, sizes, classf, seeds, testfun, rng, n_jobs),
+        splits_columns=n_prototypes is not None,
         xlabel="Training set size per class" if by_class else "Training set size",
         title=_title("Learning curve on", a),
     )

@@ -10,6 +10,7 @@ from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
 from prpy.core.trained import Trained
 from prpy.core.traits import Traits
+from prpy.evaluate.cross_validation.pairwise import is_pairwise
 from prpy.interop.sklearn.from_sklearn import estimator_type
 from prpy.interop.sklearn.parameters import wrapped
 from prpy.oneclass.operating_point import isocc
@@ -24,6 +25,8 @@ def input_kind(w: Any) -> str | None:
     """As ``takes`` in ``fixed``, or 'missing' for features that may be NaN."""
     from sklearn.utils import get_tags
 
+    if is_pairwise(w):
+        return "dissimilarities"
     first = steps_of(w)[0]
     if (estimator := getattr(first, "estimator", wrapped(first))) is not None:
         opening = getattr(estimator, "steps", [("", estimator)])[0][1]

@@ -1,0 +1,1 @@
+"""Pseudo-Euclidean spaces, in which any symmetric dissimilarities are distances."""
