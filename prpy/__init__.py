@@ -13,12 +13,14 @@ from prpy.classify.decisions.bayes_rule import bayesc, costm, logdens
 from prpy.classify.decisions.calibration import cnormc
 from prpy.classify.decisions.costs import getcost, setcost
 from prpy.classify.decisions.labels import classc, labeld
+from prpy.classify.decisions.operating_point import shiftop
 from prpy.classify.decisions.reject_option import rejectc, rejectm
 from prpy.classify.dummy import onec
 from prpy.classify.fisher import fisherc
 from prpy.classify.gaussian_mixture import mogc
 from prpy.classify.knn import knnc
 from prpy.classify.lda_qda import ldc, nbayesc, qdc, udc
+from prpy.classify.logistic.multinomial import logmlc
 from prpy.classify.logistic.penalised import logregc
 from prpy.classify.logistic.unpenalised import loglc
 from prpy.classify.multiclass import mclassc
@@ -60,8 +62,10 @@ from prpy.cluster.prototype_selection import dselproto
 from prpy.cluster.random_prototypes import clustr, dclustr
 from prpy.combine.adaboost import adaboostc
 from prpy.combine.bagging import baggingc, weakc
+from prpy.combine.dynamic_selection import dcsc
 from prpy.combine.fixed_rules import averagec, maxc, meanc, medianc, minc, perc, prodc, votec
 from prpy.combine.random_subspace import rsscc
+from prpy.combine.trained_combiner import traincc
 from prpy.combine.weighted_voting import wvotec
 from prpy.core.clustering import Clustering
 from prpy.core.composites import parallel, stacked
@@ -185,6 +189,7 @@ from prpy.evaluate.metrics.clustering import (
     mclustlcurve,
 )
 from prpy.evaluate.metrics.error_counts import testcost, testd, testk
+from prpy.evaluate.metrics.normal_error import testn
 from prpy.evaluate.metrics.parzen_error import testp
 from prpy.evaluate.metrics.regression import rsquared, testr
 from prpy.evaluate.results import Curve, disperror
@@ -258,9 +263,11 @@ from prpy.regress.knn import knnr
 from prpy.regress.lasso import lassor
 from prpy.regress.linear import linearr
 from prpy.regress.pls import plsr
+from prpy.regress.pls_mapping import plsm
 from prpy.regress.ridge import ridger
 from prpy.regress.svr import nu_svr, svmr
 from prpy.select.decision_threshold import rethreshold, thresholdc
+from prpy.select.dissimilarity_classifier import fdsc
 from prpy.select.features.criteria import feateval, featrank
 from prpy.select.features.selectors import (
     featselb,
@@ -271,8 +278,10 @@ from prpy.select.features.selectors import (
     featselo,
     featselp,
 )
+from prpy.select.features.variance import featselv
 from prpy.select.kernel_classifier import kernelc
 from prpy.select.kernel_mapping import kernelm
+from prpy.select.model_selection import modselc
 from prpy.select.rbf_svc import rblibsvc, rbsvc
 from prpy.select.tuning import regoptc
 from prpy.transform.affine import affine
@@ -285,6 +294,7 @@ from prpy.transform.distances_kernels import distm, proxm
 from prpy.transform.edit_condense import edicon
 from prpy.transform.feature_maps import cmapm
 from prpy.transform.feature_to_labels import feat2lab
+from prpy.transform.fit_transform import mapex
 from prpy.transform.function_transformer import filtm, mapm
 from prpy.transform.imputation import misval
 from prpy.transform.lda import bhatm, chernoffm, fisherm, nlfisherm
@@ -300,6 +310,7 @@ from prpy.transform.outliers import remoutl
 from prpy.transform.pca import klm, pcam, reducm
 from prpy.transform.scaling import scalem
 from prpy.transform.sigmoid import invsigm, sigm
+from prpy.transform.user_kernel import userkernel
 from prpy.transform.whitening import klms
 
 # Every routine and class above is public. `callable` leaves out the subpackages.

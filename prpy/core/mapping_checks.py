@@ -23,6 +23,12 @@ def _applicable(value: Any, name: str) -> Any:
     return value
 
 
+def _one_applicable(value: Any, name: str) -> Mapping:
+    if are_mappings(value):
+        raise UsageError(f"{name} must be one trained mapping, but got a list. Pass each in turn.")
+    return _applicable(value, name)
+
+
 def untrained(value: Any, name: str) -> Mapping:
     """The check for one untrained mapping."""
     refuse_estimators(value)
@@ -40,4 +46,5 @@ def untrained(value: Any, name: str) -> Mapping:
 
 
 Untrained = Annotated[Mapping, untrained]
+TrainedMapping = Annotated[Mapping, _one_applicable]
 TrainedMappings = Annotated[Any, _applicable]  # a trained mapping, or a list of them

@@ -6,7 +6,7 @@ from prpy import *
 _FREE_BY_DEFAULT = """
     bpxnc distmaha fisherc klldc ldc linearr lmnc loglc mogc naivebc nmsc parzendc parzenm pcldc
     perlc polyc qdc quadrc randomforestc rbnc rnnc stumpc treec udc gaussm knnm logregc lkc
-    mclassc rejectc
+    mclassc rejectc logmlc
 """
 _FREE_WITH_PARAMETERS = """
     bpxnc featrank featselb featsellr featselm featselp lmnc mclassc mogc naivebc perlc
@@ -29,6 +29,8 @@ EXEMPT = {
     | {
         "k is chosen with PRTools' rule that the first class wins an even vote": "knnc()",
         "it whitens the first class": "bhatm",
+        "its penalty is on the logits against those of the last class": "fdsc() logmlc()",
+        "it sets the error of the class with a given number": "shiftop",
         "of equal outputs the first class wins": "testk votec wvotec",
         "of equally even cuts, that of the first class is taken": "stumpc() treec",
     },

@@ -258,8 +258,8 @@ def pklibsvc(
 ) -> RbfOneVsOneSVM:
     """LIBSVM's C-SVM with an RBF kernel whose width comes from the Parzen classifier.
 
-    This is ``libsvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``, and
-    with c = 1. All pairs of classes share the kernel.
+    This is ``libsvc`` with c = 1 and the kernel of ``pksvc``, which is
+    ``proxm('r', alf * 3 * sqrt(2) * h)`` for the h of ``parzenc``. All pairs of classes share it.
 
     Parameters
     ----------

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from prpy import _compiled
 from prpy.classify.decisions.calibration import (
     SIGMOID_COPIES,
     Sigmoids,
@@ -107,7 +108,13 @@ def parzen_kernel(a: Dataset, alf: float, rng: Seed | None) -> Any:
     sample = a
     if len(a) > _WIDTH_SAMPLE:
         sample = in_classes(a[random_source(rng).permutation(len(a))[:_WIDTH_SAMPLE]])
-    return proxm("r", alf * 3 * np.sqrt(2) * discriminating_width(sample))
+    width = 3 * np.sqrt(2) * discriminating_width(sample)
+    if len(sample) > 1:
+        squares = _compiled.neighbours.search.nearest(sample.data, sample.data, 2).distances
+        spacing = float(np.median(np.sqrt(squares[:, 1])))
+        # Between classes that lie far apart any small h will do for parzenc, but not for an SVM.
+        width = width if width >= spacing / 2 else 3 * spacing
+    return proxm("r", alf * width)
 
 
 def fit_pksvc(a: Dataset, alf: float, rng: Seed | None) -> OneVsRestSVM:
@@ -230,8 +237,9 @@ def pksvc(
 ) -> OneVsRestSVM:
     """The nu-SVM with an RBF kernel whose width comes from the Parzen classifier.
 
-    This is ``nusvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``. The
-    time grows with the square of the number of objects.
+    This is ``nusvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``. If
+    that leaves the typical nearest neighbour out of reach, at over twice the width, three times its
+    distance is used. The time grows with the square of the number of objects.
 
     Parameters
     ----------

@@ -52,6 +52,9 @@ def _check_nrep(value: Any, name: str) -> int | str:
     return DPS if value.upper() == DPS else refuse(name, "a whole number or 'DPS'", value)
 
 
+Repetitions = Annotated[int | str, _check_nrep]
+
+
 def _check_nfold(value: Any, name: str) -> int:
     if isinstance(value, Dataset):
         raise UsageError("the data comes before the classifier: write prcrossval(a, ldc, 10).")
@@ -207,7 +210,7 @@ def prcrossval(
     a: Any,
     classf: Classifiers | None = None,
     nfold: Annotated[int, _check_nfold] | None = None,
-    nrep: Annotated[int | str, _check_nrep] = 1,
+    nrep: Repetitions = 1,
     testfun: Measure | None = None,
     *,
     groups: Any = None,

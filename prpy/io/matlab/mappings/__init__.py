@@ -14,6 +14,7 @@ from prpy.io.matlab.mappings import (  # noqa: F401
     regression,
     svm,
     transforms,
+    user_kernel,
 )
 from prpy.io.matlab.mappings.compositions import is_mapping, mapping_from
 

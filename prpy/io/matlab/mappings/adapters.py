@@ -11,7 +11,14 @@ from prpy.core.mapping import Mapping
 from prpy.core.parameters import number
 from prpy.images.decorator import ImageRoutine
 from prpy.io.matlab.mappings.functions import MappingFilter, function_called
-from prpy.io.matlab.mappings.routines import ADAPTERS, adapter, call, is_known, stored_call
+from prpy.io.matlab.mappings.routines import (
+    ADAPTERS,
+    adapter,
+    call,
+    is_known,
+    mapping_routines,
+    stored_call,
+)
 from prpy.io.matlab.mappings.steps import DyadicOperation, PercentileRule
 
 _RENAMED = {"pca": "pcam", "roc": "prroc"}
@@ -77,6 +84,13 @@ def _wvotec(voters: Mapping | None = None) -> Mapping:
     return call("wvotec") if voters is None else voters * call("wvotec")
 
 
+@adapter("mapex")
+def _mapex(u: Any = None, *pars: Any) -> Mapping:
+    if u is None:
+        return mapping_routines()["mapex"]
+    return call("mapex", u if isinstance(u, Mapping) else stored_call(u, list(pars)))
+
+
 @adapter("mds")
 def _mds(y: Any = None, options: Any = None, *_: Any) -> Mapping:
     kept = {
@@ -103,7 +117,7 @@ def _svm(name: str, kernel: Any = None, *more: Any) -> Mapping:
     return u if mode == "single" else call("mclassc", u, mode)
 
 
-ADAPTERS.update({name: partial(_svm, name) for name in ("libsvc", "nusvc", "svc")})
+ADAPTERS.update({name: partial(_svm, name) for name in ("libsvc", "nulibsvc", "nusvc", "svc")})
 
 
 @adapter("modeclust")

@@ -24,7 +24,7 @@ from prpy.transform.column_selection import Selection
 from prpy.transform.distances_kernels import Proximities, proxm
 from prpy.transform.scaling import Scaling
 
-_QUICK = "featsel fisherm kernelm klm klms mapm normm pcam proxm scalem sigm".split()  # noqa: SIM905
+_QUICK = "featsel fisherm kernelm klm klms mapm normm pcam proxm scalem sigm userkernel".split()  # noqa: SIM905
 
 
 def proximity(type: Any, p: Any = None, weights: Any = None) -> Mapping:

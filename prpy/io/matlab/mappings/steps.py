@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 
 from prpy.classify.decisions.calibration import Sigmoids
-from prpy.combine.fixed_rules import as_combined, combined_columns
+from prpy.combine.fixed_rules import combined_columns, perc
 from prpy.core.errors import PrpyError, counted, on_behalf_of
-from prpy.core.inputs import any_dataset, outputs
+from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
-from prpy.core.names import match_names
 from prpy.core.stored import stored
-from prpy.core.values import Values
 from prpy.io.matlab.mappings.functions import MatlabUfunc
 
 
@@ -28,16 +26,7 @@ class PercentileRule(Mapping):
         return combined_columns(size, labels)
 
     def _map(self, data: Any) -> Any:
-        with on_behalf_of("perc"):
-            d = outputs(data)
-        count, names = combined_columns(d.shape[1], d.featlab)
-        # Outputs without a name reject, and come last.
-        classes = (match_names(d.featlab, names) - 1) % count if len(names) else np.arange(count)
-        columns = [
-            np.percentile(d.data[:, classes == j], self.percentile, axis=1, method="hazen")
-            for j in range(count)
-        ]
-        return as_combined(d, Values(np.column_stack(columns)))
+        return perc(None, self.percentile)(data)
 
     def _expression(self) -> str:
         return f"perc({self.percentile:g})"

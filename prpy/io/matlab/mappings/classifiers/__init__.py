@@ -6,10 +6,12 @@ Those that PRTools builds from affine mappings and fixed rules, such as ``perlc`
 
 from prpy.io.matlab.mappings.classifiers import (  # noqa: F401
     c45,
+    dynamic_selection,
     naive_bayes,
     neural,
     quadratic,
     random_subspace,
+    softmax,
     subspace,
     trees,
     unused_fields,
