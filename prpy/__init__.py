@@ -221,12 +221,15 @@ from prpy.io.prdatasets.folder import prdatasets
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table
 from prpy.oneclass.abof import abof_dd
+from prpy.oneclass.ball import ball_dd
 from prpy.oneclass.curves import dd_auc, dd_avprec, dd_eer, dd_prc, dd_roc
 from prpy.oneclass.description import data_description
 from prpy.oneclass.errors import dd_confmat, dd_error, dd_f1, dd_fp
 from prpy.oneclass.gaussian import gauss_dd
 from prpy.oneclass.knn import dknndd, knndd
 from prpy.oneclass.lof import lofdd, lofrangedd
+from prpy.oneclass.lpdd import dlpdd, lpdd
+from prpy.oneclass.minimax import mpm_dd
 from prpy.oneclass.mixture import mog_dd
 from prpy.oneclass.multiclass import multic
 from prpy.oneclass.nearest_neighbour import dnndd, nndd
@@ -239,6 +242,7 @@ from prpy.oneclass.proximities import dd_proxm, sqeucldistm
 from prpy.oneclass.robust_gaussian import mcd_gauss_dd, rob_gauss_dd
 from prpy.oneclass.sets import find_target, gendatoc, isocset, istarget, oc_set, target_class
 from prpy.oneclass.spanning_tree import mst_dd
+from prpy.oneclass.svdd import incsvdd, ksvdd, svdd
 from prpy.oneclass.threshold import dd_threshold
 from prpy.oneclass.validation import consistent_occ, dd_crossval
 from prpy.plot.boundaries import plotc

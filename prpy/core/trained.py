@@ -79,7 +79,8 @@ class Trained(Mapping):
                 return data.mapped(self)
             a = features(data, allows_missing=getattr(self.model, "allows_missing", False))
             a = a.as_input_for(self.labels_in)
-            if a.shape[1] != self.size_in:
+            takes_width = getattr(self.model, "takes_width", None)  # if it has an optional column
+            if not (takes_width(a.shape[1]) if takes_width else a.shape[1] == self.size_in):
                 raise PrpyError(
                     f"the mapping was trained on {counted(self.size_in, 'feature')}, but the "
                     f"data has {a.shape[1]}. Give it the same features, one object to a row."

@@ -22,6 +22,9 @@ class PrecomputedGram:
     def matrix(self) -> np.ndarray:
         return self._matrix
 
+    def diagonal(self) -> np.ndarray:
+        return self._matrix.diagonal()
+
     def subset(self, rows: np.ndarray) -> "Gram":
         """``K[rows][:, rows]``."""
         return PrecomputedGram(_compiled.distances.pairwise.submatrix(self._matrix, rows, rows))
@@ -62,6 +65,9 @@ class CachedGram:
 
     def matrix(self) -> np.ndarray:
         return PrecomputedGram(self._kernel(self._kernel.objects)).matrix()
+
+    def diagonal(self) -> np.ndarray:
+        return self._kernel.diagonal(self._kernel.objects)
 
     def subset(self, rows: np.ndarray) -> "Gram":
         if self._prefetch:

@@ -62,7 +62,7 @@ class LowRankHessian:
         return lambda b: (b - inner(self._factor @ (b / diagonal)) @ self._factor) / diagonal
 
 
-def _step_length(values: np.ndarray, direction: np.ndarray) -> float:
+def step_length(values: np.ndarray, direction: np.ndarray) -> float:
     """The longest step, up to 1, that goes at most 99% of the way to the boundary at 0."""
     return 1 / max(1.0, float((direction / values).min()) / -0.99)
 
@@ -102,7 +102,7 @@ def solve(
             d_multipliers = schur_inverse @ (groups @ (unconstrained + u) - sums)
             d_slacks = slack_signs * (unconstrained - d_multipliers @ solved_groups)
             d_z = (target - z * d_slacks) / slacks - z
-            step = min(_step_length(slacks, d_slacks), _step_length(z, d_z))
+            step = min(step_length(slacks, d_slacks), step_length(z, d_z))
             if is_predictor:  # the corrector aims at Mehrotra's centring and second-order terms
                 # The latter is damped by the predictor's step, which a poor predictor keeps short.
                 mu_affine = np.vdot(slacks + step * d_slacks, z + step * d_z) / z.size

@@ -37,9 +37,9 @@ class SphereSolution(NamedTuple):
 
 class SVDDSolver(Solver):
     def solve_svdd(
-        self, is_target: np.ndarray, diagonal: np.ndarray, c_target: float, c_outlier: float
+        self, is_target: np.ndarray, c_target: float, c_outlier: float
     ) -> SphereSolution:
-        """``diagonal`` is that of the kernel matrix. The costs may be infinite."""
+        """The costs may be infinite."""
         n_outliers = len(is_target) - int(is_target.sum())
         # The sum bounds either class by the other, so one infinite cost needs no stand-in.
         finite_target = min(c_target, 2 + n_outliers * min(c_outlier, _HARD_MARGIN))
@@ -51,6 +51,7 @@ class SVDDSolver(Solver):
         # The solver's tolerance is absolute, so beta is scaled to a sum that makes it relative.
         tolerance = self._variance * min(TOLERANCE, _LIBSVM_TOLERANCE * c_target)
         total = TOLERANCE / tolerance
+        diagonal = self._gram.diagonal()
         linear = total / 2 * diagonal
         dual = DualProblem.at_zero(linear - total * to_mean, total * bounds)
         dual.add_to_sum(self._gram, 0, total)  # starts from the objects farthest from the mean
