@@ -34,6 +34,7 @@ from prpy.evaluate.cross_validation.fit_and_score import (
     tested_units,
     with_fixed_prior,
 )
+from prpy.evaluate.cross_validation.pairwise import without_test_prototypes
 from prpy.evaluate.metrics.error_counts import count_errors
 from prpy.evaluate.metrics.measure import Predictions
 from prpy.evaluate.metrics.regression import testr
@@ -106,7 +107,7 @@ class CrossValidator:
         ``evaluate`` then gets the outputs of each.
         """
         n_folds = len(self.seeds) // len(self.folds)
-        a, u = precompute_fixed_steps(a, u)
+        a, u = without_test_prototypes(*precompute_fixed_steps(a, u))
 
         def fit_and_test(index: int) -> R:
             is_test = self.folds[index // n_folds] == index % n_folds
@@ -222,7 +223,8 @@ def prcrossval(
     Each fold is classified after training on the others, with the priors of the whole set, and
     everything trainable in a chain is trained anew each time. No step sees the labels of the
     fold. The error is ``sum(prior * class error)``. Rejected objects count as errors; unlabelled
-    ones are left out. Bags stay whole, and a classifier of bags is judged by the bags.
+    ones are left out. Bags stay whole, and a classifier of bags is judged by the bags. For a
+    classifier of dissimilarities, such as ``knndc``, the columns of the fold are left out too.
 
     Parameters
     ----------
