@@ -26,7 +26,8 @@ class Comparison(NamedTuple):
 
 
 def _is_table(labels: Any) -> bool:
-    return len(shape := getattr(labels, "shape", ())) == 2 and min(shape) > 1
+    shape = labels.shape if hasattr(labels, "shape") else np.array(labels, object).shape
+    return len(shape) == 2 and min(shape) > 1
 
 
 def _equal_rows(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from prpy.core.arrays import as_vector, frozen
-from prpy.core.errors import PrpyError
+from prpy.core.errors import PrpyError, on_behalf_of
 from prpy.core.memory import check_memory
 from prpy.core.parameters import accepts, number, refuse, whole_numbers
 from prpy.core.random import Seed, random_source
@@ -90,7 +90,7 @@ def _mirrored(indices: np.ndarray, length: int) -> np.ndarray:
     return np.minimum(indices, 2 * length - 1 - indices)
 
 
-def _with_positions(step: Step, *_: Any) -> Step:
+def _with_positions(step: Step) -> Step:
     """With random positions drawn, so that all images share them."""
     given = dict(step.parameters)
     if given.get("type") != "rand":
@@ -107,6 +107,15 @@ class _AtSharedPositions(OnImages):
         return super().__call__(_with_positions(step), data)
 
 
+class _DrawnWhenMade(ImageRoutine):
+    """A mapping keeps its random positions, so that all sets get the same features."""
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        result = super().__call__(*args, **keywords)
+        with on_behalf_of(self.__name__):
+            return _with_positions(result) if isinstance(result, Step) else result
+
+
 def _index_parameters(pnum: Any = 1, type: str = "syst", **_: Any) -> tuple[str, ...]:
     return ("pnum",) if type == "user" and np.max(pnum) > 1 else ()
 
@@ -118,12 +127,11 @@ _TRAITS = Traits(
     takes="images",
     allows_missing=True,
     per_object=lambda type="syst", **_: type != "rand",
-    when_trained=_with_positions,
     index_parameters=_index_parameters,
 )
 
 
-@partial(ImageRoutine, traits=_TRAITS)
+@partial(_DrawnWhenMade, traits=_TRAITS)
 def im_patch(
     a: np.ndarray,
     psize: Annotated[Any, _check_size] = (3, 3),
@@ -144,8 +152,8 @@ def im_patch(
     type : {'syst', 'rand', 'user'}
         'syst': a grid of ``pnum`` x ``pnum`` patches, or of two given numbers, column by column.
         They are centred in equal parts of the image, or else overlap.
-        'rand': ``pnum`` centres, uniform over the image and the same for all images. A chain that
-        is trained keeps them.
+        'rand': ``pnum`` centres, uniform over the image and the same for all images. A mapping
+        draws them when it is made, and keeps them.
         'user': ``pnum`` has the row and the column of each centre.
         Where a patch of the last two crosses the edge, the image is mirrored.
     units : {'pixels', 'relative', 'prtools'}, optional

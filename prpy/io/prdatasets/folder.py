@@ -105,30 +105,28 @@ def _from_mat_file(path: Path) -> Dataset:
     raise PrpyError(f"{path} holds no dataset. See what it has with loadmat.")
 
 
-def _warn(message: str) -> None:
-    warnings.warn(f"prdatasets: {message}", stacklevel=2)
-
-
-def _with_names(a: Dataset, m_file: MFile, path: Path) -> Dataset:
+def _with_names(a: Dataset, m_file: MFile, path: Path, notes: list[str]) -> Dataset:
     names = m_file.fields
     a = a.replace(name=names.get("name", [a.name or path.stem])[0])
     try:
         a = a.with_featlab(names["featlab"]) if "featlab" in names else a
         return setlablist(a, names["lablist"]) if "lablist" in names else a
     except PrpyError as error:
-        _warn(f"the names in the M-file do not fit {path.name}, and are left out: {error.args[0]}")
+        notes.append(
+            f"the names in the M-file do not fit {path.name}, and are left out: {error.args[0]}"
+        )
         return a
 
 
-def _from_text_file(path: Path, m_file: MFile, val: Any) -> Dataset:
+def _from_text_file(path: Path, m_file: MFile, val: Any, notes: list[str]) -> Dataset:
     name = _key(path.name)[0]
     if name not in LAYOUTS:
         raise PrpyError(f"the columns of {path} are not known. Read it with read_table.")
     layout = LAYOUTS[name]
-    a = _with_names(read_text_file(path, name, m_file.lists.get("cl", [])), m_file, path)
+    a = _with_names(read_text_file(path, name, m_file.lists.get("cl", [])), m_file, path, notes)
     if layout.dropped:
         a = a[:, np.delete(np.arange(a.shape[1]), layout.dropped)]
-    val = next(one for one in (val, m_file.missing, layout.missing) if one is not None)
+    val = next(one for one in (val, m_file.missing, layout.missing, np.nan) if one is not None)
     return remclass(_filled(a, val))
 
 
@@ -137,10 +135,10 @@ def _filled(a: Dataset, val: Any) -> Dataset:
     return a if keeps_missing or not np.isnan(a.data).any() else misval(a, val)
 
 
-def _open(name: str, root: Path, files: Files, val: Any) -> Dataset:
+def _open(name: str, root: Path, files: Files, val: Any, notes: list[str]) -> Dataset:
     key, suffix = _key(name)
     if key == "mfeat" and not _data_file(files, key, suffix):
-        parts = [_open(part, root, files, val) for part in _MFEAT]
+        parts = [_open(part, root, files, val, notes) for part in _MFEAT]
         return horzcat(parts).replace(name="MFEAT Combined Features")
     m_file = read_m_file(files[key, ".m"]) if (key, ".m") in files else MFile()
     loaded = [path for one in m_file.files if (path := _data_file(files, *_key(one)))]
@@ -150,17 +148,17 @@ def _open(name: str, root: Path, files: Files, val: Any) -> Dataset:
         raise _absent(name, root, files, m_file)
     if m_file.files and path not in loaded:
         if suffix not in _DATA_SUFFIXES:
-            _warn(
+            notes.append(
                 f"{key}.m loads {m_file.files[0]}, which is absent. This is {path.name} as stored."
             )
         m_file = MFile()
     if path.suffix.lower() != ".mat":
-        return _from_text_file(path, m_file, val)
+        return _from_text_file(path, m_file, val, notes)
     if m_file.unread:
-        _warn(
+        notes.append(
             f"{key}.m also has {described(m_file.unread[0])}, which is not run. Do that in Python."
         )
-    return _filled(_with_names(_from_mat_file(path), m_file, path), val)
+    return _filled(_with_names(_from_mat_file(path), m_file, path, notes), val)
 
 
 def prdatasets(name: str | None = None, folder: Any = None, *, val: Any = None) -> Any:
@@ -210,13 +208,16 @@ def prdatasets(name: str | None = None, folder: Any = None, *, val: Any = None) 
             raise UsageError(
                 f"{name} is a folder. To choose it, write prdatasets(folder={name!r})."
             )
-        root = _chosen_folder(folder)
+        root, notes = _chosen_folder(folder), list[str]()
         try:
             files = _files_in(root)
-            if name:
-                return _open(name, root, files, val)
+            a = _open(name, root, files, val, notes) if name else None
         except OSError as error:
             raise PrpyError(cannot_read(error.filename or root, error)) from None
+    for note in notes:
+        warnings.warn(f"prdatasets: {note}", stacklevel=2)
+    if a is not None:
+        return a
     if not is_skipped(folder):
         settings.datasets_folder = str(root)
     return _names(files)

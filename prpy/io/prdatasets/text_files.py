@@ -19,18 +19,18 @@ class Layout(NamedTuple):
     codes: Sequence[Any]  # of the classes, in the order in which the M-file names them
     label: int = -1
     unused: tuple[int, ...] = ()
-    missing: str | float = "remove"
+    missing: str | float | None = None
     dropped: tuple[int, ...] = ()  # features that go once they have their names
 
 
 LAYOUTS = {
-    "arrhythmia": Layout(280, range(17), dropped=(13,)),
-    "biomed": Layout(9, (1, 2), unused=(0, 1, 3)),
+    "arrhythmia": Layout(280, range(17), missing="remove", dropped=(13,)),
+    "biomed": Layout(9, (1, 2), unused=(0, 1, 3), missing="remove"),
     "breast": Layout(11, (2, 4), unused=(0,), missing=-1),
     "car": Layout(7, ("unacc", "acc", "good", "vgood")),
     "diabetes": Layout(9, (0, 1)),
     "ecoli": Layout(8, range(1, 9)),
-    "heart": Layout(14, range(5)),
+    "heart": Layout(14, range(5), missing="remove"),
     "hepatitis": Layout(20, (1, 2), label=0, missing="mean"),
     "iris": Layout(5, (1, 2, 3)),
     "sonar": Layout(61, (1, 2)),
@@ -48,7 +48,7 @@ def _cells(path: Path, width: int) -> np.ndarray:
     """The fields, which are separated as for MATLAB's ``load``."""
     rows = []
     for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
-        if cells := re.findall(r"[^\s,;]+", line.partition("%")[0]):
+        if cells := re.findall(r'[^\s,;"]+', line.partition("%")[0]):
             if len(cells) != width:
                 fault = f"line {number} has {counted(len(cells), 'value')} instead of {width}"
                 raise _other_layout(path, fault)

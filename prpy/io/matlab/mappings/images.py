@@ -20,13 +20,9 @@ def _histm(fields: Fields, is_first: bool) -> Mapping:
     centres = finite(data[0] if isinstance(data, list) else data, "bins", ANY)
     if len(centres) < 2 or np.any(np.diff(centres) <= 0):
         raise unusable("its bins are not in rising order")
-    # Trained on a single object, PRTools states three outputs to a band, whatever it gives.
-    is_miscounted = outputs % len(centres) and not outputs % 3
-    if not outputs or (outputs % len(centres) and not is_miscounted):
+    if not outputs or outputs % len(centres):
         raise unusable(f"its histm does not give the {outputs} outputs that it states")
-    return Histograms(
-        edges_between(centres), outputs // 3 * len(centres) if is_miscounted else outputs
-    )
+    return Histograms(edges_between(centres), outputs)
 
 
 @adapter("im_fft")

@@ -1,13 +1,13 @@
 % Writes images.mat: image routines, and what PRTools gives for them. Run it in Octave, with
-% PRTools 5 on the path, in a folder that has a copy of datafiles/raw.
+% PRTools 5 on the path, in a folder that has a copy of raw without its definition.
 warning('off', 'all'); pkg load statistics image; prwaitbar off; prwarning(0); prtime(inf);
 rand('seed', 1);
 
 s.grey = im2obj(round(16 * rand(7, 10, 1, 3)) / 16, [7 10]);
 s.colour = im2obj(round(255 * rand(6, 5, 2, 2)) / 256, [6 5 2]);
 s.binary = im2obj(double(rand(8, 9, 1, 3) > 0.6), [8 9]);
-s.table = prdataset(round(8 * rand(4, 12)) - 2);
-s.other = prdataset(round(14 * rand(3, 20)) - 5);
+s.table = im2obj(round(8 * rand(3, 4, 1, 4)) - 2, [3 4]);
+s.other = im2obj(round(14 * rand(4, 5, 1, 3)) - 5, [4 5]);
 
 calls = {
   'patch_default', 'grey', im_patch
@@ -19,7 +19,7 @@ calls = {
   'patch_relative', 'grey', im_patch([], 3, [0.1 0.9; 0.5 0.5], 'user')
   'fft', 'colour', im_fft
   'fft_log', 'grey', im_fft('abs', 'fftshift', 'log')
-  'fft_angle', 'colour', im_fft('fftshift', 'imag')
+  'fft_imag', 'colour', im_fft('fftshift', 'imag')
   'fft_chain', 'grey', im_fft * filtim('abs') * filtim('fftshift')
   'hist_default', 'colour', im_hist
   'hist_count', 'grey', im_hist([], 9)
@@ -51,7 +51,7 @@ queues = {
   'hist', 'a * im_hist([], 8)'
   'histm_centres', 'a * histm([], [0 0.3 0.6])'
   'histm', 'a * histm(a, 6)'
-  'label', '(small > 0.5) * im_label(1)'
+  'label', 'small * im_label'
 };
 for n = 1:rows(queues)
   try
