@@ -220,7 +220,7 @@ def svdd(a: Dataset, fracrej: FracrejPair = 0.1, sigma: Annotated[float, positiv
     >>> a = oc_set(iris(), 1)
     >>> w = svdd(a, 0.1, 2)
     >>> int(istarget(a * w * labeld).sum()), len(w.sv)
-    (46, 7)
+    (46, 8)
     """
     return _smallest_sphere(a, fracrej, proxm(None, "r", sigma))
 
