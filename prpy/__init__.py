@@ -226,6 +226,7 @@ from prpy.oneclass.curves import dd_auc, dd_avprec, dd_eer, dd_prc, dd_roc
 from prpy.oneclass.description import data_description
 from prpy.oneclass.errors import dd_confmat, dd_error, dd_f1, dd_fp
 from prpy.oneclass.gaussian import gauss_dd
+from prpy.oneclass.generators import gendatout
 from prpy.oneclass.knn import dknndd, knndd
 from prpy.oneclass.lof import lofdd, lofrangedd
 from prpy.oneclass.lpdd import dlpdd, lpdd

@@ -88,7 +88,8 @@ class LogValues(Values):
 
     def normalised(self) -> Values:
         tops = self.log.max(axis=1, keepdims=True)
-        relative = self.log - np.where(tops > -np.inf, tops, 0)
+        with np.errstate(over="ignore"):  # to minus infinity, which is as good
+            relative = self.log - np.where(tops > -np.inf, tops, 0)
         totals = np.exp(relative).sum(axis=1, keepdims=True)
         return LogValues(relative - np.log(np.maximum(totals, 1)))
 

@@ -30,6 +30,7 @@ DEFAULT_FRACREJ = 0.1
 SCORE_METHODS = ("distance", "log_density", "similarity")
 LearnsFrom = Literal["targets", "both", "all"]
 
+_LARGEST_LOG = float(np.finfo(np.float64).max)  # stands for that of an infinite density
 _share = number(0, 1)
 
 
@@ -113,7 +114,9 @@ class Description:
     @property
     def least_accepted(self) -> float:
         """The threshold on the scale of the outputs, or of their logarithms for a density."""
-        return 0.0 - self.level if _score_method(self.record) == "distance" else self.level
+        if (method := _score_method(self.record)) == "distance":
+            return 0.0 - self.level
+        return min(self.level, _LARGEST_LOG) if method == "log_density" else self.level
 
     @classmethod
     def with_threshold(cls, record: Any, threshold: float) -> "Description":
@@ -146,7 +149,7 @@ class Description:
             case "distance":
                 return ThresholdedScores(0.0 - outputs)
             case "log_density":
-                return LogValues(np.minimum(outputs, np.finfo(np.float64).max))
+                return LogValues(np.minimum(outputs, _LARGEST_LOG))
         return ThresholdedScores(outputs)
 
 

@@ -11,7 +11,7 @@ from prpy.core.errors import PrpyError, UsageError, counted, listed
 from prpy.core.inputs import AnyData, any_dataset
 from prpy.core.labelling import Labelling
 from prpy.core.names import are_words
-from prpy.core.parameters import refuse
+from prpy.core.parameters import number, refuse
 
 TARGET, OUTLIER = "target", "outlier"
 COLUMNS = frozen(np.array([TARGET, OUTLIER]))  # unsorted, so that a tie accepts
@@ -74,7 +74,8 @@ def _as_one_class(a: Dataset, clnr: Any) -> Dataset:
         return _all_as(a, TARGET)
     if isocset(a):
         first = np.ravel(np.array(clnr, object))[0]
-        if not (first.rstrip() == OUTLIER if isinstance(first, str) else first < 0):
+        is_name = isinstance(first, str)
+        if not (first.rstrip() == OUTLIER if is_name else number()(first, "clnr") < 0):
             return a
         return _with_targets(a, a.lablist == OUTLIER)
     chosen = _chosen_classes(a, clnr)

@@ -18,6 +18,7 @@ PARAMETERS = {
     consistent_occ: ("gauss_dd", 0.4, [1, 0.5, 0.1], 3),
     dd_auc: ([0.1, 0.5],),
     dd_avprec: ([0.2, 0.9],),
+    gendatout: (20, 1.5, True),
     multic: (gauss_dd(0.2, 0.1),),
 }
 DATA = {gauss_dd: one_class, consistent_occ: one_class} | dict.fromkeys(MEASURES, described)
