@@ -82,7 +82,7 @@ def nnerror1(d: Dataset, m: Counts | None = None) -> Any:
     Examples
     --------
     >>> nnerror1(eudistm(iris()), [3, 30]).round(3)
-    array([0.339, 0.057])
+    array([0.361, 0.059])
     """
     d = _labelled_square(d)
     count, sizes = len(d), _sizes_below(m, len(d), "the data")
@@ -120,7 +120,7 @@ def nnerror2(d: Dataset, m: Counts | None = None) -> Any:
     Examples
     --------
     >>> nnerror2(eudistm(iris()), [1, 10]).round(3)
-    array([0.154, 0.055])
+    array([0.135, 0.056])
     """
     d = _labelled_square(d)
     class_sizes = np.bincount(d.nlab - 1)

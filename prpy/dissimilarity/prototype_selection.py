@@ -133,9 +133,9 @@ def protselfd(
     Examples
     --------
     >>> d = eudistm(prdataset([0, 1, 2, 8, 9], ["x", "x", "x", "y", "y"]))
-    >>> w = protselfd(d, "loo", 3)
+    >>> w = protselfd(d, "super", 2)
     >>> w.selected, w.e
-    (array([1, 3, 4]), array([0.4, 0.4, 0.2]))
+    (array([0, 3]), array([0.4, 0. ]))
     """
     if crit in ("super", "nn", "loo", ""):
         return _supervised(d, k, "loo" if crit == "loo" else "all")

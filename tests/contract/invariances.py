@@ -27,11 +27,13 @@ EXEMPT = {
     "units_change_nothing": {"a count can lie on a threshold, to rounding": "randomforestc()"},
     "class_order_changes_nothing": _FIXED_SEED
     | {
-        "k is chosen with PRTools' rule that the first class wins an even vote": "knnc()",
+        "k is chosen with PRTools' rule that the first class wins an even vote": """
+            knnc() knndc() pe_knnc()
+        """,
         "it whitens the first class": "bhatm",
         "its penalty is on the logits against those of the last class": "fdsc() logmlc()",
         "it sets the error of the class with a given number": "shiftop",
-        "of equal outputs the first class wins": "testk votec wvotec",
+        "of equal outputs the first class wins": "nne testk testkd votec wvotec",
         "of equally even cuts, that of the first class is taken": "stumpc() treec",
     },
     "row_order_changes_nothing": _FIXED_SEED

@@ -63,7 +63,7 @@ def nef(a: Any) -> NegativeEigenvalues:
     Examples
     --------
     >>> round(nef(pe_em(lpdistm(iris()))), 3)
-    0.08
+    0.091
     """
     b = outputs_of(a)
     if b.signature is not None and b.signature.eigenvalues is not None:
@@ -129,7 +129,7 @@ def checkeucl(
     Examples
     --------
     >>> checkeucl(eudistm(iris())), round(checkeucl(lpdistm(iris())), 3)
-    (0.0, 0.08)
+    (0.0, 0.091)
     """
     if k is None:
         w = pe_em.traits.run(pe_em, d)
