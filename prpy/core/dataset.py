@@ -204,6 +204,10 @@ class Dataset(Arithmetic):
 
     def row_indices(self, key: Any) -> np.ndarray | slice:
         """A slice or checked indices from a selection of objects."""
+        if getattr(key, "shape", None) == self.shape and min(self.shape) > 1:
+            raise UsageError(
+                "an index selects whole objects. For single values, index the matrix: (+a)[+a > 5]."
+            )
         key = by_object(key, self, "the mask") if is_mask(key) else key
         return as_indices(key, self.shape[0], "object")
 

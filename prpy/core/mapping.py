@@ -44,6 +44,8 @@ class Mapping:
         The numbers of features that go in and come out; 0 if the data decides.
     labels : ndarray
         The names of the outputs: for a classifier, the classes.
+    user
+        What ``setuser`` stored, or None.
 
     See Also
     --------
@@ -61,6 +63,7 @@ class Mapping:
 
     kind: Kind = "fixed"
     name: str = ""
+    user: Any = None
     size_in: int = 0
     size_out: int = 0
     labels: np.ndarray = NO_NAMES
@@ -115,7 +118,8 @@ class Mapping:
     def annotated_as(self, other: "Mapping") -> Self:
         """A copy with the name of another mapping, and with what ``setuser`` gave that."""
         copied = self.named(other.name)
-        vars(copied).update({key: value for key, value in vars(other).items() if key == "user"})
+        if other.user is not None:
+            copied.user = other.user
         return copied
 
     def _aligned(self, data: Any) -> Any:

@@ -127,6 +127,8 @@ class Routine(Step):
             step.n_jobs = None if n_jobs is None else workers(n_jobs, "n_jobs")
         if self.name != self.routine.name:  # a copy from setname
             step.name = self.name
+        if self.user is not None:
+            step.user = self.user
         return step if data is None else step.__rmul__(data)
 
     def _split(
@@ -169,8 +171,8 @@ class Routine(Step):
 
     def __reduce__(self) -> Any:
         if self is not self.routine:
-            user = {key: value for key, value in vars(self).items() if key == "user"}
-            return Mapping.named, (self.routine, self.name), user
+            state = None if self.user is None else {"user": self.user}
+            return Mapping.named, (self.routine, self.name), state
         if getattr(sys.modules.get(self.__module__), self.__qualname__, None) is self:
             if self.__module__ != "__main__":
                 return self.__qualname__

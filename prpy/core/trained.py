@@ -9,10 +9,17 @@ from prpy.core.arrays import frozen
 from prpy.core.bags import BagIndex, Bags, one_row_per_bag
 from prpy.core.categories import in_categories, is_categorical
 from prpy.core.dataset import Dataset, is_lazy
-from prpy.core.errors import PrpyError, counted, on_behalf_of
+from prpy.core.errors import PrpyError, UndefinedError, counted, on_behalf_of
 from prpy.core.inputs import features
 from prpy.core.mapping import Mapping
 from prpy.core.values import NegatedCosts, Values, as_values
+
+_PRTOOLS_FIELDS = {
+    "mapping_file": "The routine that trained it is w.routine.",
+    "mapping_type": "Write w.kind.",
+    "out_conv": "A sigmoid is part of the classifier, and classc is a step of its own.",
+    "scale": "Scale the outputs with 2 * w, or fit the sigmoid with cnormc(w, a).",
+}
 
 
 class Model(Protocol):
@@ -113,6 +120,8 @@ class Trained(Mapping):
             raise AttributeError(name)
         if name in ("T", "data"):  # Python comes here if the property raised, so let it say why
             return object.__getattribute__(self, name)
+        if name in _PRTOOLS_FIELDS and not hasattr(self.model, name):
+            raise UndefinedError(f"a mapping has no field {name!r}. {_PRTOOLS_FIELDS[name]}")
         return getattr(self.model, name)
 
     def __dir__(self) -> list[str]:

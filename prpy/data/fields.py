@@ -15,6 +15,7 @@ from prpy.core.inputs import AnyData, any_dataset
 from prpy.core.joining import vertcat
 from prpy.core.mapping import Mapping, is_list_of_operands
 from prpy.core.names import NO_NAMES, as_feature_names, as_words, with_some_replaced
+from prpy.core.outputs import named_outputs
 from prpy.core.parameters import CountOrZero, WholeNumbers, accepts, flag, number, one_of, refuse
 
 DataOrMapping = Annotated[
@@ -187,8 +188,7 @@ def setdat(a: AnyData, data: Any, w: Mapping | None = None) -> Dataset:
     return setdata(a, data, w.labels if w is not None and len(w.labels) else None)
 
 
-@checked
-def getsize(a: DataOrMapping, dim: Annotated[int, number(1, 3, whole=True)] | None = None) -> Any:
+def getsize(a: Any, dim: int | None = None, *, full_output: bool = False) -> Any:
     """The numbers of objects, features and classes; or of a mapping's inputs and outputs.
 
     ``dim`` picks one of them, and counts from 1 as in PRTools: ``getsize(a, 3)`` is C.
@@ -203,10 +203,16 @@ def getsize(a: DataOrMapping, dim: Annotated[int, number(1, 3, whole=True)] | No
     >>> m, k, c
     (100, 2, 10)
     """
-    if isinstance(a, Mapping):
-        return a.shape if dim is None else a.shape[min(dim, 2) - 1]
-    sizes = (*a.shape, len(a.lablist))
-    return sizes if dim is None else sizes[dim - 1]
+    with on_behalf_of("getsize", helping=True):
+        if isinstance(a, Mapping):
+            sizes = {"size_in": a.size_in, "size_out": a.size_out}
+        else:
+            a = any_dataset(a, copy=False)
+            sizes = {"m": a.shape[0], "k": a.shape[1], "c": len(a.lablist)}
+        if is_skipped(dim):
+            return named_outputs(sizes) if full_output else tuple(sizes.values())
+        size = [*sizes.values()][min(number(1, 3, whole=True)(dim, "dim"), len(sizes)) - 1]
+    return named_outputs({"result": size}) if full_output else size
 
 
 @checked
@@ -251,7 +257,7 @@ def setfeatlab(a: AnyData, featlab: Any = None, k: Any = None) -> Dataset:
 
 
 def _image_size(routine: str, a: Any, field: str, n: Any, full_output: bool) -> Any:
-    with on_behalf_of(routine):
+    with on_behalf_of(routine, helping=True):
         size = getattr(any_dataset(a), field)
         if not is_skipped(n):
             size = size[int(number(1, whole=True)(n, "n")) - 1 :][:1] or (1,)
@@ -424,8 +430,7 @@ def getuser(a: DataOrMapping, field: FieldName | None = None, sub: Any = None) -
     >>> getuser(setuser([5, 6], "lab 2", "origin"), "origin")
     'lab 2'
     """
-    user = vars(a).get("user") if isinstance(a, Mapping) else a.user
-    user = _user_fields(user).get(field) if field else user
+    user = _user_fields(a.user).get(field) if field else a.user
     if sub is not None and isinstance(user, dict):
         user = user.get(_field_name(sub, "sub"))
     elif sub is not None and isinstance(user, list | tuple):
@@ -458,5 +463,5 @@ def setuser(a: Any, user: Any, field: str | None = None) -> Any:
     if not isinstance(a, Mapping):
         return a.replace(user=user)
     w = copy.copy(a)
-    vars(w)["user"] = user
+    w.user = user
     return w

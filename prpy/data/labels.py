@@ -295,7 +295,8 @@ def islabtype(a: Dataset, *labtypes: str) -> bool:
     >>> islabtype(gendatclust(), "crisp", "soft")
     True
     """
-    return getlabtype(a) in [check_labtype(labtype, "a label type") for labtype in labtypes]
+    spelled = ["targets" if labtype == "target" else labtype for labtype in labtypes]
+    return getlabtype(a) in [check_labtype(labtype, "a label type") for labtype in spelled]
 
 
 @checked

@@ -10,7 +10,9 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
 from prpy.core.names import NO_NAMES
+from prpy.core.outputs import named_outputs
 from prpy.core.parameters import Count, accepts
+from prpy.core.routine import Routine, Step
 from prpy.core.signature import Signature
 from prpy.core.stored import stored
 
@@ -47,6 +49,22 @@ def _size_first(args: tuple[Any, ...]) -> tuple[Any, ...]:
     return (args[1], False, args[0]) if sized and args[1] is not None else args
 
 
+class _WithComplement(Routine):
+    """Without data, ``full_output`` gives the selection and its complement."""
+
+    def __call__(self, *args: Any, full_output: bool = False, **keywords: Any) -> Any:
+        w = super().__call__(*args, full_output=full_output, **keywords)
+        if not (isinstance(w, Step) and w.full_output and "k" in w.parameters):
+            return w
+        inverted = w.parameters | {"invert": not w.parameters.get("invert")}
+        return named_outputs({"w": self(**w.parameters), "v": self(**inverted)})
+
+
+def _with_complement(routine: Routine) -> Any:
+    return _WithComplement(routine.function, routine.traits)
+
+
+@_with_complement
 @fixed(
     takes="dataset",
     name="Feature Selection",
@@ -59,11 +77,12 @@ def featsel(a: Dataset, j: Any, invert: bool = False, k: Count | None = None) ->
 
     Parameters
     ----------
-    j : indices from 0, a mask, or a trained feature selection
+    j : indices from 0, names, a mask, or a trained feature selection
     invert : bool
         True keeps all other features instead.
     k : int, optional
         The number of features that the data must have; ``featsel(k, j)`` sets it too.
+        ``w, v = featsel(k, j, full_output=True)`` also gives ``v``, which selects the others.
 
     See Also
     --------

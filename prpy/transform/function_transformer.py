@@ -11,7 +11,7 @@ from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.inputs import not_empty
 from prpy.core.mapping import Mapping
-from prpy.core.namespace import is_builtin
+from prpy.core.namespace import is_builtin, public_names
 from prpy.core.parameters import accepts
 from prpy.core.routine import Routine
 from prpy.transform.matlab_functions import MatlabFunction, function_named
@@ -20,6 +20,9 @@ from prpy.transform.matlab_functions import MatlabFunction, function_named
 @accepts(Callable, str)
 def _check_function(value: Any, name: str) -> Any:
     function = function_named(value) if isinstance(value, str) else value
+    if function is None and value:  # of prpy's own, none that opens a file
+        own = public_names().get(value)
+        function = own if isinstance(own, Mapping) or value.startswith(("get", "set")) else None
     if not callable(function):
         raise UsageError(
             f"{name} must be a function or the name of one, but got {described(value)}. "
@@ -113,7 +116,9 @@ def mapm(a: Dataset, command: Command, pars: Arguments = ()) -> Any:
     command : function, or the name of one
         One of prpy's own gets the dataset, and any other its matrix. A name means what it does
         in MATLAB, or else is refused: 'mean', 'sum', 'std', 'max', 'sort' and the like work down
-        the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's.
+        the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's, or
+        that of one of prpy's mappings or get and set functions. Only the first output is given:
+        for the indices of 'min', pass ``np.argmin``.
     pars : any further arguments; by name, a list of them
 
     See Also

@@ -93,6 +93,19 @@ def _diff(x: np.ndarray, n: Any = None, dim: Any = None) -> np.ndarray:
     return x
 
 
+def _histc(x: np.ndarray, edges: Any) -> np.ndarray:
+    """Counts from each edge up to the next; the last counts the values on the last edge."""
+    edges = np.ravel(edges)
+
+    def counts(values: np.ndarray) -> np.ndarray:
+        bins = np.searchsorted(edges, values[values <= edges[-1]], "right")
+        return np.bincount(bins, minlength=len(edges) + 1)[1:].astype(np.float64)
+
+    if not len(edges) or np.any(np.diff(edges) < 0):
+        raise PrpyError(f"the edges must be in rising order, but got {described(edges.tolist())}.")
+    return np.apply_along_axis(counts, _axis(x, None), x)
+
+
 def _round(x: np.ndarray, digits: Any = 0) -> np.ndarray:
     scale = 10.0 ** _whole_number(digits, "the number of digits", -308)
     fraction, whole = np.modf(x * scale)
@@ -169,6 +182,7 @@ _FUNCTIONS: dict[str, Function] = {
     "nanstd": partial(_std, np.nanvar),
     "sort": _sort,
     "diff": _diff,
+    "histc": _histc,
     "round": _round,
     "mod": _mod,
     "cov": _cov,
@@ -190,4 +204,4 @@ def function_named(name: str) -> Any:
             f"'{name}' does not mean the same in MATLAB as in NumPy. Pass the function itself, "
             f"without quotes: np.{name} has NumPy's meaning."
         )
-    return MATLAB_FUNCTIONS.get(name) or getattr(np, name, None)
+    return MATLAB_FUNCTIONS.get(name) or getattr(np, "negative" if name == "uminus" else name, None)

@@ -43,7 +43,7 @@ def test_a_form_gives_prtools_value(n, form, recorded, names):
 @pytest.mark.parametrize("n", range(3))
 def test_labels_costs_and_notes_come_from_a_mat_file(n, recorded, names):
     w, a = recorded["mappings"][n], names["a"]
-    assert getlabels(w).tolist() == ["x", "y", "z"] and getuser(w, "origin") == "lab 2"
+    assert getlabels(w).tolist() == ["x", "y", "z"] and getuser(w) == {"origin": "lab 2"}
     assert_allclose(getcost(w), COST)
     assert_allclose(+(a * w), recorded["outputs"][n], rtol=1e-6)
     assert_allclose(-(+(a * setcost(w, None))) @ COST, recorded["outputs"][n], rtol=1e-6)

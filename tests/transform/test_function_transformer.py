@@ -27,7 +27,7 @@ def test_mapm_takes_any_number_of_arguments(a):
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: mapm("uminus"), "mapm: command must be a function"),
+        (lambda: mapm("bwlabel"), "mapm: command must be a function"),
         (lambda: filtm(X, lambda x: x[x > 1]), r"size \(1,\) for object 0, but \(2,\)"),
         (lambda: filtm(X, lambda x: None), "gave None for object 0"),
     ],

@@ -163,6 +163,7 @@ def bpxnc(
     iter: MaxEpochs | None = None,
     w_ini: Start | None = None,
     t: Features | None = None,
+    fid: Any = None,
     *,
     rng: Seed | None = None,
 ) -> Network:
@@ -187,6 +188,8 @@ def bpxnc(
         by the Nguyen-Widrow method.
     t : Dataset, optional
         The tuning set; by default ``a``.
+    fid : optional
+        Where PRTools prints the progress. It is not used: read ``hist``.
     rng : int or Generator, optional
 
     Returns
@@ -221,6 +224,7 @@ def lmnc(
     iter: MaxEpochs | None = None,
     w_ini: Start | None = None,
     t: Features | None = None,
+    fid: Any = None,
     *,
     rng: Seed | None = None,
 ) -> Network:
@@ -235,7 +239,7 @@ def lmnc(
 
     Parameters
     ----------
-    units, w_ini, t, rng
+    units, w_ini, t, fid, rng
         As for ``bpxnc``.
     iter : int, optional
         The most epochs; by default 500.

@@ -54,7 +54,9 @@ def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unco
     if is_dataset(fields):
         return dataset_from(fields, convert)
     if is_mapping(fields):
-        w, user = mapping_from(fields), user_from(fields.get("user"), convert)
+        if isinstance(user := fields.get("user"), Fields) and not user.classname:
+            user = Fields({key: user[key] for key in user if key != "batch"})  # PRTools' own
+        w, user = mapping_from(fields), user_from(user, convert)
         return w if user is None else setuser(w, user)
     raise PrpyError(
         f"it is of the MATLAB class {fields.classname}, which prpy does not have. What the file "

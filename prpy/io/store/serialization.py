@@ -123,6 +123,8 @@ def _changed_attributes(value: Any, built: Any) -> dict[str, Any]:
 
 
 def _is_extra_attribute(key: str, mapping: Mapping) -> bool:
+    if key == "user":
+        return True
     return not (key.startswith("_") or key in vars(mapping) or hasattr(type(mapping), key))
 
 
