@@ -11,7 +11,12 @@ from prpy._compiled.jit import as_input, compiled, inlined
 
 @inlined
 def _least_cost(
-    cost: np.ndarray, supply: int, capacity: int, reals: np.ndarray, work: np.ndarray, flow: np.ndarray
+    cost: np.ndarray,
+    supply: int,
+    capacity: int,
+    reals: np.ndarray,
+    work: np.ndarray,
+    flow: np.ndarray,
 ) -> float:
     """Of sending ``supply`` units from each row to columns that each take at most ``capacity``."""
     n, m = cost.shape

@@ -81,7 +81,8 @@ class Softmax:
         return self.intercept - self.centre @ self.rot
 
     def apply(self, x: np.ndarray) -> Values:
-        return LogValues(centred_product(x, self.centre, self.rot) + self.intercept).normalised()
+        logits = centred_product(x, self.centre, self.rot)
+        return LogValues(np.add(logits, self.intercept, order="F")).normalised()
 
 
 @stored("scaled_softmax", "s featlab res", shapes="s[]")
@@ -122,7 +123,7 @@ def _targets(columns: np.ndarray, weights: np.ndarray, width: int, platt: bool) 
     check_class_columns(6, len(columns), width)
     counts = len(columns) * np.bincount(columns, weights, width)[columns]
     others = weights / (counts + width) if platt else np.zeros(len(columns))
-    targets = np.repeat(others[:, None], width, axis=1)
+    targets = np.tile(others, (width, 1)).T
     targets[np.arange(len(columns)), columns] = weights - (width - 1) * others
     return targets
 
@@ -133,18 +134,24 @@ def _report(a: Dataset, fit: Fit, **more: Any) -> dict[str, Any]:
     return sizes | progress | more
 
 
+def _has_more_distinct(x: np.ndarray, count: int) -> bool:
+    return any(len(np.unique(first_occurrence(part))) > count for part in (x[: 2 * count], x))
+
+
 def _fit_full(a: Dataset, targets: np.ndarray, penalty: float, options: NewtonOptions) -> Softmax:
     """The weights are found on an orthonormal basis of the features and the constant."""
     count, n_classes = targets.shape
     scatter = scatter_of(a.data)
     basis = reduce(np.matmul, basis_factors(scatter, in_own_units=False, dtype=a.data.dtype))
-    z = np.column_stack([scatter.deviations @ basis, np.full(count, count**-0.5)])
-    rank = z.shape[1]
+    rank = basis.shape[1] + 1
+    z = np.full((count, rank), count**-0.5, order="F")
+    np.matmul(basis.T, scatter.deviations.T, out=z.T[:-1])
     ridge = penalty / (rank * max(n_classes - 1, 1)) * min(1, _PENALISED_OBJECTS / count)
-    _, distinct, copies = np.unique(
-        first_occurrence(a.data), return_inverse=True, return_counts=True
-    )
-    if rank == len(copies) or n_classes == 1:  # any logits can be had, as on a distance matrix
+    if n_classes == 1 or not _has_more_distinct(a.data, rank):
+        # Any logits can be had, as on a distance matrix.
+        _, distinct, copies = np.unique(
+            first_occurrence(a.data), return_inverse=True, return_counts=True
+        )
         merged = np.column_stack([np.bincount(distinct, column) for column in targets.T])
         function: LinearLogits = FreeLogits(copies**-0.5, n_classes)
         fit = fit_softmax(function, merged, ridge, options)

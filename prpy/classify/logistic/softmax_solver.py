@@ -18,7 +18,7 @@ from prpy.core.memory import check_memory
 from prpy.core.runtime.threads import batch_slices
 
 _MAX_ITER = 200
-_BLOCK = 2**19  # values
+_BLOCK = 2**16  # values
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,10 @@ class LinearLogits(ABC):
 
 
 def _with_reference(logits: np.ndarray) -> np.ndarray:
-    return np.column_stack([logits, np.zeros(len(logits))])
+    """With a last column of zeros. Stored by columns, few classes are reduced far faster."""
+    whole = np.zeros((len(logits), logits.shape[1] + 1), order="F")
+    whole[:, :-1] = logits
+    return whole
 
 
 class FeatureLogits(LinearLogits):
@@ -83,11 +86,11 @@ class FeatureLogits(LinearLogits):
         """Of minus the log-likelihood, with the weights class by class."""
         width, count = self.shape
         hessian, diagonal = np.zeros((width * count,) * 2), np.zeros((count, width, width))
-        for rows in batch_slices(len(nu), max(_BLOCK // len(hessian), 512)):
+        for rows in batch_slices(len(nu), max(_BLOCK // len(hessian), 1024)):
             z, own = self.z[rows] * np.sqrt(nu[rows, None]), p[rows, :-1]
             if count > 1:
-                products = (own[:, :, None] * z[:, None]).reshape(len(z), -1)
-                hessian -= products.T @ products
+                products = (own.T[:, None] * z.T).reshape(-1, len(z))
+                hessian -= products @ products.T
             others = p[rows] @ (1 - np.eye(count + 1, count))  # 1 - own would cancel
             for block, std in zip(diagonal, np.sqrt(own * others).T, strict=True):
                 weighted = z * std[:, None]
@@ -171,7 +174,7 @@ def fit_softmax(
         logits -= logits.max(axis=1, keepdims=True)
         odds = np.exp(logits)
         totals = odds.sum(axis=1)
-        value = np.vdot(targets, logits) - nu @ np.log(totals) - ridge * np.vdot(w, w) / 2
+        value = np.vdot(targets.T, logits.T) - nu @ np.log(totals) - ridge * np.vdot(w, w) / 2
         return float(value), odds / totals[:, None]
 
     w, nu, crit, steps = np.zeros(function.shape), targets.sum(axis=1), np.inf, 0
