@@ -9,6 +9,15 @@
 """
 
 from prpy.active.active_learning import activelabel
+from prpy.bags.citation_knn import citation_mil
+from prpy.bags.combining import milcombine
+from prpy.bags.instance_classifiers import misvm, simple_mil
+from prpy.bags.miles import miles
+from prpy.bags.proximities import milkernel, milproxm
+from prpy.bags.roc import milroc
+from prpy.bags.sampling import gendatmil, milcrossval
+from prpy.bags.sets import bagsizes, genmil, getbagid, getbags, ismilset, ispositive, milmerge
+from prpy.bags.vectors import milvector
 from prpy.classify.decisions.bayes_rule import bayesc, costm, logdens
 from prpy.classify.decisions.calibration import cnormc
 from prpy.classify.decisions.costs import getcost, setcost

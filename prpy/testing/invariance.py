@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
+from prpy.bags.sets import ismilset
+from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bags import BAG, BagIndex
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
@@ -128,6 +131,8 @@ def _classes(case: Case) -> Dataset:
         raise NotApplicable("the data has no classes")
     if isocset(a):
         raise NotApplicable("the classes of a one-class set are told by their names")
+    if ismilset(a):
+        raise NotApplicable("positive and negative instances are told by their names")
     for value in case.parameters:
         names = getattr(value, "lablist", getattr(value, "labels", value))
         if isinstance(names, np.ndarray | list | str) and _are_among(names, a.lablist, some=True):
@@ -181,6 +186,7 @@ def class_order_changes_nothing(case: Case) -> None:
     first = _result(case, a)
     expected = _numbers(first)
     by_object = isinstance(first, Dataset) and np.array_equal(first.ident, a.ident)
+    by_object |= gives_bag_rows(case.step)
     if expected.ndim and not by_object:
         raise NotApplicable("the result is neither one number nor a row for each object")
     second = _result(case, b := _renamed(a, names))
@@ -205,14 +211,24 @@ def row_order_changes_nothing(case: Case) -> None:
     expected, actual = _numbers(first), _numbers(second)
     if isinstance(first, Clustering):  # the same objects share a cluster
         expected, actual = _first_members(expected), _first_members(actual[order.argsort()])
+    elif gives_bag_rows(case.step):
+        expected, actual = (
+            expected[first.idents[BAG].argsort()],
+            actual[second.idents[BAG].argsort()],
+        )
     elif isinstance(first, Dataset) and case.routine.kind != "untrained":
         expected, actual = expected[first.ident.argsort()], actual[second.ident.argsort()]
-    elif case.routine.kind != "untrained" and expected.shape[:1] == (len(a),):
+    elif case.routine.kind != "untrained" and len(a) == _rows(expected) == _rows(actual):
         actual = actual[order.argsort()]
-    if isinstance(first, Dataset) and first.shape[1] == len(a):  # a column for each object
+    count = len(first) if gives_bag_rows(case.step) else len(a)
+    if isinstance(first, Dataset) and first.shape[1] == count:  # a column for each object or bag
         expected, actual = np.sort(expected, axis=1), np.sort(actual, axis=1)
     with _unless_random(case, a, a[order]):
         _assert_close(case, actual, expected, any_sign=_is_projection(case, first))
+
+
+def _rows(result: np.ndarray) -> int:
+    return len(result) if result.ndim else 0
 
 
 def _first_members(levels: np.ndarray) -> np.ndarray:
@@ -233,7 +249,10 @@ def pandas_order_changes_nothing(case: Case) -> None:
     labels = pd.DataFrame(a.labels, index) if a.labels.ndim > 1 else pd.Series(a.labels, index)
 
     def labelled(labels: Any) -> Dataset:
-        return Dataset(frame, labels, labtype=a.labtype).replace(classified=a.classified)
+        return with_bags(Dataset(frame, labels, labtype=a.labtype)).replace(classified=a.classified)
+
+    def with_bags(data: Any) -> Any:
+        return Dataset(data).with_ident(a.idents[BAG], BAG) if BAG in a.idents else data
 
     b = labelled(labels)
     expected = _result(case, b)
@@ -244,7 +263,7 @@ def pandas_order_changes_nothing(case: Case) -> None:
 
     is_same(_result(case, labelled(labels[::-1])))
     if case.routine.kind == "untrained" and frame.columns.is_unique and len(a.featlab):
-        is_same(_result(case, b, frame.iloc[:, ::-1]))
+        is_same(_result(case, b, with_bags(frame.iloc[:, ::-1])))
     if "groups" in case.routine.signature.all:
         groups = pd.Series(np.arange(len(a)) % 7, index)
         steps = (case.routine(None, *case.parameters, groups=g) for g in (groups[::-1], groups))
@@ -280,8 +299,22 @@ def _last_step(a: Dataset) -> _Identity:
     return _Identity()
 
 
+def _bags_are_mapped_one_by_one(case: Case, a: Dataset, w: Mapping) -> None:
+    whole, index = a * w, BagIndex.of(a)
+    assert_array_equal(whole.idents[BAG], index.names)
+    order = np.random.default_rng(0).permutation(len(index))
+    for bags in (order[: len(index) // 2], order[:1]):
+        part = a[index.rows_of(bags)] * w
+        _assert_close(case, +part, +whole[bags])
+        assert_array_equal(part.labels, whole.labels[bags])
+    assert_same(+(a.relabelled(a.labelling.unlabelled(len(a))) * w), +whole)
+
+
 def objects_are_mapped_one_by_one(case: Case) -> None:
-    """Trained, or in a trained chain, it keeps every row, and reads no other row and no label."""
+    """Trained, or in a trained chain, it keeps every row, and reads no other row and no label.
+
+    For a mapping that gives a row for each bag, that holds of the bags.
+    """
     a = _table(case)
     result = a * case.step
     if isinstance(w := result, Mapping):
@@ -293,6 +326,9 @@ def objects_are_mapped_one_by_one(case: Case) -> None:
         w = case.step
     else:
         raise NotApplicable("the result has no row for each object")
+    if gives_bag_rows(w):
+        _bags_are_mapped_one_by_one(case, a, w)
+        return
     whole, order = a * w, np.random.default_rng(0).permutation(len(a))
     assert len(whole) == len(a), f"{len(a)} objects gave {len(whole)} rows"
     for rows in (order[: len(a) // 2], order[:1]):

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+from prpy.core.bag_mappings import gives_bag_rows
 from prpy.core.decorators import checked
 from prpy.core.errors import UsageError, described
 from prpy.core.mapping import Mapping
@@ -26,7 +27,8 @@ def to_sklearn(u: Annotated[Mapping, _one_mapping], kind: Kind | None = None) ->
     Its parameters are those of the routine, such as ``k``. In a chain, and in a mapping that is a
     parameter, they follow the part's name: ``pcam__n``, ``knnc__k``. A part is a parameter too.
     A classifier predicts the best class even for the rows that its method ``rejects`` marks.
-    With ``random_state=None``, the default, it draws from prpy's generator.
+    With ``random_state=None``, the default, it draws from prpy's generator. For a mapping of bags,
+    X is a sequence of matrices and y has a label for each; of two classes the second is positive.
 
     Parameters
     ----------
@@ -53,7 +55,14 @@ def to_sklearn(u: Annotated[Mapping, _one_mapping], kind: Kind | None = None) ->
     >>> search.fit(+a, getlab(a)).best_params_
     {'knnc__k': 3}
     """
+    from prpy.interop.sklearn.bag_estimators import BAG_ESTIMATORS
     from prpy.interop.sklearn.estimators import ESTIMATORS
 
-    estimator = ESTIMATORS[kind or role_of(u) or "transformer"](u)
+    kinds, role = BAG_ESTIMATORS if gives_bag_rows(u) else ESTIMATORS, kind or role_of(u)
+    if role and role not in kinds:
+        raise UsageError(
+            f"a mapping of bags cannot be of the kind {role!r}. Put to_sklearn(milvector) before "
+            "that in a Pipeline."
+        )
+    estimator = kinds[role or "transformer"](u)
     return estimator.adopt(u) if u.kind == "trained" else estimator

@@ -9,6 +9,7 @@ import numpy as np
 
 from prpy.core.alignment import INDEX
 from prpy.core.arrays import are_whole, as_size
+from prpy.core.bags import BAG
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted
 from prpy.core.labelling import Labelling, check_labtype
@@ -153,6 +154,14 @@ def _with_user(a: Dataset, user: Any, convert: Callable[[Any], Any]) -> Dataset:
     return a.replace(user=user_from(user, convert))
 
 
+def _without_instance_prior(a: Dataset) -> Dataset:
+    """mil's ``genmil`` makes the instances' frequencies the priors, which is wrong for bags."""
+    prior, sizes = a.labelling.prior, a.labelling.sizes
+    if BAG in a.idents and prior is not None and np.allclose(prior * sizes.sum(), sizes):
+        return a.relabelled(a.labelling.with_prior(None))
+    return a
+
+
 def dataset_from(fields: Fields, convert_user: Callable[[Any], Any] = lambda _: None) -> Dataset:
     """The dataset in these fields. Sizes come from the data: fields that disagree are stale."""
     if fields.keys() >= _VERSION_3:
@@ -174,7 +183,7 @@ def dataset_from(fields: Fields, convert_user: Callable[[Any], Any] = lambda _: 
     for field, ident in _identifiers(fields.get("ident")).items():
         with suppress(PrpyError):
             a = a.with_ident(ident, field)
-    return _with_user(a, fields.get("user"), convert_user)
+    return _with_user(_without_instance_prior(a), fields.get("user"), convert_user)
 
 
 def _lablist_row(labelling: Labelling) -> list[Any]:

@@ -7,6 +7,7 @@ its model, its parts, or the arguments of a call. ``leaves`` makes mappings of t
 
 from prpy.io.matlab.mappings import (  # noqa: F401
     adapters,
+    bags,
     classifiers,
     images,
     one_vs_rest,

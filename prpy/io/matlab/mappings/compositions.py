@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from prpy.classify.decisions.reject_option import Rejection
+from prpy.core.bag_mappings import gives_bag_rows
 from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
 from prpy.core.composites import parallel, stacked
@@ -56,6 +57,8 @@ def _sequential(fields: Fields, is_first: bool) -> Mapping:
     model = after.model
     if isinstance(model, Selection):
         return before[:, model.selected]
+    if gives_bag_rows(before):
+        return chain
     if isinstance(model, Affine) and model.rot.min() >= 0 and not model.offset.any():
         summed = WeightedOutputs(Applied(before), model.rot)
         return replace(as_single_step(chain, after.size_out), model=summed)

@@ -24,7 +24,7 @@ from prpy.transform.column_selection import Selection
 from prpy.transform.distances_kernels import Proximities, proxm
 from prpy.transform.scaling import Scaling
 
-_QUICK = "featsel fisherm kernelm klm klms mapm normm pcam proxm scalem sigm userkernel".split()  # noqa: SIM905
+_QUICK = "dd_proxm featsel fisherm kernelm klm klms mapm normm pcam proxm scalem sigm userkernel"
 
 
 def proximity(type: Any, p: Any = None, weights: Any = None) -> Mapping:
@@ -77,7 +77,7 @@ def _check_quick(kernel: Mapping) -> None:
     """Refuse a kernel with a part whose arguments could make loading take any time."""
     if isinstance(kernel, Sequential | SideBySide | Calculation):
         parts = list(+kernel)
-    elif isinstance(kernel, Step) and kernel.routine.__name__ in _QUICK:
+    elif isinstance(kernel, Step) and kernel.routine.__name__ in _QUICK.split():
         parts = [one for one in kernel.parameters.values() if isinstance(one, Mapping)]
     elif isinstance(kernel, ChosenColumns) or (
         isinstance(kernel, Trained) and isinstance(kernel.model, Affine | Scaling | Selection)

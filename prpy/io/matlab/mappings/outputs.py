@@ -7,6 +7,7 @@ import numpy as np
 from prpy.classify.decisions.bayes_rule import costm
 from prpy.classify.decisions.calibration import Hyperplane
 from prpy.classify.decisions.labels import classc
+from prpy.core.bag_mappings import as_model
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
 from prpy.core.mapping import Mapping
@@ -39,7 +40,7 @@ def as_single_step(w: Mapping, outputs: int) -> Trained:
     while isinstance(start, Sequential) or (isinstance(start, SideBySide) and not start.split):
         start = (+start)[0]
     names = start.labels_in if isinstance(start, Trained) else NO_NAMES
-    return Trained(Applied(w), "loadmat", w.name, w.size_in, outputs, names, w.labels)
+    return Trained(as_model(w), "loadmat", w.name, w.size_in, outputs, names, w.labels)
 
 
 def _with_labels(w: Mapping, labels: np.ndarray) -> Mapping:

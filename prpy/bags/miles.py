@@ -1,0 +1,172 @@
+"""MILES: a 1-norm SVM on each bag's greatest similarity to each training instance."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Annotated, Any
+
+import numpy as np
+
+from prpy import _compiled
+from prpy.bags.sets import CLASSES, positive_bags
+from prpy.bags.tiles import along_rows, by_tiles, strips
+from prpy.classify.decisions.calibration import sigmoid_of_twice
+from prpy.classify.svm.svc import Cost
+from prpy.core.bags import BagIndex, Bags
+from prpy.core.dataset import Dataset
+from prpy.core.decorators import classifier
+from prpy.core.errors import PrpyError
+from prpy.core.parameters import AUTO, accepts, is_auto
+from prpy.core.runtime.progress import with_progress
+from prpy.core.stored import stored
+from prpy.oneclass.proximities import DDKernel, KernelType, check_parameter, kernel_of
+
+_TOLERANCE = 1e-7  # of a price, which is at most 1 at the optimum
+_MIN_NEW_COLUMNS = 30
+
+
+def embedded(bags: Bags, kernel: DDKernel) -> np.ndarray:
+    """For each bag and each of the kernel's objects, the greatest similarity of an instance."""
+    singles = Bags(kernel.objects, np.ones(len(kernel.objects), np.int64))
+
+    def tile(rows: slice, columns: slice) -> np.ndarray:
+        x, part = bags[rows], replace(kernel, objects=kernel.objects[columns])
+        pieces = strips(x, singles[columns])
+        return np.max([along_rows(np.maximum, part(x.instances[i]), j) for i, j in pieces], axis=0)
+
+    return by_tiles(tile, bags, singles)
+
+
+def one_norm_svm(m: np.ndarray, y: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, float]:
+    """The w and b of least ``sum(|w|) + costs @ max(1 - y (m @ w + b), 0)``, by column generation.
+
+    The dual maximises ``y @ beta`` for beta from 0 to ``costs * y``, with sum 0 and
+    ``|beta @ m| <= 1``. Few of those last constraints bind, so they are added as they are violated.
+    """
+    from scipy.optimize import linprog
+
+    bounds = np.sort(np.c_[np.zeros(len(y)), costs * y], axis=1)
+    columns, signs = np.empty(0, np.int64), np.empty(0)
+    prices = (costs * y) @ m  # the costs are balanced, so without constraints this is the optimum
+    for _ in with_progress(count()):
+        excess = np.abs(prices) - 1
+        excess[columns[np.sign(prices[columns]) == signs]] = 0
+        new = np.argsort(-excess, kind="stable")[: max(_MIN_NEW_COLUMNS, len(columns) // 2)]
+        new = new[excess[new] > _TOLERANCE] if len(columns) else new
+        if not len(new):
+            break
+        columns, signs = np.r_[columns, new], np.r_[signs, np.where(prices[new] < 0, -1, 1)]
+        # As beta sums to 0, a column may be shifted and scaled, which is kinder to the solver.
+        block = (m[:, columns] - (shifts := m[:, columns].min(axis=0))) * signs
+        scales = np.where(block.any(axis=0), np.abs(block).max(axis=0), 1)
+        found = linprog(
+            *(-y, (block / scales).T, 1 / scales, np.ones((1, len(y))), 0, bounds),
+            options={"presolve": False},
+        )
+        if found.status:
+            raise PrpyError(
+                f"the linear programme failed: {found.message} Scale the features, as with "
+                "scalem('variance'), or lower c."
+            )
+        prices = found.x @ m
+    weights = -found.ineqlin.marginals * signs / scales
+    intercept = -found.eqlin.marginals[0] - shifts @ weights
+    return np.bincount(columns, weights, m.shape[1]), float(intercept)
+
+
+@stored(
+    "embedded_instances",
+    "kernel weights intercept support",
+    shapes="kernel(K,m) weights[m] intercept[] support[m]",
+)
+@dataclass(frozen=True)
+class EmbeddedInstances:
+    """A sigmoid of a weighted sum of a bag's similarities to the kernel's objects."""
+
+    kernel: DDKernel
+    weights: np.ndarray
+    intercept: float
+    support: np.ndarray
+
+    @property
+    def featlab(self) -> np.ndarray:
+        return CLASSES
+
+    @property
+    def prototypes(self) -> np.ndarray:
+        return self.kernel.objects
+
+    def apply_bags(self, bags: Bags) -> np.ndarray:
+        values = embedded(bags, self.kernel) @ self.weights + self.intercept
+        return sigmoid_of_twice(np.column_stack([-values, values]) / 2)
+
+
+@accepts(check_parameter, AUTO)
+def _check_kpar(value: Any, name: str) -> Any:
+    return AUTO if is_auto(value) else check_parameter(value, name)
+
+
+def _mean_neighbour_distance(x: np.ndarray) -> float:
+    squared = _compiled.neighbours.search.nearest(x, x, 2, n_exact=2).distances[:, 1]
+    if not squared.any():
+        raise PrpyError("every instance has a duplicate, so no width follows from them. Give kpar.")
+    return float(np.sqrt(squared).mean())
+
+
+@classifier(
+    name="MILES",
+    per_bag=True,
+    two_classes_only=True,
+    outputs=("support",),
+    index_outputs=("support",),
+)
+def miles(
+    a: Dataset, c: Cost = 1.0, ktype: KernelType = "r", kpar: Annotated[Any, _check_kpar] = 5
+) -> EmbeddedInstances:
+    """MILES: a sparse linear classifier on a bag's similarities to the training instances.
+
+    A bag's feature j is ``m[j] = max(k(x, z[j]))`` over its instances x, for each of the N training
+    instances z. A linear programme minimises ``sum(|w|) / (2 N)`` plus c times, for either class,
+    its bags' mean of ``max(1 - y (m @ w + b), 0)``. The output for 'positive' is the sigmoid of
+    ``m @ w + b``. Priors play no part. Training holds a matrix of bags by instances.
+
+    Parameters
+    ----------
+    c : float or 'auto', default 1
+        Lower values select fewer instances.
+    ktype, kpar
+        The similarity k, as for ``dd_proxm``; by default ``exp(-|x - z|**2 / 25)``. For 'r' the
+        width may be 'auto' or NaN: the mean distance of an instance to its nearest neighbour.
+
+    Returns
+    -------
+    Mapping
+        With the selected instances in ``prototypes``, their rows among those of the labelled bags
+        in ``support``, and their ``weights``.
+
+    See Also
+    --------
+    misvm, milproxm, dd_proxm
+
+    References
+    ----------
+    Chen, Bi and Wang, MILES: multiple-instance learning via embedded instance selection, IEEE
+      TPAMI 28, 2006.
+
+    Examples
+    --------
+    >>> bags = [[[0], [1]], [[1], [2]], [[0], [9]], [[9], [2]]]
+    >>> miles(genmil(bags, ["negative"] * 2 + ["positive"] * 2), 1, "r", 2).prototypes
+    array([[9.]])
+    """
+    positive = positive_bags(a, index := BagIndex.of(a))
+    if kpar == AUTO and ktype != "r":
+        raise PrpyError("only the width of the kernel 'r' can be 'auto'. Give kpar as a number.")
+    kernel = kernel_of(a, ktype, _mean_neighbour_distance(a.data) if kpar == AUTO else kpar, "kpar")
+    m = embedded(Bags.of(a, index), kernel)
+    if not np.isfinite([m.min(), m.max()]).all():
+        raise PrpyError("the kernel overflows. Scale the features, as with scalem('variance').")
+    costs = 2 * len(a) * c / np.where(positive, positive.sum(), (~positive).sum())
+    weights, intercept = one_norm_svm(m, np.where(positive, 1.0, -1.0), costs)
+    support = np.flatnonzero(weights)
+    selected = replace(kernel, objects=kernel.objects[support])
+    return EmbeddedInstances(selected, weights[support], intercept, support)
