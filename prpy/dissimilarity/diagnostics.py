@@ -12,6 +12,7 @@ from prpy.core.errors import PrpyError
 from prpy.core.inputs import AnyData, columns_as_rows, distances
 from prpy.core.parameters import Count, number
 from prpy.core.random import Seed, random_source
+from prpy.core.values import refuse_complex
 from prpy.data.prototypes import own_rows, rows_in_column_order
 from prpy.dissimilarity.transforms import square_proximities
 
@@ -47,6 +48,7 @@ def issym(a: AnyData, delta: Annotated[float, number(0)] = 1e-12) -> Symmetry:
     >>> issym(np.array([[0, 1], [1, 0]])), issym(np.array([[0, 1], [2, 0]]))
     (True, False)
     """
+    refuse_complex(a.data)
     x = columns_as_rows(a).data.astype(np.float64, copy=False)
     if x.shape[0] != x.shape[1]:
         return Symmetry(False, math.inf)

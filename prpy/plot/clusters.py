@@ -13,6 +13,7 @@ from prpy.core.errors import counted
 from prpy.core.inputs import AnyData, not_empty
 from prpy.core.labelling import Labelling
 from prpy.core.names import number_labels
+from prpy.core.values import refuse_complex
 from prpy.plot import drawing, style
 from prpy.plot.drawing import Drawing
 from prpy.plot.scatter import scatterd
@@ -37,6 +38,7 @@ def _colours(a: Dataset) -> Any:
 
 
 def _dots(a: Dataset, ax: Any, legend: bool, cmap: Any) -> Drawing:
+    refuse_complex(a.data)
     size = float(np.clip(300 / math.sqrt(len(not_empty(a))), 2, 8)) * ax.get_position().width ** 0.5
     text = None
     if isinstance(cmap, str) and cmap.lower() in _TEXT_OPTIONS:

@@ -13,6 +13,7 @@ from prpy.core.errors import PrpyError, UsageError, counted
 from prpy.core.groupby import members_of
 from prpy.core.inputs import not_empty
 from prpy.core.parameters import accepts, number, refuse
+from prpy.core.values import refuse_complex
 from prpy.plot import drawing, style
 from prpy.plot.drawing import Drawing, PlotStrings
 
@@ -171,7 +172,8 @@ def scatterd(
     >>> [line.get_label() for line in scatterd(gendatb(), ax=newfig().gca())]
     ['1', '2']
     """
-    width, features = not_empty(a).shape[1], drawing.feature_names(a)
+    refuse_complex(not_empty(a).data)
+    width, features = a.shape[1], drawing.feature_names(a)
     sizes = [*(fontsize or []), None, None, None]
     painter = _Painter(s, cmap, sizes[0], sizes[1] or (3 if gridded else None), sizes[2], text)
     if legend is None:

@@ -33,6 +33,11 @@ def test_complex_datasets_keep_their_labels_and_parts(tmp_path):
         assert_array_equal(b.labels, DIGITS.labels)
 
 
+def test_a_mat_file_is_not_written_without_the_imaginary_parts(tmp_path):
+    with pytest.raises(PrpyError, match="complex"):
+        savemat(tmp_path / "f.mat", {"f": DIGITS * im_fft})
+
+
 def test_a_datafile_queues_complex_steps(tmp_path):
     write(tmp_path / "a" / "1.png", GREY)
     f, exact = prdatafile(tmp_path) * im_fft, np.fft.fft2(GREY / 256)
@@ -41,7 +46,8 @@ def test_a_datafile_queues_complex_steps(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "use", [ldc, pcam, distm, im_gauss, histm, im_hist, labeld, show, ploto, filtim("max")]
+    "use",
+    [ldc, pcam, distm, im_gauss, histm, im_hist, labeld, show, scatterd, ploto, filtim("max")],
 )
 def test_nothing_drops_the_imaginary_parts(use):
     with pytest.raises(PrpyError, match="complex"):

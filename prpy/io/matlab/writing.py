@@ -11,6 +11,7 @@ from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset, as_dataset
 from prpy.core.errors import PrpyError, UsageError, described
 from prpy.core.mapping import Mapping
+from prpy.core.values import refuse_complex
 from prpy.io.integers import double_if_exact
 from prpy.io.matlab.datasets import fields_of
 from prpy.io.matlab.elements import write_variable
@@ -39,6 +40,7 @@ class _Converter:
     def dataset(self, a: Dataset, depth: int) -> Any:
         from scipy.io.matlab import MatlabObject
 
+        refuse_complex(a.data)
         fields = {key: self.convert(item, depth + 1) for key, item in fields_of(a).items()}
         record = np.empty((1, 1), [(key, object) for key in fields])
         for key, item in fields.items():
