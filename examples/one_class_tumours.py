@@ -31,7 +31,7 @@ figure, (left, middle, right) = plt.subplots(1, 3, figsize=(14, 4.6), layout="co
 shown = [1, 20]  # the mean texture and the worst radius
 scatterd(test[:, shown], ax=left)
 plotc(benign[:, shown] * recipes, ax=left)
-left.set_title("Test cases, and boundaries round the benign training cases")
+left.set_title("Test cases, and the boundaries")
 plotroc(w, test, ax=middle)
 plotroc(test * w * dd_prc, ax=right)
 showfigs()

@@ -1,23 +1,25 @@
 """The frame of dd_tools: its sets, measures and tuning."""
 
+from typing import Any
+
 from sklearn import metrics
 
-from cases.case import Case, each
+from cases.case import Case, Work, each
 from prpy import *
 
 
-def outputs(p):
+def outputs(p: Any) -> Dataset:
     """A description's outputs on the test set, made once."""
     if not hasattr(p, "described"):
         p.described = oc_set(p.t) * gauss_dd(oc_set(p.a))
     return p.described
 
 
-def on_scores(function):
+def on_scores(function: Any) -> Work:
     return lambda p: function(p.truth == 0, outputs(p).data[:, 0])
 
 
-def measure(routine, peer) -> Case:
+def measure(routine: Any, peer: Any) -> Case:
     return Case(lambda p: routine(outputs(p)), on_scores(peer), usual=50_000, axes="")
 
 

@@ -27,7 +27,11 @@ def _smallest_ball(x: np.ndarray) -> tuple[np.ndarray, float]:
         raise PrpyError("the targets do not differ, so no ball fits round them. Give more objects.")
     w = incsvdd(x, 0)
     centre = np.average(w.sv, axis=0, weights=w.alf)
-    return centre, float(np.linalg.norm(x - centre, axis=1).max())
+    # The solver stops at a tolerance. If it found the right support, their circumcentre is exact.
+    edges = w.sv[1:] - w.sv[0]
+    circumcentre = w.sv[0] + np.linalg.lstsq(edges, np.vecdot(edges, edges) / 2)[0]
+    balls = [(one, float(np.linalg.norm(x - one, axis=1).max())) for one in (circumcentre, centre)]
+    return min(balls, key=lambda ball: ball[1])
 
 
 @fixed(takes="anything", name="Uniform Sphr.", when_trained=left_out)

@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, NamedTuple
 
@@ -166,6 +167,15 @@ def _target_error(a: Dataset, u: Mapping, count: int, *, on_dissimilarities: boo
     return float(np.mean(errors))
 
 
+def _default_values(error_with: Callable[[float], float], bound: float) -> list[float]:
+    """dd_tools' order where it has an answer. It begins with the least regularised model."""
+    values = np.linspace(0, 0.5, 11).tolist()
+    try:
+        return values if error_with(values[0]) <= bound else values[::-1]
+    except PrpyError:  # such as a singular covariance
+        return values[:0:-1]
+
+
 def _name(name: Routine = gauss_dd, **_: Any) -> str:
     return f"Opt. {name.name}"
 
@@ -194,7 +204,8 @@ def consistent_occ(
     name : data description or its name, default ``gauss_dd``
     fracrej : float, default 0.1
     values : list, default 0, 0.05, ..., 0.5
-        For the parameter after ``fracrej``, the simplest first. That one must be consistent.
+        For the parameter after ``fracrej``, the simplest first. That one must be consistent. The
+        default is tried from 0.5 down if 0 is not.
     nrfolds : int, default 10
         Or a pair of that and the number of standard deviations, in place of the 2 above.
     p1, p2, p3 : optional
@@ -218,7 +229,6 @@ def consistent_occ(
     >>> consistent_occ(target_class(iris(), 2), gauss_dd, 0.2, [1, 0.1, 0.01], 5).optval
     0.01
     """
-    values = np.linspace(0, 0.5, 11).tolist() if values is None else values
     (count, margin), given, a = nrfolds, a, training_set(a)
     on_dissimilarities = name.traits.takes != "features" and given.shape[0] == given.shape[1]
     if on_dissimilarities and len(a) < len(given):
@@ -227,10 +237,13 @@ def consistent_occ(
     while further and further[-1] is None:
         further.pop()
     bound = fracrej + margin * math.sqrt(fracrej * (1 - fracrej) / is_of_class(a, TARGET).sum())
-    for index, value in enumerate(values):
+
+    def error_with(value: Any) -> float:
         u = name(None, fracrej, value, *further)
-        error = _target_error(a, u, count, on_dissimilarities=on_dissimilarities)
-        if error > bound and not index:
+        return _target_error(a, u, count, on_dissimilarities=on_dissimilarities)
+
+    for index, value in enumerate(values or _default_values(error_with, bound)):
+        if (error := error_with(value)) > bound and not index:
             raise PrpyError(
                 f"even the first value, {value}, rejects {error:.3g} of the targets in "
                 f"cross-validation, where {bound:.3g} is consistent. Begin with a simpler one, "
@@ -238,6 +251,6 @@ def consistent_occ(
             )
         if error >= bound:
             break
-    w = copy.copy(trained_on(a, u))
+    w = copy.copy(trained_on(a, name(None, fracrej, value, *further)))
     vars(w)["optval"] = value
     return w

@@ -156,7 +156,7 @@ def test_bad_input(a, attempt, message):
 
 def test_auto_is_tuned_against_the_example_outliers():
     x = np.random.default_rng(0).normal(size=(200, 2)) * [1, 30]
-    a = gendatoc(x[:100], x[100:] + [6, 0])
+    a = gendatoc(x[:100], x[100:] + np.array([6, 0]))
     assert dd_error(a * median_dd(a))[1] > 0.5
     assert dd_error(a * median_dd(a, 0.1, "auto"))[1] < 0.1
 

@@ -14,8 +14,10 @@ def test_the_outliers_fill_the_smallest_ball_evenly(a):
 
 
 def test_it_trains_an_ordinary_classifier_on_targets_alone(a):
-    w = target_class(a, 1) * (gendatout(200, 1.5, True) * qdc)
-    assert dd_error(oc_set(a) * w).max() < 0.4
+    targets, a = target_class(a, 1), oc_set(a)
+    w = targets * (gendatout(200, 1.5, True, rng=1) * qdc)
+    assert np.array_equal(+(a * w), +(a * qdc(gendatout(targets, 200, 1.5, True, rng=1))))
+    assert dd_auc(a * w) > 0.8
 
 
 def test_one_target_has_no_ball():

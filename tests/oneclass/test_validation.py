@@ -31,6 +31,16 @@ def test_consistent_occ_works_on_dissimilarities(a):
     assert (w.optval, w.size_in) == (v.optval, len(x))
 
 
+def test_the_default_values_are_reversed_if_the_first_is_inconsistent(a):
+    x = +target_class(a, 1)
+    assert consistent_occ(np.tile(x, (5, 1))).optval == 0.5
+    singular = np.tile(np.c_[x, np.zeros(len(x))], (5, 1))
+    down = np.linspace(0.5, 0.05, 10)
+    assert consistent_occ(singular).optval == pytest.approx(
+        consistent_occ(singular, values=down).optval
+    )
+
+
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [

@@ -15,8 +15,8 @@ from prpy import *
 
 @pytest.mark.parametrize("u", [gauss_dd, scalem("variance") * parzen_dd * dd_normc], ids=repr)
 def test_check_estimator(u):
-    assert is_outlier_detector(estimator := to_sklearn(u))
-    check_estimator(estimator, on_skip=None)
+    assert is_outlier_detector(to_sklearn(u))
+    check_estimator(to_sklearn(u), on_skip=None)
 
 
 def test_the_numbers_are_those_of_the_description(a, t):
