@@ -13,13 +13,13 @@ from prpy.core.parameters import positive
 from prpy.core.stored import stored, within
 from prpy.dissimilarity.knn import PrototypeVotes
 from prpy.dissimilarity.parzen import PrototypeKernels
-from prpy.dissimilarity.pseudo_euclidean.distances import pseudo_euclidean_votes
+from prpy.dissimilarity.pseudo_euclidean.distances import pe_distm, pseudo_euclidean_votes
 from prpy.dissimilarity.pseudo_euclidean.embedding import PseudoEuclideanEmbedding
 from prpy.dissimilarity.transforms import DissimilarityScale
 from prpy.io.matlab.datasets import dataset_from
 from prpy.io.matlab.mappings.leaves import Leaf, leaf
 from prpy.io.matlab.mappings.parameters import ANY, finite, indices, stated_size, unusable, whole
-from prpy.io.matlab.mappings.registry import builder
+from prpy.io.matlab.mappings.registry import REWRITES, builder
 from prpy.io.matlab.mappings.routines import adapter, call
 from prpy.io.matlab.values import Fields, names_of, vector_of
 
@@ -100,6 +100,31 @@ def _knndc(fields: Fields, is_first: bool) -> Mapping:
     return VotesByFeatureLabels(whole(k, "k", 1, len(columns)), columns, inputs, labels)
 
 
+def _is_trained(node: Any, routine: str) -> bool:
+    found = [node.get("mapping_file"), node.get("mapping_type")] if isinstance(node, Fields) else []
+    return all(isinstance(text, str) for text in found) and found == [routine, "trained"]
+
+
+def _as_fixed(node: Any) -> Any:
+    """A selection or a scaling as a fixed step, which passes the feature labels on."""
+    fixed = {"mapping_type": "fixed", "size_in": 0, "size_out": 0}
+    if _is_trained(node, "sequential"):
+        return Fields(node, **fixed, data=list(map(_as_fixed, node["data"])))
+    if _is_trained(node, "disnorm"):
+        return Fields(node, **fixed, mapping_file="dissimt", data=["scale", node["data"][0]])
+    return Fields(node, **fixed) if _is_trained(node, "featsel") else node
+
+
+def _with_feature_labels_for_knndc(fields: Fields) -> Fields:
+    last = fields
+    while _is_trained(last, "sequential"):
+        last = last["data"][-1]
+    return _as_fixed(fields) if _is_trained(last, "knndc") else fields
+
+
+REWRITES.append(_with_feature_labels_for_knndc)
+
+
 def _untrained_embedding(name: str, alf: Any = None, origin: Any = None, *_: Any) -> Mapping:
     return call(name, alf, origin or None)  # 0 is the mean
 
@@ -114,6 +139,16 @@ def _untrained_psem(*arguments: Any) -> Mapping:
     return _untrained_embedding("psem", *arguments)
 
 
+@stored("untrained_pe_distm")
+class UntrainedDistances(Mapping):
+    """DisTools' ``pe_distm`` without prototypes, which it takes from its training set."""
+
+    kind, name = "untrained", "pe_distm"
+
+    def _map(self, data: Any) -> Mapping:
+        return pe_distm(None, data)
+
+
 @adapter("pe_distm")
 def _pe_distm(b: Any = None) -> Mapping:
-    return call("pe_distm", b=None if isinstance(b, str) else b)  # 'train' if it is untrained
+    return UntrainedDistances() if isinstance(b, str) else call("pe_distm", b=b)
