@@ -11,11 +11,10 @@ from prpy.classify.decisions.labels import classc
 from prpy.classify.logistic.unpenalised import loglc
 from prpy.classify.svm.libsvc import libsvc
 from prpy.classify.svm.svc import Cost
-from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bag_mappings import refuse_bag_mapping
 from prpy.core.bags import BagIndex, Bags, instances_needed
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
-from prpy.core.errors import UsageError
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping, trained_on
 from prpy.core.mapping_checks import Untrained
@@ -77,8 +76,7 @@ def simple_mil(a: Dataset, frac: OutputRule = "presence", u: Untrained = loglc) 
     index = BagIndex.of(a)
     if frac not in SYMMETRIC_RULES:
         positive_bags(a, index)
-    if gives_bag_rows(u):
-        raise UsageError(f"u must classify instances, but {u.name} takes bags. Use it on its own.")
+    refuse_bag_mapping(u)
     return CombinedInstances(trained_on(a, u) * classc, frac)
 
 

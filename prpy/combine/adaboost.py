@@ -10,6 +10,7 @@ from prpy.classify.training import rounds
 from prpy.combine.fixed_rules import maxc
 from prpy.combine.members import Rule, combined_by, seeded
 from prpy.combine.weighted_voting import mistakes, normalised_weights, wvotec
+from prpy.core.bag_mappings import refuse_bag_mapping
 from prpy.core.composites import SideBySide
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
@@ -117,6 +118,7 @@ def adaboostc(
     >>> a * adaboostc(a, stumpc("infcrit"), rng=1) * testc
     0.0
     """
+    refuse_bag_mapping(classf)
     if verbose:
         raise PrpyError("training draws no plots. Leave verbose out, and call plotc(list(w.v)).")
     a = a.relabelled(a.labelling.with_prior(a.prior))

@@ -10,16 +10,27 @@ from prpy.classify.nearest_mean import nmc
 from prpy.classify.training import rounds
 from prpy.combine.members import Rule, combined_by, seeded, with_attributes
 from prpy.combine.weighted_voting import error_of, log_odds_weights, wvotec
+from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bags import BagIndex, in_labelled_bags, split_units, take_units
 from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
-from prpy.core.inputs import Features, labelled_part
+from prpy.core.inputs import Features, check_classes
 from prpy.core.mapping import Mapping, trained_on
 from prpy.core.mapping_checks import Untrained
 from prpy.core.parameters import Count, accepts, number, refuse
 from prpy.core.random import Seed
 from prpy.core.routine import Step
 from prpy.data.sampling import Sizes, draw_rows
+
+
+def _labelled_units(a: Dataset, classf: Mapping) -> tuple[Dataset, BagIndex | None, Dataset]:
+    """The labelled data, its bags if the classifier takes those, and what to draw from."""
+    check_classes(a)
+    per_bag = gives_bag_rows(classf)
+    a = a[in_labelled_bags(a, a.nlab > 0) if per_bag else a.nlab > 0]
+    bags = BagIndex.of(a) if per_bag else None
+    return a, bags, split_units(a, bags)
 
 
 @accepts(Mapping, int)
@@ -71,11 +82,11 @@ def baggingc(
     >>> baggingc(a, treec, 25).shape, baggingc(a, treec, 25, votec).shape
     ((2, 50), (2, 2))
     """
-    a, members, errors = labelled_part(a), [], []
+    (a, bags, units), members, errors = _labelled_units(a, classf), [], []
     needs_weights = isinstance(rule, Step) and rule.routine is wvotec and not rule.parameters
     with seeded(rng) as source:
         for _ in rounds(n):
-            sample = a[draw_rows(a, None, source)]
+            sample = take_units(a, bags, draw_rows(units, None, source))
             members.append(trained_on(sample, classf))
             if needs_weights:
                 errors.append(error_of(sample * members[-1]))
@@ -128,15 +139,16 @@ def weakc(
     >>> a * w * testc == min(a * list(w.v) * testc)
     True
     """
-    a, alf = labelled_part(a), np.ones(1) if alf is None else alf
+    (a, bags, units), alf = _labelled_units(a, classf), np.ones(1) if alf is None else alf
     if not alf.any():
         refuse("alf", "more than 0", 0)
-    crisp = a.relabelled(a.labelling.as_kind("crisp"))
+    crisp = units.relabelled(units.labelling.as_kind("crisp"))
     if len(alf) == 1 and alf[0] >= 1:
         sizes = crisp.labelling.sizes
         alf = min(alf[0], sizes[sizes > 0].min()) * (sizes > 0)
     with seeded(rng) as source:
-        members = [trained_on(a[draw_rows(crisp, alf, source)], classf) for _ in rounds(n)]
+        samples = (take_units(a, bags, draw_rows(crisp, alf, source)) for _ in rounds(n))
+        members = [trained_on(sample, classf) for sample in samples]
     if stack:
         return with_attributes(stacked(members), v=tuple(members))
     best = members[0] if n == 1 else min(members, key=lambda w: error_of(a * w))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from prpy.core.bags import Bags
+from prpy.core.errors import UsageError
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
 from prpy.core.stored import stored
@@ -21,6 +22,15 @@ def gives_bag_rows(w: Any) -> bool:
         return resolved(w.routine.traits.per_bag, w.parameters) or any(map(gives_bag_rows, held))
     parts = +w if isinstance(w, Mapping) else w
     return isinstance(parts, tuple | list) and any(map(gives_bag_rows, parts))
+
+
+def refuse_bag_mapping(w: Mapping) -> None:
+    """For a routine that needs outputs for each object from a mapping that it is given."""
+    if gives_bag_rows(w):
+        raise UsageError(
+            f"this needs a row of outputs for each object, but {w.name} gives one for each bag. "
+            "Use an ordinary classifier here; milvector or milproxm can come first in the chain."
+        )
 
 
 @stored("applied_to_bags", "mapping")

@@ -1,12 +1,17 @@
 """The grid on which a mapping is sampled to draw it."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bags import Bags
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.mapping import Mapping
 from prpy.core.settings import settings
+from prpy.core.trained import Trained
+from prpy.core.values import Values
 
 
 def grid_lines(ax: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -19,6 +24,16 @@ def grid_lines(ax: Any) -> tuple[np.ndarray, np.ndarray]:
 def grid_points(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """The points of a grid, row by row."""
     return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class _OneInstanceBags:
+    """A mapping of bags, for which each point is a bag of its own."""
+
+    mapping: Mapping
+
+    def apply(self, x: np.ndarray) -> Values:
+        return self.mapping(Bags(x, np.ones(len(x), np.int64)).as_dataset()).values
 
 
 def check_drawable(w: Any, widths: tuple[int, ...]) -> Mapping:
@@ -35,4 +50,7 @@ def check_drawable(w: Any, widths: tuple[int, ...]) -> Mapping:
             f"{' or '.join(map(str, widths))}. Train it on the features shown, such as "
             f"a[:, :{min(max(widths), 2)}]."
         )
+    if gives_bag_rows(w) and all(w.shape):
+        model = _OneInstanceBags(w)
+        return Trained(model, "", w.name, *w.shape, w.labels_in, w.labels, classifies=True)
     return w

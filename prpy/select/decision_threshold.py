@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from prpy.classify.training import check_crisp
+from prpy.core.bag_mappings import gives_bag_rows
+from prpy.core.bags import Bags
 from prpy.core.chains import Sequential
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, classifier
@@ -20,7 +22,7 @@ from prpy.core.trained import Trained
 from prpy.core.values import LogValues, Values, as_values
 from prpy.data.class_balancing import without_copies
 from prpy.data.groups import grouped
-from prpy.evaluate.cross_validation.fit_and_score import fit
+from prpy.evaluate.cross_validation.fit_and_score import fit, tested_units
 from prpy.evaluate.cross_validation.kfold import CrossValidator
 from prpy.evaluate.parallel import Workers, new_seeds, run_tasks
 from prpy.select.threshold_search import HeldOut
@@ -81,8 +83,20 @@ class Thresholded:
         return replace(self, metric=metric, thresholds=best)
 
     def apply(self, x: np.ndarray) -> Values:
-        log = _log_confidences(Dataset.of(as_values(x)) * self.untuned, self.classes)
+        return self._tuned_outputs(Dataset.of(as_values(x)))
+
+    def _tuned_outputs(self, a: Dataset) -> Values:
+        log = _log_confidences(a * self.untuned, self.classes)
         return LogValues(log - np.log(self.thresholds)).normalised()
+
+
+@stored("thresholded_bags", "untuned classes frequencies held_out metric thresholds")
+@dataclass(frozen=True)
+class ThresholdedBags(Thresholded):
+    """The same for a classifier of bags."""
+
+    def apply_bags(self, bags: Bags) -> Values:
+        return self._tuned_outputs(bags.as_dataset())
 
 
 @classifier(
@@ -149,12 +163,14 @@ def thresholdc(
     check_crisp(a)
     a, rng = grouped(a, groups), random_source(rng)
     cv = CrossValidator.of(a, nfold, 1, rng, n_jobs)
-    (log,) = cv.in_object_order(cv.map_folds(a, u, lambda d: _log_confidences(d, a.lablist)))
-    folds, is_original = cv.folds[0], without_copies(a)
-    held_out = HeldOut(log[is_original], a.nlab[is_original] - 1, folds[is_original])
+    outputs = cv.map_folds(a, u, lambda d: _log_confidences(d, a.lablist))
+    cv, units = cv.of_outputs(a, u), tested_units(a, u)
+    (log,), folds, is_original = cv.in_object_order(outputs), cv.folds[0], without_copies(units)
+    held_out = HeldOut(log[is_original], units.nlab[is_original] - 1, folds[is_original])
     (untuned,) = run_tasks(lambda train: fit(train, u), [a], new_seeds(rng, 1))
-    frequencies = a.labelling.sizes / len(a)
-    model = Thresholded(untuned, a.lablist, frequencies, held_out, "shares", frequencies)
+    frequencies = units.labelling.sizes / len(units)
+    kind = ThresholdedBags if gives_bag_rows(u) else Thresholded
+    model = kind(untuned, a.lablist, frequencies, held_out, "shares", frequencies)
     return model.tuned_for(metric)
 
 

@@ -156,3 +156,22 @@ def test_joining_never_merges_bags():
         pr.vertcat(train, pr.genmil(test, combrule=2))
     d = A * highestc(A)
     assert pr.vertcat(d, d) * pr.testc == d * pr.testc
+
+
+def test_ensembles_and_thresholds_are_those_of_the_bags_as_objects():
+    for build in (
+        lambda a, u: pr.baggingc(a, u, 3, rng=1),
+        lambda a, u: pr.weakc(a, 0.5, 3, u, rng=1),
+        lambda a, u: pr.thresholdc(a, u, rng=1),
+    ):
+        assert_allclose(+(A * build(A, highestm * pr.nmc)), +(VECTORS * build(VECTORS, pr.nmc)))
+    for attempt in (lambda: pr.adaboostc(A, highestc), lambda: pr.cnormc(highestc(A), A)):
+        with pytest.raises(PrpyError, match="gives one for each bag"):
+            attempt()
+
+
+def test_a_boundary_is_drawn_for_bags_of_one_instance():
+    pr.scatterd(A)
+    own, plain = pr.plotc([A * (highestm * pr.ldc), pr.ldc(VECTORS)])
+    assert len(plain.get_xydata()) > 2
+    assert_allclose(own.get_xydata(), plain.get_xydata())

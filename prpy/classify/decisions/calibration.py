@@ -12,6 +12,7 @@ import numpy as np
 
 from prpy import _compiled
 from prpy.core.arrays import frozen
+from prpy.core.bag_mappings import refuse_bag_mapping
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, UsageError, counted
@@ -191,6 +192,7 @@ def cnormc(w: TrainedMappings, a: Features) -> Mapping:
         raise UsageError("w must be one mapping. For a list, write [cnormc(v, a) for v in w].")
     if a.labtype == "targets":
         return w
+    refuse_bag_mapping(w)
     a = labelled_part(a)
     d = a * w
     scores = _decision_values(d.values)
