@@ -221,9 +221,9 @@ class ThresholdedScores(Values):
         return LogValues(-np.logaddexp(0, np.column_stack([-odds, odds])))
 
 
-def double_type(array: np.ndarray) -> type:
+def double_type(array: np.ndarray) -> np.dtype[Any]:
     """Double precision, which is complex for the Fourier transform of images."""
-    return np.complex128 if array.dtype.kind == "c" else np.float64
+    return np.dtype(np.complex128 if array.dtype.kind == "c" else np.float64)
 
 
 def as_doubles(numbers: Any) -> np.ndarray:

@@ -141,7 +141,7 @@ class _FixedByCentres(ImageRoutine):
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         result = super().__call__(*args, **keywords)
-        is_fixed = isinstance(result, Step) and np.ndim(result.parameters.get("bins")) == 1
+        is_fixed = isinstance(result, Step) and np.ndim(result.parameters.get("bins", 0)) == 1
         return result.compute(None).named(result.name) if is_fixed else result
 
 
@@ -204,7 +204,7 @@ class _OnAnyObjects(OnImages):
 
     def __call__(self, step: Step, data: Any) -> Any:
         if not isinstance(data, Dataset):
-            data = data if np.ndim(step.parameters.get("bins")) else _on_unit_scale(data)
+            data = data if np.ndim(step.parameters.get("bins", 0)) else _on_unit_scale(data)
         elif not is_lazy(data) and len(data.featsize) == 1:
             data = data.replace(featsize=(data.shape[1], 1))
         return super().__call__(step, data)

@@ -35,4 +35,4 @@ def _im_patch(psize: Any = None, pnum: Any = None, kind: Any = None, *_: Any) ->
     if kind != "user":
         return call("im_patch", psize, pnum, kind)
     centres, units = (pnum, "prtools") if np.max(pnum) <= 1 else (np.subtract(pnum, 1), "pixels")
-    return im_patch(None, psize, centres, kind, units=units)  # type: ignore[no-any-return]
+    return im_patch(None, psize, centres, kind, units=units)
