@@ -149,12 +149,12 @@ def prtime(n: Limit | None = None) -> float:
     these stop on the clock, also as a part of another mapping:
 
     - Classifiers: ``bpxnc``, ``lmnc``, ``neurc``, ``perlc``, ``baggingc``, ``adaboostc``,
-      ``rsscc``, ``weakc``, ``randomforestc`` and ``mogc``.
+      ``rsscc``, ``weakc``, ``randomforestc``, ``mogc``, ``logmlc`` and ``fdsc``.
     - Densities and maps: ``gaussm``, ``som``, ``tsnem``, ``mds`` and ``sammonm``.
     - Clustering: ``clustk``, ``clustkh``, ``dclustk``, ``cluste``, ``dcluste``, ``exemplar``,
       ``prkmeans``, ``kcentres`` and ``emclust``.
     - The clustering inside ``activelabel``, ``actleval``, ``kernelm`` and ``kernelc``.
-    - The searches of ``regoptc`` and ``rbsvc``, and for parameters that are 'auto'.
+    - The searches of ``regoptc``, ``rbsvc`` and ``rblibsvc``, and for parameters that are 'auto'.
 
     Parameters
     ----------

@@ -96,7 +96,7 @@ WITH_INDEX_OUTPUTS = {
     prcrossval: (A, None, 3),
     selclass: (A, 1),
     seldat: (A, 1),
-    **dict.fromkeys([svc, nusvc, libsvc], (A,)),
+    **dict.fromkeys([svc, nusvc, libsvc, nulibsvc], (A,)),
     **dict.fromkeys([featself, featselb, featseli, featsellr, featselm, featselp], (A,)),
     featselo: (A, "maha-s", 2),
 }
