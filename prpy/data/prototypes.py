@@ -111,12 +111,13 @@ def prototypes_of(d: Dataset) -> Prototypes:
     return Prototypes(np.where(own >= 0, d.nlab[own], 0), d.lablist)
 
 
-def refuse_similarities(d: Dataset, own: np.ndarray) -> None:
-    """Refuse a matrix in which the objects are farthest from themselves."""
-    columns = np.flatnonzero(own >= 0)
-    if not (diagonal := d.data[own[columns], columns]).any():
+def refuse_similarities(d: Dataset) -> None:
+    """Refuse a square matrix in which the objects are farthest from themselves."""
+    x, named = d.data, _rows_by_name(d)
+    if x.shape[0] != x.shape[1] or (named is not None and named.min() < 0):
         return
-    if diagonal.mean() > d.data.mean() + d.data.std() or diagonal.min() == d.data.max():
+    diagonal = x.diagonal() if named is None else x[named, np.arange(len(x))]
+    if diagonal.any() and (diagonal.mean() > x.mean() + x.std() or diagonal.min() == x.max()):
         raise PrpyError(
             "the diagonal is larger than the rest, as in a matrix of similarities. "
             "Convert those with dissimt(s, 'sim2dis')."
@@ -135,12 +136,9 @@ def check_square_shape(d: Dataset) -> None:
 def rows_in_column_order(d: Dataset) -> np.ndarray:
     """``own_rows`` for a matrix that must relate its objects to themselves."""
     check_square_shape(d)
-    in_order = np.arange(len(d))
-    named = _rows_by_name(d)
-    is_reordered = named is not None and np.array_equal(np.sort(named), in_order)
+    refuse_similarities(d)
     own = own_rows(d)
-    refuse_similarities(d, own if is_reordered else in_order)
-    if not is_reordered and not np.array_equal(own, in_order):
+    if not np.array_equal(own if _rows_by_name(d) is None else np.sort(own), np.arange(len(d))):
         raise PrpyError(
             "the columns are not the objects of the rows in the same order, as their labels or "
             "their zeros show. Select both together, as d[j, j] and genddat do."

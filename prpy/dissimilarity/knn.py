@@ -130,21 +130,21 @@ def check_neighbour_count(k: int | None, n_prototypes: int) -> None:
 
 @stored(
     "prototype_votes",
-    "columns classes featlab k e",
-    shapes="columns[m]<K classes[m]<C 1<=k[]<m+1",
+    "selected classes featlab k e",
+    shapes="selected[m]<K classes[m]<C 1<=k[]<m+1",
 )
 @dataclass(frozen=True)
 class PrototypeVotes:
-    """The ``columns`` that vote, and their ``classes`` as indices in ``featlab``."""
+    """The ``selected`` columns vote, with their ``classes`` as indices in ``featlab``."""
 
-    columns: np.ndarray
+    selected: np.ndarray
     classes: np.ndarray
     featlab: np.ndarray
     k: int
     e: float
 
     def apply(self, x: np.ndarray) -> Values:
-        rule = NeighbourRule.on_columns(x, self.columns, self.classes, Exclusion.nothing(x.shape))
+        rule = NeighbourRule.on_columns(x, self.selected, self.classes, Exclusion.nothing(x.shape))
         confidences, present = rule.outputs(self.k)
         return confidences.widened(present, len(self.featlab))
 
@@ -194,7 +194,7 @@ def knndc(
     Returns
     -------
     Mapping
-        With ``k``, its error ``e`` on ``d``, and the ``columns`` that vote.
+        With ``k``, its error ``e`` on ``d``, and the ``selected`` columns that vote.
 
     See Also
     --------

@@ -45,7 +45,8 @@ def exclusion_for(d: Dataset, par: str, *, required: bool = False) -> Exclusion:
     """For 'loo' or 'all'. Unless it is ``required``, 'loo' may find nothing to leave out."""
     if par == "all":
         return Exclusion.nothing(d.shape)
-    refuse_similarities(d, own := own_rows(d))
+    refuse_similarities(d)
+    own = own_rows(d)
     if required and own.max() < 0:
         raise PrpyError(
             "no column is the object of a row, as their labels and the lack of zeros show, so "

@@ -249,7 +249,8 @@ def pandas_order_changes_nothing(case: Case) -> None:
     labels = pd.DataFrame(a.labels, index) if a.labels.ndim > 1 else pd.Series(a.labels, index)
 
     def labelled(labels: Any) -> Dataset:
-        return with_bags(Dataset(frame, labels, labtype=a.labtype)).replace(classified=a.classified)
+        b = with_bags(Dataset(frame, labels, labtype=a.labtype))
+        return b.replace(classified=a.classified, signature=a.signature)
 
     def with_bags(data: Any) -> Any:
         return Dataset(data).with_ident(a.idents[BAG], BAG) if BAG in a.idents else data

@@ -49,7 +49,7 @@ def test_loaded_classifiers_name_their_classes():
 
 def test_the_signature_passes_through_mat_files(tmp_path):
     x = FILE["x"]
-    assert x.user is None
+    assert "pe_signature" not in x.user
     assert_allclose(x.signature.eigenvalues, pe_em(D, [4, 2]).eigenvalues)
     savemat(tmp_path / "x.mat", {"x": x[:, [0, 1, 5]]})
     back = loadmat(tmp_path / "x.mat")["x"]

@@ -78,7 +78,9 @@ def test_lists_and_repetitions(d):
 
 def test_tuning_does_not_let_an_object_vote_on_itself():
     d = eudistm(gendats([40, 40], 2, 1.5, rng=1))
-    assert regoptc(d, knndc, ["auto"], par_min_max=[[1, 15]], realint=[0], testfun=testd).pars[0] > 2
+    assert (
+        regoptc(d, knndc, ["auto"], par_min_max=[[1, 15]], realint=[0], testfun=testd).pars[0] > 2
+    )
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,8 @@ class Spy:
 
 
 @pytest.mark.parametrize(
-    ("repsize", "tested"), [(None, (18, 12, 0)), (0.5, (18, 6, 0)), (1, (18, 3, 0)), (6, (12, 18, 0))]
+    ("repsize", "tested"),
+    [(None, (18, 12, 0)), (0.5, (18, 6, 0)), (1, (18, 3, 0)), (6, (12, 18, 0))],
 )
 def test_clevald_never_tests_a_prototype(d, repsize, tested):
     shapes = []

@@ -40,7 +40,7 @@ def test_they_are_the_means_over_all_training_sets(a):
 
 
 def test_rows_are_the_objects_of_an_asymmetric_matrix():
-    d = eudistm(objects(9)) * (1 + 3 * np.random.default_rng(0).random((9, 9)))
+    d = np.multiply(eudistm(objects(9)), 1 + 3 * np.random.default_rng(0).random((9, 9)))
     assert nnerror2(d).error[0] == pytest.approx([over_all_sets_per_class(d, n) for n in (1, 2)])
     assert nnerror1(d).error[0, 4] == pytest.approx(over_all_sets(d, 5))
 

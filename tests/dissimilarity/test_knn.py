@@ -90,7 +90,7 @@ def test_a_class_without_prototypes_is_never_chosen(d):
 
 def test_editing_keeps_the_prototypes_of_edicon(d):
     w = knndc(d, None, None, "DANDK", 0, rng=1)
-    assert_array_equal(w.columns, edicon(d, 0, rng=1))
+    assert_array_equal(w.selected, edicon(d, 0, rng=1))
     assert (w.k, d * w * testd) == (1, 0)
 
 

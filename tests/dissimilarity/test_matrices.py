@@ -115,7 +115,10 @@ def test_seldclass_in_a_chain_keeps_the_columns_of_new_objects(d):
 def test_bad_input(a, d):
     for call, message in [
         *(
-            (lambda routine=routine: routine(d[:9]), f"{routine.__name__}: the matrix must be square")
+            (
+                lambda routine=routine: routine(d[:9]),
+                f"{routine.__name__}: the matrix must be square",
+            )
             for routine in (makesym, makemetric, asymmetry, nmf, checkeucl, genddat, seldclass)
         ),
         (lambda: dspath(d[:9], 0, 1), "must be square"),

@@ -7,7 +7,7 @@ from tests.dissimilarity.conftest import objects
 
 
 def mean_log_posterior(d, h):
-    kernels = np.exp(-(+d) ** 2 / (2 * h**2)) * (1 - np.eye(len(d)))
+    kernels = np.exp(-((+d) ** 2) / (2 * h**2)) * (1 - np.eye(len(d)))
     same = d.nlab[:, None] == np.arange(1, 4)
     outputs = d.prior * (kernels @ same) / (same.sum(axis=0) - same)
     return np.log(outputs[same] / outputs.sum(axis=1)).mean()

@@ -19,7 +19,7 @@ def test_all_axes_give_back_the_dissimilarities_with_duplicates_too(a):
     d = lpdistm(a, 0.6)
     for origin in (-1, 2):
         x = d * pe_em(d, None, origin)
-        assert_allclose(+pe_distm(x), +d**2, atol=1e-7)
+        assert_allclose(+pe_distm(x), +(d**2), atol=1e-7)
     assert_allclose(+x[2], 0, atol=1e-9)
 
 
@@ -76,7 +76,7 @@ def test_euspace(d):
             assert sig(y) == [expected.shape[1], 0]
             assert_allclose(+y, +expected)
     constant = -2 * w.eigenvalues.min() * (1 - np.eye(30))
-    assert_allclose(+distm(euspace(x, "dec")), +d**2 + constant, atol=1e-7)
+    assert_allclose(+distm(euspace(x, "dec")), +(d**2) + constant, atol=1e-7)
     assert q > 0
 
 

@@ -16,6 +16,7 @@ from prpy.core.labelling import Labelling, check_labtype
 from prpy.core.names import as_name_list, is_missing, number_labels
 from prpy.data.domains import setfeatdom
 from prpy.io.integers import double_if_exact, int_if_whole
+from prpy.io.matlab.signature import SIGNATURE_FIELDS, signature_fields, signature_from
 from prpy.io.matlab.values import (
     Fields,
     as_cell,
@@ -151,6 +152,9 @@ def _with_user(a: Dataset, user: Any, convert: Callable[[Any], Any]) -> Dataset:
         widths = vector_of(user.get("featsets"))
         if are_whole(widths) and widths.sum() == a.shape[1] > 0:
             a = a.replace(featsets=tuple(map(int, widths)))
+        if signature := signature_from(user, a.shape[1]):
+            a = a.replace(signature=signature)
+            user = Fields({key: one for key, one in user.items() if key not in SIGNATURE_FIELDS})
     return a.replace(user=user_from(user, convert))
 
 
@@ -211,6 +215,7 @@ def fields_of(a: Dataset) -> dict[str, Any]:
     user = a.user if isinstance(a.user, dict) else {"user": a.user}
     if len(a.featsets) > 1:
         user = user | {"featsets": a.featsets}
+    user = user | signature_fields(a.signature)
     idents = {
         field: _stored_identifiers(ident) for field, ident in a.idents.items() if field != INDEX
     }

@@ -18,7 +18,9 @@ def signature_from(user: dict[str, Any], n_features: int) -> Signature | None:
     if len(counts) != 2 or not are_whole(counts) or counts.min() < 0 or counts.sum() != n_features:
         return None
     signature = Signature.of(*map(int, counts))
-    eigenvalues = np.concatenate([-np.sort(-spectrum[spectrum > 0]), np.sort(spectrum[spectrum < 0])])
+    eigenvalues = np.concatenate(
+        [-np.sort(-spectrum[spectrum > 0]), np.sort(spectrum[spectrum < 0])]
+    )
     fits = np.array_equal(np.sign(eigenvalues), signature.signs) and np.isfinite(spectrum).all()
     return Signature.of_axes(eigenvalues.astype(np.float64)) if fits else signature
 

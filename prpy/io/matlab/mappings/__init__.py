@@ -9,6 +9,7 @@ from prpy.io.matlab.mappings import (  # noqa: F401
     adapters,
     bags,
     classifiers,
+    dissimilarity,
     images,
     one_vs_rest,
     oneclass,

@@ -102,7 +102,8 @@ def _knndc(fields: Fields, is_first: bool) -> Mapping:
 
 def _is_trained(node: Any, routine: str) -> bool:
     found = [node.get("mapping_file"), node.get("mapping_type")] if isinstance(node, Fields) else []
-    return all(isinstance(text, str) for text in found) and found == [routine, "trained"]
+    are_texts = all(isinstance(text, str) for text in found)
+    return are_texts and found in ([routine, "trained"], [routine, "fixed"])
 
 
 def _as_fixed(node: Any) -> Any:
