@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _BLOCK_NEIGHBOURS = 2**21
 
 @stored(
     "lof_description",
-    "x range",
+    "x range squared",
     shapes="x[m,K] 1<=range[n]<m",
     holds=lambda record: len(record.range),
 )
@@ -36,9 +36,10 @@ class Lof:
 
     x: np.ndarray
     range: np.ndarray
+    squared: bool = False  # distances, as in a mapping that dd_tools' lofrangedd trained
 
-    def __reduce__(self) -> tuple[type, tuple[np.ndarray, np.ndarray]]:
-        return Lof, (self.x, self.range)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lof, (self.x, self.range, self.squared)
 
     @property
     def k(self) -> int:
@@ -54,7 +55,8 @@ class Lof:
         if len(firsts) < 2:
             raise PrpyError("a local density needs two targets that differ. Train on more objects.")
         factors = _compiled.neighbours.local_outlier_factor.LocalOutlierFactors
-        return factors(self.x[firsts], np.bincount(groups), self.range.tolist()), groups
+        ks, counts = self.range.tolist(), np.bincount(groups)
+        return factors(self.x[firsts], counts, ks, bool(self.squared)), groups
 
     @property
     def lof(self) -> np.ndarray:

@@ -20,6 +20,7 @@ from prpy.transform.density.gaussian import is_well_conditioned
 _GROUP_SIZE, _MAX_GROUPS = 300, 5
 _N_BEST = 10
 _MIN_STARTS, _MAX_STARTS = 100, 500
+_START_BUDGET = 50_000  # entries of their covariances
 _MAX_FEATURES = 50  # with more, random starts are slow and hardly ever free of outliers
 _MAX_FOR_SEVERAL = 5000  # objects, beyond which only the best subset is iterated on all
 _MAX_STEPS = 100
@@ -117,7 +118,7 @@ def _start_count(n_objects: int, n_features: int, size: int) -> int:
     if n_features > min(_MAX_FEATURES, n_objects / 2):
         return 0
     count = math.log(0.05) / math.log1p(-((size / n_objects) ** (n_features + 1)))
-    return round(min(max(count, _MIN_STARTS), _MAX_STARTS))
+    return round(max(min(count, _MAX_STARTS, _START_BUDGET / n_features**2), _MIN_STARTS))
 
 
 def _candidates(z: np.ndarray, size: int, ridge: float, source: np.random.Generator) -> Ellipsoids:

@@ -20,6 +20,7 @@ from prpy._compiled.density.parzen_float32 import (
     shift_by_neighbour,
 )
 from prpy._compiled.distances.pairwise import row_blocks, squared_distances
+from prpy._compiled.jit import as_input, compiled, inlined
 from prpy._compiled.neighbours.search import nearest as nearest_neighbours
 from prpy.core.groupby import duplicate_groups
 from prpy.core.runtime.threads import run_all
@@ -27,6 +28,7 @@ from prpy.core.runtime.threads import run_all
 MAX_CACHED = 2**28  # float32 distances cached between trial bandwidths: 1 GiB
 _CACHED_PER_FEATURE = 2**22  # with few features, computing them again beats filling new memory
 _POSTERIOR_TOLERANCE = 1e-3  # change in the mean posterior
+_TAYLOR = tuple(1 / math.factorial(power) for power in range(9, -1, -1))
 _MAX_ITER = 1000
 _LOG_H_TOLERANCE = 1e-4
 _SUBSAMPLE_FROM = 4000  # objects, from which the search starts on a subsample
@@ -34,12 +36,32 @@ _SUBSAMPLE_STEP = 16  # the subsample is one block of rows in so many
 _MAX_LOOKAHEAD = 6  # bandwidths to a pass over the distances, if these are not cached
 
 
+@partial(inlined, fastmath={"reassoc", "contract"})
+def _exp_sum(exponents: np.ndarray, least: float) -> float:
+    """``sum(exp(least - exponents))`` to 14 digits, by the 64th power of a Taylor series."""
+    total = 0.0
+    for column in range(len(exponents)):
+        step, value = max(least - exponents[column], MIN_EXPONENT) / 64, 0.0
+        for coefficient in _TAYLOR:
+            value = value * step + coefficient
+        for _ in range(6):
+            value *= value
+        total += value
+    return total
+
+
+@compiled
+def _log_row_sums(exponents: np.ndarray, minima: np.ndarray) -> np.ndarray:
+    logs = np.empty(len(exponents))
+    for row in range(len(exponents)):
+        logs[row] = math.log(_exp_sum(exponents[row], minima[row])) - minima[row]
+    return logs
+
+
 def log_row_sums(exponents: np.ndarray) -> np.ndarray:
-    """``log(sum(exp(-exponents)))`` for each row, without underflow. It overwrites its input."""
-    minima = exponents.min(axis=1, keepdims=True)
-    np.subtract(minima, exponents, out=exponents)
-    np.exp(np.maximum(exponents, MIN_EXPONENT, out=exponents), out=exponents)
-    return np.log(exponents.sum(axis=1)) - minima[:, 0]
+    """``log(sum(exp(-exponents)))`` for each row, without underflow."""
+    exponents = as_input(exponents, np.float64)
+    return _log_row_sums(exponents, exponents.min(axis=1))
 
 
 def log_kernel_sums(

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from prpy._compiled import lazy_submodules
 
 if TYPE_CHECKING:
-    from . import pairwise, transport, triangles
+    from . import pairwise, segments, transport, triangles
 else:
     __getattr__ = lazy_submodules(__name__)

@@ -34,7 +34,8 @@ from prpy.core.runtime.threads import batch_slices, run_all
 
 _TREE_AXES = 12  # the principal axes that the tree is built on
 MAX_INSERTION_K = 256  # for a larger k, sorting whole rows beats insertion into sorted lists
-_MAX_BRUTE_INSERTION_K = 4  # the same in brute force, where no filter spares most insertions
+_MAX_SELECTION_K = 48  # in brute force; for a larger k whole rows are sorted
+_FEW_NEIGHBOURS = 4
 _MIN_QUERIES_PER_DUPLICATE = 30  # from here, measuring duplicates costs more than finding them
 _FEW_FEATURES = 6  # below this a tree prunes nearly everything
 
@@ -123,8 +124,10 @@ def _quantisation_pays(n_queries: int, n_references: int, n_features: int, k: in
     n_pairs = n_queries * n_references
     if k > MAX_INSERTION_K or n_references < 8 * k:
         return False
-    if k > _MAX_BRUTE_INSERTION_K:
+    if k > _MAX_SELECTION_K:
         return n_pairs > 2**15
+    if k > _FEW_NEIGHBOURS:
+        return n_references * (n_features + 64) > 10_000 * k and n_pairs > 2**15
     if n_features < 16 and (n_references < 400 or n_pairs < 2**21):
         return False
     return min(n_queries, n_references) > 512 / (n_features + 4) and n_pairs * n_features > 2**21
@@ -141,39 +144,61 @@ def _axis_count(n_features: int) -> int:
 
 
 @inlined
-def _kth_upper_bound(matrix: np.ndarray, row: int, k: int, scratch: np.ndarray) -> float:
-    """An upper bound on the k-th smallest value of a row: the k-th of the minima per lane."""
-    minima, bound = splat(np.inf), np.inf
-    for first in range(0, matrix.shape[1] - F64_LANES + 1, F64_LANES):
-        minima = minimum(minima, load(matrix, row, first))
-    store(scratch, 0, 0, minima)
-    for lane in range(F64_LANES):
-        enough = popcount(less_equal_mask(minima, splat(scratch[0, lane]))) >= k
-        bound = min(bound, scratch[0, lane] if enough else np.inf)
+def _count_not_below(value: float, scratch: np.ndarray, size: int) -> int:
+    """Among the first ``size`` of a row, which is a number of whole vectors."""
+    count = 0
+    for first in range(0, size, F64_LANES):
+        count += popcount(less_equal_mask(splat(value), load(scratch, 0, first)))
+    return count
+
+
+@inlined
+def _kth_upper_bound(matrix: np.ndarray, row: int, k: int, minima: np.ndarray) -> float:
+    """An upper bound on the k-th smallest value of a row: the k-th of the minima of its groups."""
+    n_groups, bound = minima.shape[1], -np.inf
+    for group in range(0, n_groups, F64_LANES):
+        least = splat(np.inf)
+        for first in range(group, matrix.shape[1] - F64_LANES + 1, n_groups):
+            least = minimum(least, load(matrix, row, first))
+        store(minima, 0, group, least)
+    for group in range(n_groups):
+        n_below = n_groups - _count_not_below(minima[0, group], minima, n_groups)
+        bound = max(bound, minima[0, group] if n_below < k else -np.inf)
     return bound
 
 
 @compiled
 def _select_smallest(matrix: np.ndarray, distances: np.ndarray, indices: np.ndarray) -> None:
-    """Find the k smallest values of each row and their columns, by a stable insertion sort."""
-    count, k, scratch = matrix.shape[1], distances.shape[1], np.empty((1, F64_LANES))
+    """Find the k smallest values of each row and their columns, in a stable order.
+
+    Few values are within the bound. Each finds its rank by counting, which takes no branches.
+    """
+    count, k = matrix.shape[1], distances.shape[1]
+    minima = np.empty((1, -(-2 * k // F64_LANES) * F64_LANES))
+    values, columns = np.empty((1, count + F64_LANES)), np.empty(count, np.int64)
+    taken = np.empty(count + 1, np.int64)  # places, by the values that tie at each rank
     for row in range(len(matrix)):
-        bound, n_kept = splat(_kth_upper_bound(matrix, row, k, scratch)), 0
+        bound, n_kept, n_on_bound = _kth_upper_bound(matrix, row, k, minima), 0, 0
         for first in range(0, count, F64_LANES):
             if first + F64_LANES <= count:
-                mask = int(less_equal_mask(load(matrix, row, first), bound))
+                mask = int(less_equal_mask(load(matrix, row, first), splat(bound)))
             else:
                 mask = (1 << (count - first)) - 1
             while mask:
                 column = first + trailing_zeros(mask)
                 mask &= mask - 1
-                if n_kept < k or matrix[row, column] < distances[row, k - 1]:
-                    j, n_kept = min(n_kept, k - 1), n_kept + 1
-                    while j and distances[row, j - 1] > matrix[row, column]:
-                        distances[row, j] = distances[row, j - 1]
-                        indices[row, j] = indices[row, j - 1]
-                        j -= 1
-                    distances[row, j], indices[row, j] = matrix[row, column], column
+                value = matrix[row, column]
+                values[0, n_kept], columns[n_kept], taken[n_kept] = value, column, 0
+                n_on_bound += value == bound
+                n_kept += (value < bound) | ((value == bound) & (n_on_bound <= k))
+        store(values, 0, n_kept, splat(np.inf))
+        size = -(-n_kept // F64_LANES) * F64_LANES
+        for i in range(n_kept):
+            rank = size - _count_not_below(values[0, i], values, size)
+            place = rank + taken[rank]
+            taken[rank] += 1
+            if place < k:
+                distances[row, place], indices[row, place] = values[0, i], columns[i]
 
 
 def _brute_force(queries: np.ndarray, references: np.ndarray, found: Neighbours) -> None:
@@ -181,7 +206,7 @@ def _brute_force(queries: np.ndarray, references: np.ndarray, found: Neighbours)
 
     def search(rows: slice) -> None:
         distances = pairwise.squared_distances(queries[rows], references)
-        if k <= _MAX_BRUTE_INSERTION_K:
+        if k <= _MAX_SELECTION_K:
             _select_smallest(distances, found.distances[rows], found.indices[rows])
         else:
             ordered, order = pairwise.sort_rows(distances)

@@ -60,9 +60,15 @@ def _lof(data: Any, inputs: int) -> Lof:
 @description("lofrangedd")
 def _lof_range(data: Any, inputs: int) -> Lof:
     members = data["ws"] if isinstance(data["ws"], list) else [data["ws"]]
-    x = _objects(members[0]["w"]["data"], inputs)
+    first = members[0]["w"]["data"]
+    x = _objects(first, inputs)
     ks = indices(finite(data["range"], "range", len(members)), "a neighbour", len(x) - 1) + 1
-    return Lof(x, ks)
+    # The threshold is for the distances that were stored, which dd_tools 2.1.3 leaves squared.
+    stored, squared = (
+        finite(first["distmat"], "distances", len(x), len(x))[0],
+        np.square(x - x[0]).sum(1),
+    )
+    return Lof(x, ks, bool(np.abs(stored - squared).sum() < np.abs(stored - squared**0.5).sum()))
 
 
 @description("mst_dd", training_set="a")
