@@ -193,15 +193,19 @@ def _costs_in_order(a: Dataset, names: np.ndarray) -> np.ndarray:
     return costs_of(a.cost, order)
 
 
-def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray) -> Trained:
+def _width(model: Any, a: Dataset) -> int:
+    """The number of outputs, found by applying the model to the first object or bag."""
     if hasattr(model, "apply_bags"):
-        width = as_values(model.apply_bags(Bags.of(a)[:1])).shape[1]
-    elif hasattr(model, "apply"):
-        width = as_values(model.apply(a.data[:1])).shape[1]
-    else:
-        raise UsageError(
-            f"training gave {type(model).__name__}. Return a record with a method apply(x)."
-        )
+        return as_values(model.apply_bags(Bags.of(a)[:1])).shape[1]
+    if hasattr(model, "apply"):
+        return as_values(model.apply(a.data[:1])).shape[1]
+    raise UsageError(
+        f"training gave {type(model).__name__}. Return a record with a method apply(x)."
+    )
+
+
+def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray, width: int = 0) -> Trained:
+    width = width or _width(model, a)
     w = Trained(model, step.routine.__name__, step.name, a.shape[1], width, a.featlab, labels)
     if len(a.featsize) > 1:  # so that its weights can be shown as images
         vars(w)["featsize_in"] = a.featsize

@@ -201,7 +201,7 @@ def _train(step: Step, data: Any, learns_from: LearnsFrom) -> Any:
             x = given.data[is_of_class(given, TARGET)] if learns_from == "both" else given.data
             scores = model.scores(x)
         model = model.rejecting(_checked_scores(scores), _fracrej_of(step))
-    w = _trained(step, a, model, COLUMNS)
+    w = _trained(step, a, model, COLUMNS, len(COLUMNS))
     w.classifies = True
     return _with_outputs(step, w)
 

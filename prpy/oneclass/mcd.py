@@ -118,7 +118,7 @@ def _start_count(n_objects: int, n_features: int, size: int) -> int:
     if n_features > min(_MAX_FEATURES, n_objects / 2):
         return 0
     count = math.log(0.05) / math.log1p(-((size / n_objects) ** (n_features + 1)))
-    return round(max(min(count, _MAX_STARTS, _START_BUDGET / n_features**2), _MIN_STARTS))
+    return round(min(max(count, _MIN_STARTS), _MAX_STARTS, _START_BUDGET / n_features**2))
 
 
 def _candidates(z: np.ndarray, size: int, ridge: float, source: np.random.Generator) -> Ellipsoids:

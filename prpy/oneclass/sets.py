@@ -51,7 +51,7 @@ def _with_targets(a: Dataset, targets: np.ndarray) -> Dataset:
 
 
 def _all_as(a: Dataset, name: str) -> Dataset:
-    return a.relabelled(Labelling.crisp(name, len(a)))
+    return a.relabelled(Labelling(np.ones(len(a), np.int64), np.array([name])))
 
 
 def _chosen_classes(a: Dataset, clnr: Any) -> np.ndarray:
