@@ -27,6 +27,7 @@ from prpy.oneclass.description import Fracrej, Scored, data_description
 _CACHED_VALUES = 2**16
 _QUERY_BLOCK, _TARGET_BLOCK = 256, 512
 _MIN_TARGETS = 3
+_LEAST_SQUARED = 1e-150  # distance; the square of its inverse must not overflow
 
 
 def _row_dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -38,8 +39,10 @@ def _inverses(squared: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, 
 
     A target that equals the query has no direction, and does not count.
     """
-    inverses = np.divide(1, squared, np.zeros_like(squared), where=squared > 0)
-    counts, rows = np.count_nonzero(inverses, axis=1), np.arange(len(squared))
+    rows, equal = np.arange(len(squared)), np.flatnonzero(squared < _LEAST_SQUARED)
+    squared.flat[equal] = np.inf
+    counts = squared.shape[1] - np.bincount(equal // squared.shape[1], minlength=len(rows))
+    inverses = np.reciprocal(squared, out=squared)
     nearest = inverses.argmax(axis=1)
     largest = inverses[rows, nearest]
     inverses[rows, nearest] = 0

@@ -1,7 +1,6 @@
 """Data descriptions by the distances to the k nearest targets, from features or dissimilarities."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -21,9 +20,10 @@ Neighbours = Annotated[int, number(whole=True)]
 
 _BLOCK_NEIGHBOURS = 2**21
 _LOG_VOLUME_OF_COPY = math.log(1e-20)
-_FIRST_SAMPLE, _SAMPLE_GROWTH = 64, 4
-_STANDARD_ERRORS = 4
-_FEW_NEIGHBOURS = 8  # which are cheaper to search for than to sort
+_MAX_EXHAUSTIVE = 500  # objects
+_FIRST_KS, _FIRST_SAMPLE, _STANDARD_ERRORS = 4, 64, 5
+_MAX_SEARCHED = 200  # neighbours; for more, whole rows of distances are sorted
+_SORTED_ROWS = 1024
 
 
 def checked_k(k: int, n_objects: int) -> int:
@@ -78,40 +78,47 @@ def _log_densities(squared: np.ndarray, n_features: int) -> np.ndarray:
     return logs
 
 
-def _gains(queries: np.ndarray, x: np.ndarray, limit: int) -> Iterator[np.ndarray]:
-    """For blocks of queries, the sum of the log densities' gains over k = 1, and of the squares."""
+def _gains(queries: np.ndarray, x: np.ndarray, limit: int, base: int) -> np.ndarray:
+    """For k up to ``limit``, the mean gain in log density over k = ``base``; its mean square."""
 
     def sums(squared: np.ndarray) -> np.ndarray:
         gains = _log_densities(squared, x.shape[1])
-        gains -= gains[:, :1].copy()
-        return np.array([gains.sum(axis=0), np.einsum("ij,ij->j", gains, gains)])
+        gains -= gains[:, base - 1, None].copy()
+        return np.array([np.einsum("ij->j", gains), np.einsum("ij,ij->j", gains, gains)])
 
     def sorted_sums(squared: np.ndarray) -> np.ndarray:
         squared.sort(axis=1)
         return sums(squared[:, : limit + 1])
 
-    if limit <= max(_FEW_NEIGHBOURS, min(len(x) // 64, 200)):
+    total = np.zeros((2, limit))
+    if limit <= _MAX_SEARCHED and 8 * limit < len(x):
         for rows in batch_slices(len(queries), _BLOCK_NEIGHBOURS // limit):
-            yield sums(_compiled.neighbours.search.nearest(queries[rows], x, limit + 1).distances)
+            total += sums(_compiled.neighbours.search.nearest(queries[rows], x, limit + 1)[0])
     else:
-        for rows in batch_slices(len(queries), 1024):
-            yield sum(map_squared_distances(sorted_sums, queries[rows], x))
+        for rows in batch_slices(len(queries), _SORTED_ROWS):
+            total += sum(map_squared_distances(sorted_sums, queries[rows], x))
+    return total / len(queries)
 
 
 def likeliest_k(x: np.ndarray) -> int:
     """The k for which the leave-one-out k-nearest-neighbour density of the objects is highest.
 
-    Trying each k on each object would sort all distances. So in a large set, growing samples of the
-    objects first rule out the values of k that lose to k = 1 by four standard errors.
+    Trying each k on each object would sort all distances. So a large set does that for the first
+    few k only. Growing samples of it then rule out each larger k that loses to the best of those
+    by five standard errors, and what remains is tried on all.
     """
     limit, size = len(x) - 1, _FIRST_SAMPLE
-    while limit > 1 and _SAMPLE_GROWTH * size < len(x):
-        sample = x[np.linspace(0, len(x) - 1, size).astype(np.int64)]
-        mean, square = sum(_gains(sample, x, limit)) / size
-        error = np.sqrt(np.maximum(square - mean**2, 0) / (size - 1))
-        limit = int(np.flatnonzero(mean + _STANDARD_ERRORS * error >= 0)[-1]) + 1
-        size *= _SAMPLE_GROWTH
-    return int(np.argmax(sum(_gains(x, x, limit))[0])) + 1 if limit > 1 else 1
+    if len(x) > _MAX_EXHAUSTIVE:
+        first = _gains(x, x, _FIRST_KS, _FIRST_KS)[0]
+        while size < len(x) / 2:
+            sample = x[np.linspace(0, len(x) - 1, size).astype(np.int64)]
+            mean, square = _gains(sample, x, limit, _FIRST_KS)[:, _FIRST_KS:]
+            error = np.sqrt(np.maximum(square - mean**2, 0) / (size - 1))
+            contenders = np.flatnonzero(mean + _STANDARD_ERRORS * error >= first.max())
+            if not len(contenders):
+                return int(first.argmax()) + 1
+            limit, size = _FIRST_KS + int(contenders[-1]) + 1, 4 * size
+    return int(_gains(x, x, limit, 1)[0].argmax()) + 1 if limit else 1
 
 
 def _name(k: int | None = None, method: str = "kappa", **_: object) -> str:
@@ -136,7 +143,7 @@ def knndd(
         The fraction of the training targets to reject.
     k : int, optional
         By default the k that maximises the leave-one-out likelihood of the density
-        ``k / volume``, which is mostly 1. Beyond 256 targets, samples of them first rule out the
+        ``k / volume``, which is mostly 1. Beyond 500 targets, samples of them first rule out the
         values that lose clearly. With 0 or less, k is the square root of the number of targets.
     method : {'kappa', 'delta', 'gamma'}
         The squared distance to the k-th neighbour, that to the mean of the k neighbours, or the

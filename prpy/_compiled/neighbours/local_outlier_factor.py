@@ -20,6 +20,7 @@ from prpy._compiled.neighbours.search import nearest
 from prpy.core.runtime.threads import batch_slices, run_all
 
 _TIE = 1 + 1e-10  # the ratio of two distances that only rounding tells apart
+_SORT_FROM = 2000  # objects
 _LEAST_DISTANCE = 1e-150
 _BLOCK_PAIRS = 2**21  # of a neighbour and one of its own: some milliseconds
 
@@ -48,7 +49,8 @@ def neighbour_graph(queries: np.ndarray, references: np.ndarray, k: int, squared
             break
         rows = rows[distances[:, -1] <= _TIE * distances[:, k - 1]]
         width, size = 2 * width, size + distances.size
-    return Graph(starts, stops, *map(np.concatenate, zip(*parts, strict=True)))
+    indices, distances = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
+    return Graph(starts, stops, indices, distances)
 
 
 class Radii(NamedTuple):
@@ -189,7 +191,17 @@ class LocalOutlierFactors:
 
     def of_queries(self, queries: np.ndarray) -> np.ndarray:
         """For each query, if it alone were added to the objects."""
-        queries = as_input(queries, np.float64)
+        if len(self.objects) < _SORT_FROM:
+            return self._of_queries(as_input(queries, np.float64))
+        # Queries that are near each other find their neighbours' lists in the cache.
+        order, factors = (
+            queries[:, queries[:64].var(axis=0).argmax()].argsort(),
+            np.empty(len(queries)),
+        )
+        factors[order] = self._of_queries(as_input(queries[order], np.float64))
+        return factors
+
+    def _of_queries(self, queries: np.ndarray) -> np.ndarray:
         near = neighbour_graph(queries, self.objects, max(self.radii), self.squared)
         training = self.objects, self.graph, self.counts
 
