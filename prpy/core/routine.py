@@ -77,7 +77,8 @@ class Step(Mapping):
 
     def _follow(self, first: Mapping) -> Any:
         if name := self._awaited:
-            return self.routine(full_output=self.full_output, **{name: first}, **self.parameters)
+            given = self.parameters | {name: first}
+            return self.routine(full_output=self.full_output, **given).named(self.name)
         return self._map(first) if self.kind == "combiner" else super()._follow(first)
 
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:

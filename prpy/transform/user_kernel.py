@@ -58,7 +58,7 @@ class _WithRepresentation(Routine):
             with on_behalf_of(self.__name__):
                 raise UsageError("the function comes after at most two sets: b, r, func.")
         data, r = keywords.pop(self.data_name, sets[0]), keywords.pop("r", sets[1])
-        call = (args[count], args[count + 1 :]) if len(args) > count + 1 else args[count:]
+        call = args[count:]
         if r is None:
             return super().__call__(data, *call, full_output=full_output, **keywords)
         w = super().__call__(r, *call, **keywords)
@@ -70,12 +70,17 @@ class _WithRepresentation(Routine):
         return args[0], args[1:]
 
 
+@accepts(object)
+def _packed(args: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (args[0], args[1:]) if len(args) > 1 else args
+
+
 def _with_representation(routine: Routine) -> Any:
     return _WithRepresentation(routine.function, routine.traits)
 
 
 @_with_representation
-@trainable(name="userkernel mapping")
+@trainable(name="userkernel mapping", shift=_packed)
 def userkernel(
     a: Dataset, func: Annotated[Callable[..., Any], _check_function], pars: Arguments = ()
 ) -> UserKernel:
