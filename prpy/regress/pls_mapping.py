@@ -111,13 +111,13 @@ def plsm(
         local_weights, lengths = _orthonormalised(rot)
         rot = rot / lengths
     scores = x @ rot
-    squares = np.vecdot(scores, scores, axis=0)
+    squares = np.vecdot(scores.T, scores.T)
     p, c = x.T @ scores / squares, y.T @ scores / squares
     slopes = np.linalg.norm(c, axis=0)
     q = c / np.where(slopes > 0, slopes, 1)
     u = y @ q - scores @ np.triu(c.T @ q, 1) if method == "NIPALS" else y @ q
     basis = _orthonormalised(p)[0] if method == "SIMPLS" else None
-    explained = squares * np.vecdot(p, p, axis=0) / np.vdot(x, x)
+    explained = squares * np.vecdot(p.T, p.T) / np.vdot(x, x)
     inform = PLSResults(
         FeatureResults(explained, scores, rot, p, local_weights, basis),
         TargetResults(squares * slopes**2 / np.vdot(y, y), u, q, c, slopes),

@@ -192,7 +192,7 @@ def pcam(a: Dataset, n: Number = math.inf) -> Components | np.ndarray:
 
 
 @trainable(name="Reduction mapping")
-def reducm(a: Dataset) -> Components | np.ndarray:
+def reducm(a: Dataset) -> Components:
     """Reduce to the smallest space that holds the objects, and keep all their distances.
 
     This is PCA with as many components as the centred data has rank, which for M objects is at
@@ -224,7 +224,7 @@ def reducm(a: Dataset) -> Components | np.ndarray:
     if not rank:
         raise PrpyError("all objects are equal, so they span no space. Give it some that differ.")
     eigenvalues, axes = principal_axes(scatter.deviations, rank)
-    return select_components(Dataset(x), eigenvalues / len(x), axes, rank)
+    return Components(scatter.mean, np.ascontiguousarray(axes), eigenvalues / len(x), rank, 1.0)
 
 
 def within_axes(a: Dataset, n: float = math.inf) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,6 @@
 """The nu-SVM as LIBSVM has it: one-vs-one, with Platt scaling and pairwise coupling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated
 
@@ -98,4 +98,4 @@ def nulibsvc(
     solve = partial(SVCSolver.solve_nu_svc, nu=default_nu(a) if nu is None else nu)
     model, solutions = fit_one_vs_one(a, kernel, solve, partial(_cross_validate, a.data), rng)
     c, used = [one.c for one in solutions], [one.nu for one in solutions]
-    return NuOneVsOneSVM(**vars(model) | {"c": _one_or_each(c)}, nu=_one_or_each(used))
+    return NuOneVsOneSVM(**vars(replace(model, c=_one_or_each(c))), nu=_one_or_each(used))
