@@ -99,10 +99,14 @@ def _midpoints(rows: np.ndarray) -> np.ndarray:
 def roc_of(d: Dataset) -> OperatingCurve:
     """The ROC curve of outputs with a column 'target', for objects of both classes."""
     is_target, is_outlier = targets_and_outliers(d, both=True)
-    ranking, labelled = target_ranking(d), is_target | is_outlier
-    levels, first = np.unique(ranking[labelled], return_index=True)
-    err = error_rates(np.sort(ranking[is_target]), np.sort(ranking[is_outlier]), levels).T
-    thr = d.data[labelled, target_column(d)][first].astype(np.float64)
+    rows = np.flatnonzero(is_target | is_outlier)
+    ranking = target_ranking(d)[rows]
+    order = ranking.argsort()
+    rows, ranking = rows[order], ranking[order]
+    first = np.flatnonzero(np.append(True, ranking[1:] != ranking[:-1]))
+    positive = is_target[rows]
+    err = error_rates(ranking.compress(positive), ranking.compress(~positive), ranking[first]).T
+    thr = d.data[:, target_column(d)][rows[first]].astype(np.float64)
     with np.errstate(over="ignore"):
         thr = np.append(thr, np.nextafter(thr[-1], np.inf))
     op = frozen(error_pair(d)) if d.shape[1] > 1 else None

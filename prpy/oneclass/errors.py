@@ -65,11 +65,12 @@ def _decisions(d: Dataset) -> tuple[np.ndarray, np.ndarray]:
         accepted = d.data[:, 0] >= _SOLE_OUTPUT_THRESHOLD
         return accepted, ~accepted
     winners = d.values.winners()
-    return np.isin(winners, columns_named(d, TARGET)), np.isin(winners, columns_named(d, OUTLIER))
+    return (d.featlab == TARGET)[winners], (d.featlab == OUTLIER)[winners]
 
 
 def _share(mask: np.ndarray, among: np.ndarray) -> float:
-    return float(mask[among].mean()) if among.any() else np.nan
+    total = np.count_nonzero(among)
+    return float(np.count_nonzero(mask & among) / total) if total else np.nan
 
 
 def _errors(d: Dataset) -> Errors:

@@ -114,7 +114,9 @@ def _options_by_name(options: tuple[Any, ...]) -> dict[str, Any]:
 
 
 def _as_curves(e: Any) -> list[Curve]:
-    items = [one.as_curve() if isinstance(one, OperatingCurve) else one for one in as_list(e)]
+    items: list[Any] = [
+        one.as_curve() if isinstance(one, OperatingCurve) else one for one in as_list(e)
+    ]
     if items and all(isinstance(run, list | tuple) and len(run) == len(items[0]) for run in items):
         return [average_runs(_as_curves(runs)) for runs in zip(*items, strict=True)]
     if not items or not all(isinstance(item, Curve) for item in items):

@@ -149,7 +149,7 @@ def _one_class_curves(a: Any, w: Any, clas: int | None) -> list[OperatingCurve]:
         return as_list(a)
     if clas is not None or not isocset(a):
         return []
-    names = [a.featlab] if w is None else [getattr(one, "labels", ()) for one in as_list(w)]
+    names = [a.featlab] if w is None else [one.labels for one in as_list(w)]
     if not all(map(are_one_class_names, names)):
         return []
     return [dd_roc(a, one) for one in as_list(w)]

@@ -32,7 +32,9 @@ class Distance:
 @dataclass(frozen=True)
 class Density:
     def log_density(self, x):
-        return LEVELS.clip(max=1e305)[x[:, 0].astype(int)] * np.where(x[:, 0] > 11, np.inf, 1)
+        # As densities, exp(1e-300) equals exp(0), and exp(HUGE) stands for infinity.
+        logs = np.select([LEVELS == 1e-300, LEVELS == HUGE], [1e-3, 1e305], LEVELS)
+        return logs[x[:, 0].astype(int)]
 
 
 @dataclass(frozen=True)
