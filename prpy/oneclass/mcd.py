@@ -5,8 +5,9 @@ Mahalanobis distance, and never raises the determinant. Many starts take two ste
 the best go on to convergence; a large set first does so on samples. The features must be centred
 at their medians, and have a spread of about 1.
 
-See Rousseeuw and Van Driessen, Technometrics 41, 1999, and for the small-sample corrections
-Pison, Van Aelst and Willems, Metrika 55, 2002.
+See Rousseeuw and Van Driessen, Technometrics 41, 1999; for the starts that are not random Hubert,
+Rousseeuw and Verdonck, JCGS 21, 2012; and for the small-sample corrections Pison, Van Aelst and
+Willems, Metrika 55, 2002.
 """
 
 import math
@@ -20,7 +21,7 @@ from prpy.transform.density.gaussian import is_well_conditioned
 _GROUP_SIZE, _MAX_GROUPS = 300, 5
 _N_BEST = 10
 _MIN_STARTS, _MAX_STARTS = 100, 500
-_START_BUDGET = 50_000  # entries of their covariances
+_START_BUDGET = 80_000  # entries of their covariances
 _MAX_FEATURES = 50  # with more, random starts are slow and hardly ever free of outliers
 _MAX_FOR_SEVERAL = 5000  # objects, beyond which only the best subset is iterated on all
 _MAX_STEPS = 100
@@ -100,13 +101,22 @@ def subset_size(n_objects: int, n_features: int, coverage: float) -> int:
     return math.floor(2 * least - n_objects + 2 * (n_objects - least) * coverage)
 
 
+def _central_halves(z: np.ndarray) -> np.ndarray:
+    """The objects nearest to the median, as is and in robust units along robust principal axes."""
+    norms = np.linalg.norm(z, axis=1)
+    distances = [norms]
+    for bounded in np.tanh(z), z / np.where(norms > 0, norms, 1)[:, None]:
+        scores = z @ np.linalg.eigh(bounded.T @ bounded)[1]
+        squares = np.square(scores - np.median(scores, axis=0))
+        distances.append(squares @ (1 / (np.median(squares, axis=0) + _JITTER)))
+    return np.argsort(distances, axis=1, kind="stable")[:, : subset_size(*z.shape, 0.5)]
+
+
 def _starts(z: np.ndarray, count: int, ridge: float, source: np.random.Generator) -> Ellipsoids:
-    """A sphere about the median, the plain estimate, and ``count`` of K + 1 random objects."""
+    """From all objects, from central halves, and from ``count`` sets of K + 1 random objects."""
     n_objects, n_features = z.shape
-    starts = [
-        Ellipsoids(np.zeros((1, n_features)), np.eye(n_features)[None]),
-        Ellipsoids.of(z, np.arange(n_objects)[None], ridge),
-    ]
+    everyone = np.arange(n_objects)[None]
+    starts = [Ellipsoids.of(z, subsets, ridge) for subsets in (everyone, _central_halves(z))]
     if count:
         subsets = source.random((count, n_objects)).argpartition(n_features, axis=1)
         starts.append(Ellipsoids.of(z, subsets[:, : n_features + 1], ridge))
