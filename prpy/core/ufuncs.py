@@ -41,7 +41,7 @@ def _runs(caller: FrameType, instruction: str) -> bool:
     return dis.opname[caller.f_code.co_code[caller.f_lasti]] == instruction
 
 
-def _applied(x: np.ndarray, w: Any, caller: FrameType) -> Any:
+def _applied(x: np.ndarray | np.generic, w: Any, caller: FrameType) -> Any:
     could_be_factors = x.shape[:-1] in ((), (1,)) and w.size_out in (0, x.size)
     if could_be_factors and not _runs(caller, "BINARY_OP"):
         raise UsageError(

@@ -290,9 +290,9 @@ def selclass(
     >>> selclass(prdataset([5, 6, 7], ["y", "x", "y"]), "y")
     2 x 1 dataset with 1 class {'y': 2}
     """
-    is_one = lablistname is None and isinstance(classes, np.ndarray) and len(classes) == 1
-    if is_one and _names_a_labelling(a, classes[0]):
-        classes, lablistname = None, classes[0]
+    only = classes[0] if isinstance(classes, np.ndarray) and len(classes) == 1 else None
+    if lablistname is None and _names_a_labelling(a, only):
+        classes, lablistname = None, only
     source = a if lablistname is None else changelablist(a, lablistname)
 
     def select(wanted: Any) -> Selection:

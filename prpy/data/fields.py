@@ -21,6 +21,7 @@ from prpy.core.parameters import CountOrZero, WholeNumbers, accepts, flag, numbe
 DataOrMapping = Annotated[
     Dataset | Mapping, lambda value, _: value if isinstance(value, Mapping) else any_dataset(value)
 ]
+SameKind = Annotated[Any, "a mapping for a mapping, and otherwise a Dataset"]  # for the stub
 AnyMapping = TypeVar("AnyMapping", bound=Mapping)
 _FIELDS = ("labtype", "prior", "cost", "featlab", "featsize", "objsize", "ident", "name", "user")
 
@@ -139,7 +140,7 @@ def getdata(a: DataOrMapping, classes: Any = None) -> Any:
 
 
 @checked
-def setdata(a: DataOrMapping, data: Any, featlab: Any = None) -> Any:
+def setdata(a: DataOrMapping, data: Any, featlab: Any = None) -> SameKind:
     """The same objects with another matrix, and with ``featlab`` as its feature names.
 
     ``setdata(w, value, field)`` changes one part of a mapping, as ``getdata`` names or numbers it:
@@ -439,7 +440,7 @@ def getuser(a: DataOrMapping, field: FieldName | None = None, sub: Any = None) -
 
 
 @overload
-def setuser(a: AnyMapping, user: Any, field: str | None = None) -> AnyMapping: ...  # type: ignore[overload-overlap]
+def setuser(a: AnyMapping, user: Any, field: str | None = None) -> AnyMapping: ...
 @overload
 def setuser(a: object, user: Any, field: str | None = None) -> Dataset: ...
 def setuser(a: Any, user: Any, field: str | None = None) -> Any:

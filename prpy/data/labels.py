@@ -25,7 +25,7 @@ from prpy.core.names import (
 )
 from prpy.core.parameters import Rows, whole_numbers
 from prpy.core.trained import Trained
-from prpy.data.fields import AsStrings, DataOrMapping, check_class_numbers, findnlab
+from prpy.data.fields import AsStrings, DataOrMapping, SameKind, check_class_numbers, findnlab
 from prpy.data.labellings import changelablist
 
 
@@ -99,7 +99,7 @@ def _with_output_names(w: Mapping, labels: Any, outputs: Any) -> Mapping:
 
 @checked
 @with_indices(parameters=("rows",))
-def setlabels(a: DataOrMapping, labels: Any = None, rows: Rows | None = None) -> Any:
+def setlabels(a: DataOrMapping, labels: Any = None, rows: Rows | None = None) -> SameKind:
     """The dataset with new labels, for all objects or for ``rows``; None removes them.
 
     The classes, priors and costs stay if the new labels bring no new class. For a dataset of

@@ -19,6 +19,7 @@ from prpy.classify.svm.svc import OneVsRestSVM
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError
 from prpy.core.labelling import Labelling
+from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES
 from prpy.core.trained import Applied, Trained
 from prpy.io.matlab.mappings.models import StoredPrecisionNormals
@@ -243,7 +244,7 @@ def _kernel_smoother(model: NadarayaWatson, w: Trained) -> Layout:
     return {"x": model.objects, "y": model.targets, "h": model.h}
 
 
-def one_vs_rest_hyperplanes(w: Trained, model: Hyperplane) -> list[Trained]:
+def one_vs_rest_hyperplanes(w: Trained, model: Hyperplane) -> list[Mapping]:
     """The discriminant of each class, as PRTools stacks them."""
     parts = [slice(n, n + 1) for n in range(model.rot.shape[1])]
     origin, offset = np.zeros(w.size_in), model.offset + np.zeros(len(parts))

@@ -182,4 +182,4 @@ def misval(a: Dataset, val: Annotated[Any, _check_strategy] = "remove", k: Any =
         by_rule = isinstance(val, str)
         filled = _filled(a, is_missing, val) if by_rule else np.where(is_missing, val, a.data)
         b = with_domains_that_hold(a.with_results(filled), a.featdom)
-    return Cleaned(b, _report(a, b, np.count_nonzero(is_missing), val))
+    return Cleaned(b, _report(a, b, int(np.count_nonzero(is_missing)), val))

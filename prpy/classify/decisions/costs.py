@@ -15,7 +15,7 @@ from prpy.core.decorators import checked
 from prpy.core.labelling import costs_of
 from prpy.core.mapping import Mapping
 from prpy.core.trained import Applied, Trained
-from prpy.data.fields import DataOrMapping
+from prpy.data.fields import DataOrMapping, SameKind
 from prpy.data.labels import WithNames, setlabels, with_names
 from prpy.data.priors import class_order
 
@@ -105,7 +105,7 @@ def _with_costs(w: Mapping, cost: Any, lablist: np.ndarray | None) -> Mapping:
 
 
 @checked
-def setcost(a: DataOrMapping, cost: Any = None, lablist: Names | None = None) -> Any:
+def setcost(a: DataOrMapping, cost: Any = None, lablist: Names | None = None) -> SameKind:
     """The dataset or classifier with these costs, in the order of its classes or of ``lablist``.
 
     A classifier with costs, or one that is trained on a dataset with costs, outputs minus the
