@@ -47,6 +47,7 @@ def one_norm_svm(m: np.ndarray, y: np.ndarray, costs: np.ndarray) -> tuple[np.nd
     bounds = np.sort(np.c_[np.zeros(len(y)), costs * y], axis=1)
     columns, signs = np.empty(0, np.int64), np.empty(0)
     prices = (costs * y) @ m  # the costs are balanced, so without constraints this is the optimum
+    bound = previous = np.inf
     for _ in with_progress(count()):
         excess = np.abs(prices) - 1
         excess[columns[np.sign(prices[columns]) == signs]] = 0
@@ -54,7 +55,10 @@ def one_norm_svm(m: np.ndarray, y: np.ndarray, costs: np.ndarray) -> tuple[np.nd
         new = new[excess[new] > _TOLERANCE] if len(columns) else new
         if not len(new):
             break
-        columns, signs = np.r_[columns, new], np.r_[signs, np.where(prices[new] < 0, -1, 1)]
+        # Constraints that are far from binding go, but only after progress, or they might cycle.
+        kept = (prices[columns] * signs > 0.5) | (bound > previous * (1 - _TOLERANCE))
+        columns = np.r_[columns[kept], new]
+        signs = np.r_[signs[kept], np.where(prices[new] < 0, -1, 1)]
         # As beta sums to 0, a column may be shifted and scaled, which is kinder to the solver.
         block = (m[:, columns] - (shifts := m[:, columns].min(axis=0))) * signs
         scales = np.where(block.any(axis=0), np.abs(block).max(axis=0), 1)
@@ -67,7 +71,7 @@ def one_norm_svm(m: np.ndarray, y: np.ndarray, costs: np.ndarray) -> tuple[np.nd
                 f"the linear programme failed: {found.message} Scale the features, as with "
                 "scalem('variance'), or lower c."
             )
-        prices = found.x @ m
+        prices, bound, previous = found.x @ m, -found.fun, bound
     weights = -found.ineqlin.marginals * signs / scales
     intercept = -found.eqlin.marginals[0] - shifts @ weights
     return np.bincount(columns, weights, m.shape[1]), float(intercept)
@@ -127,7 +131,8 @@ def miles(
     A bag's feature j is ``m[j] = max(k(x, z[j]))`` over its instances x, for each of the N training
     instances z. A linear programme minimises ``sum(|w|) / (2 N)`` plus c times, for either class,
     its bags' mean of ``max(1 - y (m @ w + b), 0)``. The output for 'positive' is the sigmoid of
-    ``m @ w + b``. Priors play no part. Training holds a matrix of bags by instances.
+    ``m @ w + b``. Priors play no part. Training holds a matrix of bags by instances, and its
+    time grows about as the cube of the number of bags.
 
     Parameters
     ----------

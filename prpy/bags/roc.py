@@ -34,7 +34,8 @@ def milroc(a: Dataset, w: TrainedMappings | None = None) -> CurveAndThresholds:
     """The ROC curve of a classifier of bags: its two errors at every threshold.
 
     The rows are ranked by their output 'positive'; without that, by minus the output 'negative',
-    or else by the first. It is ``dd_roc`` with the positive bags as the targets.
+    or else by the first. It is ``dd_roc`` with the positive bags as the targets. Put ``classc``
+    after a density classifier such as ``ldc``, to rank its posteriors.
 
     Parameters
     ----------
