@@ -8,10 +8,17 @@ import numpy as np
 from prpy.core.dataset import Dataset
 from prpy.core.parameters import Number, refuse
 from prpy.core.stored import stored
+from prpy.linalg.eigen import is_graded
 from prpy.linalg.moments import scatter_of
 from prpy.linalg.row_blocks import by_rows
 from prpy.oneclass.description import Fracrej, data_description
-from prpy.transform.pca import component_name, pcam, rounding_variances
+from prpy.transform.pca import (
+    Components,
+    component_name,
+    principal_axes,
+    rounding_variances,
+    select_components,
+)
 
 _ROUNDING = 1e-24  # of a squared distance to the mean
 
@@ -81,7 +88,11 @@ def pca_dd(a: Dataset, fracrej: Fracrej = 0.1, n: Number = 0.9) -> Subspace:
     scatter = scatter_of(a.data)
     if not scatter.deviations.any():
         return Subspace(scatter.mean, np.zeros((a.shape[1], 0)))
-    components = +pcam(scatter.deviations, n)
+    # In very unequal units, only the full decomposition has the accuracy that a residual needs.
+    wanted = int(n) if n >= 1 and not is_graded(scatter.variances()) else None
+    eigenvalues, axes = principal_axes(scatter.deviations, wanted)
+    components = select_components(a, eigenvalues / len(a), axes, n)
+    assert isinstance(components, Components)
     rot, eigenvalues = components.rot, components.eigenvalues
     if n > 0:
         # An axis without variance has an arbitrary direction.

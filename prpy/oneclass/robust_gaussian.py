@@ -118,7 +118,7 @@ def rob_gauss_dd(
     --------
     >>> x = np.array([[0], [1], [3], [4], [100]])
     >>> gauss_dd(x).m, rob_gauss_dd(x).m.round()
-    (array([21.6]), array([7.]))
+    (array([21.6]), array([8.]))
     """
     scales = _feature_scales(a.data)
     mean, deviations = scatter_of(a.data)

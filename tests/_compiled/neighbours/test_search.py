@@ -77,3 +77,11 @@ def test_nearest_per_group(digits):
         naive.distances(x[1000:1200], g).min(axis=1) for g in np.split(x[:1000], [700, 701])
     ]
     assert_allclose(search.nearest_per_group(x[1000:1200], x[:1000], sizes).T, expected)
+
+
+@pytest.mark.parametrize("kind", ["normal", "whole", "duplicates"])
+@pytest.mark.parametrize("k", [5, 16, 17, 48])
+@pytest.mark.parametrize("references", [48, 49, 200])
+def test_selection_by_counting_keeps_ties_in_order(kind, k, references):
+    x = points(kind, references, 2)
+    assert check(x, x, k) == 0

@@ -58,8 +58,12 @@ def _places(value):
 
 
 def check_damage(recipe, folder):
+    check_damaged_fields(fields_of(recipe), folder)
+
+
+def check_damaged_fields(fields, folder):
     """With any one parameter spoilt, the mapping is refused, or else is sound."""
-    fields, refused = fields_of(recipe), 0
+    refused = 0
     for container, key in list(_places(fields)):
         sound = container[key]
         matrix = np.atleast_2d(sound)
