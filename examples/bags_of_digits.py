@@ -31,7 +31,7 @@ for name, area in zip(recipes, areas, strict=True):
 
 chosen = w[-1].support[np.argsort(-w[-1].weights)[:4]]
 figure, (left, right) = plt.subplots(1, 2, figsize=(10, 4.6), layout="constrained")
-plotroc(w, test, "positive", ax=left)
+plotroc(w, test, getclassi(test, "positive"), ax=left)
 show(train[chosen], 2, ax=right)
 right.set_title("The instances with the highest weights in MILES")
 showfigs()

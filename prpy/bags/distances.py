@@ -68,7 +68,9 @@ def _covariance_factors(bags: Bags, means: np.ndarray) -> list[np.ndarray]:
     factors = [
         (bag - mean) / max(len(bag) - 1, 1) ** 0.5 for bag, mean in zip(bags, means, strict=True)
     ]
-    return [np.linalg.qr(one, "r") if len(one) > one.shape[1] else one for one in factors]
+    return [
+        np.asarray(np.linalg.qr(one, "r")) if len(one) > one.shape[1] else one for one in factors
+    ]
 
 
 def _half_mahalanobis(factors: np.ndarray, differences: np.ndarray) -> np.ndarray:

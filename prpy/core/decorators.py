@@ -54,6 +54,8 @@ def fixed(
     per_object : bool
         Whether each object's result depends on that object alone, so that the routine takes
         a Dask array block by block, and can wait in the queue of a datafile.
+    per_bag : bool
+        Whether it needs whole bags of instances, and returns a row for each; see ``genmil``.
     when_trained : callable, optional
         For a routine that drops objects, reads labels or looks at the whole set. In a chain that
         is trained, ``when_trained(step, a)`` gives the mapping that takes its place afterwards.
@@ -135,8 +137,9 @@ def trainable(
         Whether each output is the input in the same column, and keeps its name.
     regresses : bool
         Whether the outputs estimate the targets, so that ``to_sklearn`` makes a regressor.
-    name
-        As for ``fixed``.
+    name, per_bag
+        As for ``fixed``. With ``per_bag`` the record has ``apply_bags(bags)`` instead, from a
+        sequence of matrices to a row for each.
 
     See Also
     --------
@@ -177,7 +180,7 @@ def classifier(
 
     Parameters
     ----------
-    outputs, name
+    outputs, name, per_bag
         As for ``trainable``.
 
     See Also

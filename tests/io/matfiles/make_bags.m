@@ -18,7 +18,7 @@ a = some_bags(14, 3 * randperm(14)');
 t = some_bags(7, char('pear', 'fig', 'apple', 'lime', 'plum', 'date', 'kiwi'));
 q = t * (a * qdc * classc);
 x = +a; lab = getlab(a); id = getbagid(a);
-twice = genmil(x, lab, id, 2);
+counted = genmil(x, lab, id, 3);
 cells = genmil(getbags(t), nthargout(2, @getbags, t));
 
 % Whether prpy's training gives the same, and the recipes.
@@ -57,7 +57,7 @@ for k = 1:numel(rules)
   combined{k} = +milcombine(q, rules{k});
   by_first_column{k} = +milcombine(q, rules{k}, 1);
 end
-label_rules = {'presence', 'first', 'majority', 0.3, 0.5, 2};
+label_rules = {'presence', 'first', 'majority', 0.3, 0.5, 2, 3};
 for k = 1:numel(label_rules)
   bag_labels{k} = nthargout(2, @getbags, genmil(x, lab, id, label_rules{k}));
 end
@@ -69,5 +69,5 @@ upper_assignments = +milkernel(t, a, 'linass');
 [roc, thr] = milroc(milcombine(q));
 untrained = {milvector('e'), milproxm('r', {2}), simple_mil([], 0.4, ldc), citation_mil, ...
   miles([], 2, 'r', 2), ldc * classc * milcombine([], 2)};
-save -v7 bags.mat cases untrained a t q twice cells rules combined by_first_column label_rules ...
+save -v7 bags.mat cases untrained a t q counted cells rules combined by_first_column label_rules ...
   bag_labels test_rows upper_assignments roc thr

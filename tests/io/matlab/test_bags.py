@@ -60,10 +60,11 @@ def test_folds_assignments_and_roc():
 
 def test_datasets_keep_their_bags_and_rule(tmp_path):
     assert set(bag_names(T)) == {"pear", "fig", "apple", "lime", "plum", "date", "kiwi"}
-    assert_array_equal(bag_labels(STORED["twice"]), STORED["bag_labels"][-1])
+    assert_array_equal(bag_labels(STORED["counted"]), STORED["bag_labels"][-1])
+    assert not np.array_equal(bag_labels(STORED["counted"]), bag_labels(A))
     assert_array_equal(bag_names(STORED["cells"]), np.arange(1, 8))
     assert (A * pr.milvector(A)).prior[1] == np.mean(bag_labels(A) == "positive")
-    for a in (T, STORED["twice"]):
+    for a in (T, STORED["counted"]):
         pr.savemat(tmp_path / "a.mat", {"a": a})
         back = pr.loadmat(tmp_path / "a.mat")["a"]
         assert_array_equal(pr.getbagid(back), pr.getbagid(a))

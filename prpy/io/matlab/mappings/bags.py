@@ -20,11 +20,17 @@ from prpy.io.matlab.mappings.compositions import arguments_from, node_from
 from prpy.io.matlab.mappings.leaves import Leaf, leaf
 from prpy.io.matlab.mappings.parameters import ANY, finite, indices, unusable, whole
 from prpy.io.matlab.mappings.routines import adapter, call
+from prpy.io.matlab.values import Fields
 from prpy.oneclass.proximities import check_parameter, check_type, kernel_of
 
 
 def _argument(stored: Any) -> Any:
     return arguments_from([stored])[0]
+
+
+def _leaf(model: Any, outputs: int, **fields: Any) -> Leaf:
+    """With the outputs stated, since a model of bags cannot be tried on one object."""
+    return Leaf(model, outputs=outputs, **fields)
 
 
 def _proximities(a: Dataset, data: Any) -> BagProximities:
@@ -37,14 +43,14 @@ def _milvector(data: Any, inputs: int, outputs: int) -> Leaf:
     rtype = check_rtype(data[0], "its type")
     if output_count(rtype, inputs) != outputs:
         raise unusable(f"its milvector does not give the {outputs} outputs that it states")
-    return Leaf(BagStatistics(rtype, NO_NAMES), outputs=outputs)
+    return _leaf(BagStatistics(rtype, NO_NAMES), outputs)
 
 
 @leaf("milproxm")
 def _milproxm(data: Any, inputs: int, outputs: int) -> Leaf:
     if not (bags := [finite(bag, "instances", ANY, inputs) for bag in data["bags"]]):
         raise unusable("its milproxm has no bags")
-    return Leaf(_proximities(genmil(bags), data), outputs=len(bags))
+    return _leaf(_proximities(genmil(bags), data), len(bags))
 
 
 @leaf("simple_mil")
@@ -53,7 +59,7 @@ def _simple_mil(data: Any, inputs: int, outputs: int) -> Leaf:
     if w.kind != "trained" or gives_bag_rows(w) or w.size_in != inputs or not w.size_out:
         raise unusable(f"its simple_mil has no classifier of instances with {inputs} features")
     rule = check_output_rule(_argument(data["frac"]), "its combining rule")
-    return Leaf(CombinedInstances(w, rule), classifies=True, outputs=w.size_out)
+    return _leaf(CombinedInstances(w, rule), w.size_out, classifies=True)
 
 
 @leaf("citation_mil")
@@ -66,21 +72,21 @@ def _citation_mil(data: Any, inputs: int, outputs: int) -> Leaf:
     positive = finite(data["lab"], "labels", count) > 0
     k, radii = whole(data["num_ref"], "k", 1, count), finite(data["D"], "distances", count)
     model = CitationKNN(proximities, positive, k, radii)
-    return Leaf(model, a.featlab, classifies=True, inputs=a.shape[1], outputs=2)
+    return _leaf(model, 2, labels_in=a.featlab, classifies=True, inputs=a.shape[1])
 
 
 @leaf("miles")
 def _miles(data: Any, inputs: int, outputs: int) -> Leaf:
     stored = data["kernelmap"]["data"]
     instances = finite(stored["A"], "instances", ANY, inputs)
-    a = dataset_from(stored["A"]) if isinstance(stored["A"], dict) else Dataset(instances)
+    a = dataset_from(stored["A"]) if isinstance(stored["A"], Fields) else Dataset(instances)
     type, p = check_type(stored["type"], "its kernel"), _argument(stored["s"])
     kernel = kernel_of(a, type, check_parameter(p, "its kernel parameter"), "its kernel parameter")
     support = indices(data["I"], "an instance", len(instances))
     weights, intercept = finite(data["w"], "weights", len(support)), finite(data["w0"], "bias", 1)
     selected = replace(kernel, objects=instances[support])
     model = EmbeddedInstances(selected, weights, intercept.item(), support)
-    return Leaf(model, classifies=True, outputs=2)
+    return _leaf(model, 2, classifies=True)
 
 
 @adapter("miles")
