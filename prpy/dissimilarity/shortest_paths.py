@@ -34,16 +34,12 @@ def makemetric(d: Dataset) -> Dataset:
     """Make a square dissimilarity matrix metric: each entry becomes the shortest path's length.
 
     A pair starts with the smaller of its two dissimilarities, and infinity means that it has
-    none. The result is the largest metric below ``d``. The time is cubic in the number of objects.
-    In a chain it acts on the training set only.
+    none. The result is the largest metric below ``d``. The Floyd-Warshall algorithm takes time
+    cubic in the number of objects. In a chain it acts on the training set only.
 
     See Also
     --------
     nmf, dspath, makesym
-
-    References
-    ----------
-    Floyd, Algorithm 97: shortest path, Communications of the ACM 5, 1962.
 
     Examples
     --------

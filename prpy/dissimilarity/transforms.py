@@ -208,10 +208,6 @@ def dissimt(
     --------
     disnorm, makesym, proxm
 
-    References
-    ----------
-    Pekalska and Duin, The Dissimilarity Representation for Pattern Recognition, 2005.
-
     Examples
     --------
     >>> dissimt(np.array([[0, 1, 3]]), "rev")

@@ -39,6 +39,11 @@ def test_a_few_axes_are_those_of_the_whole_spectrum(alf):
     assert_allclose(+(d * few), +(d * reduced), atol=1e-6)
 
 
+def test_a_few_axes_beyond_the_rank_are_left_out():
+    d = eudistm(objects(210))
+    assert [sig(pe_em(d, alf)) for alf in (9, [6, 2], [3, 1])] == [[4, 0], [4, 0], [3, 0]]
+
+
 def test_asymmetry_is_averaged_and_the_diagonal_is_zero(d):
     skew = np.triu(+d) / 3
     assert_allclose(pe_em(d + skew - skew.T + np.eye(30)).eigenvalues, pe_em(d).eigenvalues)

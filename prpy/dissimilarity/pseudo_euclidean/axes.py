@@ -60,6 +60,6 @@ def kept_axes(eigenvalues: np.ndarray, amounts: Amounts, noise: float = 0) -> np
     pairs = zip([order] if len(amounts) == 1 else parts, amounts, strict=True)
     kept = np.concatenate([_leading(axes, magnitudes, amount) for axes, amount in pairs])
     if not len(kept):
-        cause = "have no axes of that sign" if len(order) else "are all 0"
+        cause = "are all 0" if len(amounts) == 1 else "are all 0, or have no axes of that sign"
         raise PrpyError(f"the dissimilarities {cause}, so nothing is left. Check the data and alf.")
     return kept[(eigenvalues[kept] < 0).argsort(kind="stable")]

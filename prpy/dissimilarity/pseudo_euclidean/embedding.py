@@ -25,6 +25,7 @@ from prpy.transform.manifold.stress import check_size, inner_products, leading_e
 
 MEAN = -1  # as the origin
 ALL_AXES = (math.inf,)
+_FEW_AXES = 0.1  # share of all, up to which it pays to compute only those
 Origin = Annotated[int, number(MEAN, whole=True)]
 
 
@@ -66,13 +67,20 @@ def eigenvalue_noise(dtype: np.dtype) -> float:
 
 def _eigenpairs(gram: np.ndarray, amounts: Amounts) -> tuple[np.ndarray, np.ndarray]:
     """Those among which the wanted ones are."""
-    if not are_counts(amounts):
+    if not are_counts(amounts) or sum(amounts) > _FEW_AXES * len(gram):
         return leading_eigenpairs(gram, len(gram))
     if len(amounts) == 1:
         return leading_eigenpairs(gram, int(amounts[0]), "LM")
-    if not amounts[1]:
-        return leading_eigenpairs(gram, int(amounts[0]))
-    return leading_eigenpairs(gram, 2 * int(max(amounts)), "BE")
+    # Lanczos seeks a relative accuracy, which it never reaches at an eigenvalue of 0.
+    shift, values, axes = np.linalg.norm(gram), [], []
+    for sign, count in zip((1, -1), amounts, strict=True):
+        if count:
+            shifted = sign * gram
+            shifted.flat[:: len(gram) + 1] += shift
+            found, vectors = leading_eigenpairs(shifted, int(count))
+            values.append(sign * (found - shift).clip(0))
+            axes.append(vectors)
+    return np.concatenate(values), np.hstack(axes)
 
 
 def _check_count(amounts: Amounts, most: int, noun: str) -> None:

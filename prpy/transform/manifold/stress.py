@@ -39,22 +39,23 @@ def work_blocks(rows: int, columns: int) -> list[slice]:
 
 
 def leading_eigenpairs(
-    matrix: np.ndarray, k: int, which: Literal["LA", "LM", "BE"] = "LA"
+    matrix: np.ndarray, k: int, which: Literal["LA", "LM"] = "LA"
 ) -> tuple[np.ndarray, np.ndarray]:
     """k eigenvalues of a symmetric matrix in descending order, and their eigenvectors.
 
-    As in ARPACK, they are the largest, the largest in magnitude, or half from both ends.
+    As in ARPACK, they are the largest, or the largest in magnitude.
     """
     from scipy.sparse.linalg import ArpackError, eigsh
 
     if len(matrix) >= max(200, 10 * k):
         with suppress(ArpackError):  # Lanczos can break down on few distinct eigenvalues
-            values, axes = eigsh(matrix, k, which=which, v0=np.cos(np.arange(len(matrix))))
+            # Where it stalls, as among eigenvalues of mere rounding, the dense solver is quicker.
+            start, restarts = np.cos(np.arange(len(matrix))), len(matrix) // (2 * max(k, 20))
+            values, axes = eigsh(matrix, k, which=which, v0=start, maxiter=max(restarts, 10))
             order = values.argsort(kind="stable")[::-1]
             return values[order], with_fixed_signs(axes[:, order])
     values, axes = with_blas_threads_for(len(matrix) ** 3, lambda: np.linalg.eigh(matrix))
-    index = np.arange(len(values))
-    merit = {"LA": index, "LM": np.abs(values), "BE": np.abs(index - len(index) / 2 + 0.75)}[which]
+    merit = values if which == "LA" else np.abs(values)
     kept = np.sort(merit.argsort(kind="stable")[::-1][:k])[::-1]
     return values[kept], with_fixed_signs(axes[:, kept])
 
