@@ -58,7 +58,10 @@ def radial() -> None:
             x, z = clusters(count, features)
             for sigma in widths:
                 mappings = svdd(FRACREJ, sigma), incsvdd(FRACREJ, "r", sigma)
-                runners = [*(partial(ours, u, x, z) for u in mappings), partial(theirs, sigma, x, z)]
+                runners = [
+                    *(partial(ours, u, x, z) for u in mappings),
+                    partial(theirs, sigma, x, z),
+                ]
                 times, (*found, expected) = zip(*map(once, runners), strict=True)
                 if count < 1000:  # too short to time once
                     batches = (partial(repeated, runner, 20) for runner in runners)

@@ -16,6 +16,7 @@ from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES
 from prpy.core.parameters import accepts, one_of, positive, refuse
 from prpy.core.random import Seed, random_source
+from prpy.core.routine import Step
 from prpy.core.stored import stored
 from prpy.svm.kernels import PairwiseKernel
 from prpy.transform.distances_kernels import Proximities, distm, proxm
@@ -55,6 +56,11 @@ def check_parameter(value: Any, name: str) -> float | tuple[float, ...]:
 
 KernelType = Annotated[str, check_type]
 KernelParameter = Annotated[float | tuple[float, float], check_parameter]
+
+
+def proxm_step(type: str, p: float) -> Mapping:
+    """``proxm(type, p)`` for checked values; to check them again would slow a small SVDD."""
+    return Step(proxm, {"type": type, "p": p}, full_output=False)
 
 
 def _proximities(x: np.ndarray, y: np.ndarray, type: str, p: float = 1) -> np.ndarray:
@@ -106,7 +112,7 @@ class DDKernel(PairwiseKernel):
     def for_solver(self) -> "Mapping | DDKernel":
         """The equal ``proxm`` if the SVM solver has quick ways for that, or else this kernel."""
         type, p = self._in_proxm()
-        return proxm(None, type, p) if type == "r" or (type in "ph" and p % 1 == 0) else self
+        return proxm_step(type, p) if type == "r" or (type in "ph" and p % 1 == 0) else self
 
 
 def _ranges(a: Dataset) -> np.ndarray:

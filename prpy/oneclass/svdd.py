@@ -16,7 +16,7 @@ from prpy.core.routine import Step
 from prpy.core.stored import stored
 from prpy.linalg.row_blocks import by_rows
 from prpy.oneclass.description import FracrejPair, Scored, data_description
-from prpy.oneclass.proximities import KernelParameter, KernelType, dd_proxm, kernel_of
+from prpy.oneclass.proximities import KernelParameter, KernelType, dd_proxm, kernel_of, proxm_step
 from prpy.oneclass.sets import TARGET, is_of_class
 from prpy.svm import kernels
 from prpy.svm.kernel_expansion import KernelExpansion
@@ -163,10 +163,9 @@ def _smallest_sphere(
         kernel = kernels.LINEAR
 
     solver = SVDDSolver(x, kernel, centred=False)
-    found = solver.solve_svdd(is_target, c_target, c_outlier)
-    expansion, support = solver.expansion([found.solution])
-    beta, offset = -found.solution.dual_coef / 2, found.solution.intercept
-    distances, terms = found.distances, np.abs(beta).sum() * abs(offset)
+    expansion, support, beta, distances, *sides = solver.solve_svdd(is_target, c_target, c_outlier)
+    offset = float(expansion.intercept[0])
+    terms = np.abs(beta).sum() * abs(offset)
     sphere: PointCentre | KernelCentre | MatrixCentre
     if not callable(kernel):
         diagonal = x.diagonal()
@@ -178,7 +177,7 @@ def _smallest_sphere(
     else:
         own = None if isinstance(expansion.basis, PairwiseKernel) else kernel
         sphere = KernelCentre(expansion, own)
-    radius = boundary(distances, found.inside, found.outside)
+    radius = boundary(distances, *sides)
     record = SVDD(
         sphere, a.data[support] if callable(kernel) else None, beta[support], support, before
     )
@@ -222,7 +221,7 @@ def svdd(a: Dataset, fracrej: FracrejPair = 0.1, sigma: Annotated[float, positiv
     >>> int(istarget(a * w * labeld).sum()), len(w.sv)
     (46, 8)
     """
-    return _smallest_sphere(a, fracrej, proxm(None, "r", sigma))
+    return _smallest_sphere(a, fracrej, proxm_step("r", max(sigma, 1e-149)))
 
 
 def _kernel_type_first(args: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -167,6 +167,12 @@ class StandardKernel(PairwiseKernel):
         values += np.vecdot(x, x)[:, None]
         return values
 
+    def quick_rbf_matrix(self) -> np.ndarray | None:
+        """That of its objects to within 1e-14, unless it is another kernel or BLAS is quicker."""
+        if self.kernel != "rbf" or self.objects.shape[1] >= _BLAS_DOMINATES_FROM:
+            return None
+        return _compiled.svm.kernel_products.rbf_matrix(self.objects, self.gamma)
+
     def weighted_sums(self, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
         if self.kernel == "linear":
             return x @ (self.objects.T @ weights)

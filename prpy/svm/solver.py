@@ -37,8 +37,8 @@ class Solution(NamedTuple):
 
 def _kernel_variance(matrix: np.ndarray) -> float:
     """The variance of some objects in the kernel's feature space, from their kernel matrix."""
-    mean_diagonal = float(matrix.diagonal().mean())
-    variance = mean_diagonal - float(matrix.mean())
+    mean_diagonal = float(matrix.trace()) / len(matrix)
+    variance = mean_diagonal - float(np.einsum("ij->", matrix)) / matrix.size
     if variance < 0 and abs(mean_diagonal) < TOLERANCE * -variance:
         raise PrpyError(
             "the kernel gives distances, where similarities are needed. Use one such as "
@@ -66,7 +66,7 @@ class Solver:
         self._centre = np.zeros(x.shape[1])
         # With a linear or an RBF kernel, centring changes nothing but reduces the rounding.
         if (centred or name in ("linear", "rbf")) and not precomputed:
-            self._centre = x[0] + (x - x[0]).mean(axis=0, dtype=np.float64)
+            self._centre = x[0] + np.einsum("ij->j", x - x[0], dtype=np.float64) / len(x)
         self._x = x - self._centre
         basis = kernels.basis_of(kernel, self._x)
         if isinstance(basis, kernels.PairwiseKernel) and len(x) > self._max_precomputed:
@@ -77,9 +77,12 @@ class Solver:
             sample = basis.subset(self.rows[:: len(x) // _VARIANCE_SAMPLE + 1])
             matrix = sample(sample.objects)
         else:
-            matrix = kernels.kernel_matrix(basis, self._x, _MAX_KERNEL_VALUE)
+            matrix = self._precomputed(basis)
             self._gram = PrecomputedGram(matrix)
         self._variance = _kernel_variance(matrix)
+
+    def _precomputed(self, basis: kernels.Basis) -> np.ndarray:
+        return kernels.kernel_matrix(basis, self._x, _MAX_KERNEL_VALUE)
 
     def subset(self, indices: np.ndarray) -> Self:
         """A solver for some of the objects, in this order."""
@@ -163,9 +166,14 @@ class Solver:
         for column, one in enumerate(solutions):
             nonzero = one.dual_coef != 0
             weights[support.searchsorted(one.rows[nonzero]), column] = one.dual_coef[nonzero]
+        intercepts = np.array([one.intercept for one in solutions])
+        return self._expansion(support, weights, intercepts), support
+
+    def _expansion(
+        self, support: np.ndarray, weights: np.ndarray, intercepts: np.ndarray
+    ) -> KernelExpansion:
         if self._is_linear or not len(support):
             basis, weights = None, self._x[support].T @ weights
         else:
             basis = kernels.basis_of(self._kernel, self._x, support)
-        intercepts = np.array([one.intercept for one in solutions])
-        return KernelExpansion(self._centre, basis, weights, intercepts), support
+        return KernelExpansion(self._centre, basis, weights, intercepts)

@@ -1,4 +1,4 @@
-"""Products of a kernel matrix with a vector of weights, without a copy of the matrix."""
+"""The RBF kernel in one pass, and products of a kernel matrix with a vector of weights."""
 
 import math
 from typing import Any
@@ -72,6 +72,33 @@ def rbf_sums(x: np.ndarray, centres: np.ndarray, weights: np.ndarray, gamma: flo
     panels = BLOCK_WORK // (F64_LANES * (centres.size + 8 * len(centres)) + 1) + 1
     run_all(fill_rows, batch_slices(len(x), F64_LANES * panels))
     return out[0, : len(x)]
+
+
+@compiled
+def _fill_rbf_matrix(x: np.ndarray, gamma: float, out: np.ndarray, panel: np.ndarray) -> None:
+    """For at least a panel of objects. The last panel and rows overlap the ones before."""
+    zero, rate, count = splat(0.0), splat(-gamma / MAX_EXPONENT), len(x)
+    for start in range(0, count, F64_LANES):
+        first = min(start, count - F64_LANES)
+        pack_panel(x, first, panel)
+        for row in range(first, count, 4):
+            rows = four_rows(row, count)
+            sums = add_squared_differences((zero, zero, zero, zero), panel, x, rows, 0, x.shape[1])
+            for i in range(4):
+                store(out, min(row + i, count - 1), first, exp_by_squaring(sums[i], rate))
+        for column in range(first, first + F64_LANES):
+            mirrored = out[column]
+            for row in range(first + F64_LANES, count):
+                mirrored[np.uint64(row)] = out[np.uint64(row), np.uint64(column)]
+
+
+def rbf_matrix(x: np.ndarray, gamma: float) -> np.ndarray:
+    """``exp(-gamma * squared_distances(x, x))``, as accurate as ``rbf_sums``."""
+    if (count := len(x)) < F64_LANES:
+        return rbf_matrix(x[np.arange(F64_LANES) % count], gamma)[:count, :count]
+    out, panel = np.empty((count, count)), np.empty((x.shape[1], F64_LANES))
+    _fill_rbf_matrix(as_input(x, np.float64), gamma, out, panel)
+    return out
 
 
 @compiled

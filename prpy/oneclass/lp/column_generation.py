@@ -140,7 +140,7 @@ def solve(entries: Entries, width: int, is_target: np.ndarray, c: float) -> Solu
         weights[columns], rho = found.weights / found.weights.sum(), top + spread * found.multiplier
         prices += priced(beta - previous)
         scores = _times(entries, height, weights)
-        level = np.median(np.abs(scores)) + abs(rho)
+        level = np.median(np.abs(scores)) + abs(rho) or np.inf
         tolerance = _TOLERANCE * min(np.ptp(scores), level) + _ROUNDING * abs(rho)
         misplaced = y * np.where(beta == 0, scores - rho, rho - scores)
         gains = prices @ weights - prices
