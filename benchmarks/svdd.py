@@ -1,7 +1,7 @@
 """svdd and incsvdd against scikit-learn's OneClassSVM: train, and score as many new objects.
 
-With a radial kernel the two have one solution, and their scores differ by an affine map. Both run
-with their default tolerances. Usage: python benchmarks/svdd.py [radial] [others]
+With a radial kernel the two have one solution, and their scores differ by an affine map. Both are
+timed with their default tolerances. Usage: python benchmarks/svdd.py [radial] [others]
 """
 
 import time
@@ -34,9 +34,9 @@ def ours(u: Any, x: np.ndarray, z: np.ndarray) -> np.ndarray:
     return (z * (x * u)).data[:, 0]
 
 
-def theirs(sigma: float, x: np.ndarray, z: np.ndarray) -> np.ndarray:
+def theirs(sigma: float, x: np.ndarray, z: np.ndarray, **options: float) -> np.ndarray:
     """In our units, but for a constant."""
-    fitted = OneClassSVM(gamma=sigma**-2.0, nu=FRACREJ).fit(x)
+    fitted = OneClassSVM(gamma=sigma**-2.0, nu=FRACREJ, **options).fit(x)
     return 2 * fitted.score_samples(z) / (FRACREJ * len(x))
 
 
@@ -66,6 +66,7 @@ def radial() -> None:
                 if count < 1000:  # too short to time once
                     batches = (partial(repeated, runner, 20) for runner in runners)
                     times = [seconds / 20 for seconds in race(*batches, rounds=3)]
+                    expected = theirs(sigma, x, z, tol=1e-7)  # its default is too coarse to compare
                 off = max(np.ptp(scores - expected) for scores in found) / np.ptp(expected)
                 sizes = f"{count:,}", str(features), f"{sigma:g}"
                 row(*sizes, *times, gain(max(times[:2]), times[2]), f"{off:.0e}")

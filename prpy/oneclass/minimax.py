@@ -30,8 +30,9 @@ from prpy.svm.kernels import StandardKernel
 _MAX_DENSE = 1500  # objects
 _MAX_RANK = 1024  # of the preconditioner
 _MAX_FACTOR = 2**25  # its values: 256 MiB
-_MAX_ITER = 300
-_TOLERANCE = 1e-8  # of the residual, relative to the right-hand side
+_ONE_PASS_FROM = 48  # features, with which one pass for both parts of a vector is quicker
+_MAX_ITER = 600
+_TOLERANCE = 1e-7  # of the residual, relative to the right-hand side
 _MIN_LAMBDA = 1e-12
 _MIN_ROOT_GAP = 1e-3  # relative; their difference is divided by
 
@@ -61,29 +62,34 @@ def _direct_solver(kernel: StandardKernel) -> ShiftedSolve:
     )
 
 
+def _by_parts(product: Callable[[np.ndarray], np.ndarray], v: np.ndarray) -> np.ndarray:
+    """A real matrix times a complex vector, without a complex copy of the matrix."""
+    return product(v.real) + 1j * product(v.imag) if v.imag.any() else product(v.real)
+
+
 def _iterative_solver(kernel: StandardKernel) -> ShiftedSolve:
-    """GMRES, preconditioned by an incomplete Cholesky factor plus the diagonal that it leaves."""
-    from scipy.linalg import lu_factor, lu_solve
+    """GMRES, preconditioned by an incomplete Cholesky factor and the mean of what that leaves."""
     from scipy.sparse.linalg import LinearOperator, gmres
 
     x, count = kernel.objects, len(kernel.objects)
     factor, rest = pivoted_cholesky(kernel, min(_MAX_RANK, count // 8, _MAX_FACTOR // count + 1))
+    values, vectors = np.linalg.eigh(factor.T @ factor)
 
-    def by_parts(product: Callable[[np.ndarray], np.ndarray], v: np.ndarray) -> np.ndarray:
-        return product(v.real) + 1j * product(v.imag) if v.imag.any() else product(v.real)
+    def times_kernel(v: np.ndarray) -> np.ndarray:
+        if x.shape[1] < _ONE_PASS_FROM:
+            return _by_parts(lambda part: kernel.weighted_sums(x, part), v)
+        return kernel.weighted_sums(x, np.c_[v.real, v.imag]) @ [1, 1j]
 
     def solve(z: complex, tolerance: float) -> np.ndarray:
-        inverse = 1 / (np.maximum(rest, 0) - complex(z))
-        inner = by_parts(lambda part: factor.T * part @ factor, inverse)
-        inner = lu_factor(inner + np.eye(len(inner)))
+        shift = max(rest.mean(), 0) - z
 
         def preconditioned(v: np.ndarray) -> np.ndarray:  # by Woodbury's identity
-            solved = lu_solve(inner, by_parts(factor.T.dot, inverse * v))
-            return inverse * (v - by_parts(factor.dot, solved))
+            inner = _by_parts(lambda part: part @ factor @ vectors, v) / (values + shift)
+            return (v - _by_parts(lambda part: factor @ (vectors @ part), inner)) / shift
 
         def product(v: np.ndarray) -> np.ndarray:
             v = preconditioned(v)
-            return by_parts(lambda part: kernel.weighted_sums(x, part), v) - z * v
+            return times_kernel(v) - z * v
 
         operator = LinearOperator((count, count), product, dtype=complex)
         ones = np.ones(count, complex)

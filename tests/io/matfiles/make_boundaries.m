@@ -11,7 +11,7 @@ forty = gendatoc(x(1:40, :));
 flat = gendatoc([x(:, 1:2), 3 * ones(46, 1)]);
 kinds = setfeatdom(prdataset(1 + (x > 1)), repmat({char('low', 'high')}, 1, 3));
 k = a * dd_proxm(a, 'p', 2);
-d = a * dd_proxm(b, 'c');
+d = a * dd_proxm(b, 'd', 1);
 
 % Each group has the data to apply its mappings to, and their recipes.
 groups = {
@@ -34,7 +34,7 @@ groups = {
     'a * (scalem([], ''variance'') * incsvdd([], 0.1, ''r'', 2))'}
   'kinds(1:6, :)', {'dd_proxm(kinds, ''g'')'}
   '[+(t * dd_proxm(a, ''p'', 2)), (sum(t .^ 2, 2) + 1) .^ 2]', {'ksvdd(k, 0.15)'}
-  '+(t * dd_proxm(b, ''c''))', {'dlpdd(d)', 'dlpdd(+d, 0.3)', 'dlpdd(+d, 0)'}};
+  '+(t * dd_proxm(b, ''d'', 1))', {'dlpdd(d)', 'dlpdd(+d, 0.3)', 'dlpdd(+d, 0)'}};
 cases = struct('recipe', {}, 'input', {}, 'w', {}, 'output', {});
 for group = groups'
   for recipe = group{2}
