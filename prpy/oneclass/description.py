@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from prpy.core import inputs
-from prpy.core.arrays import frozen
+from prpy.core.arrays import as_vector, frozen
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.parameters import accepts, number, one_of, refuse
 from prpy.core.routine import Routine, Step
@@ -40,7 +40,7 @@ def _one_or_two_shares(value: Any, name: str) -> float | tuple[float, ...]:
         refuse(name, "a fraction, or one for the targets and one for the outliers", value)
     if np.size(value) == 1:
         return _share(value, name)
-    return tuple(_share(one, name) for one in np.ravel(value))
+    return tuple(_share(one, name) for one in as_vector(value, name))
 
 
 Fracrej = Annotated[float, _share]

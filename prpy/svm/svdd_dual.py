@@ -20,7 +20,10 @@ from prpy.svm.kernel_expansion import KernelExpansion
 from prpy.svm.kernels import Basis, StandardKernel
 from prpy.svm.solver import TOLERANCE, Solver
 
-_LIBSVM_TOLERANCE = 1e-3  # where beta is at most 1
+# LIBSVM's, of the cost. With a narrow kernel each beta is near 1 over the number of targets,
+# however large the cost, so it is of at most ten times that.
+_LIBSVM_TOLERANCE = 1e-3
+_MAX_TOLERANCE = 2e-5
 _HARD_MARGIN = 1e4  # stands for an infinite cost; a beta that reaches it means no separation
 _START_SAMPLE = 32  # objects
 _MIN_SCALE = 1e-5  # of the variance
@@ -54,7 +57,8 @@ class SVDDSolver(Solver):
         dual = DualProblem.at_zero(diagonal / 2, np.where(is_target, c, floor))
         self._start(dual, targets, c)
         # The solver's tolerance is absolute, so beta is scaled to a sum that makes it relative.
-        total = TOLERANCE / (self._scale(dual, diagonal) * min(TOLERANCE, _LIBSVM_TOLERANCE * c))
+        tolerance = min(_MAX_TOLERANCE, _LIBSVM_TOLERANCE * min(c, 10 / len(targets)))
+        total = TOLERANCE / (self._scale(dual, diagonal) * tolerance)
         for values in dual[:4]:
             values *= total
         linear = total / 2 * diagonal

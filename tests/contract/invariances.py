@@ -20,6 +20,7 @@ def is_unit_free(routine, parameters):
 
 # Solvers that stop at a tolerance of their own.
 TOLERANCES = dict.fromkeys([svc, nusvc, pksvc, rbsvc, svmr, nu_svr], 5e-3)
+TOLERANCES |= dict.fromkeys([svdd, incsvdd, ksvdd], 2e-4)
 
 _FIXED_SEED = {"it is random, with a fixed seed": "neurc rbsvc() regoptc"}
 # For each law, the routines by reason. name() is with the defaults, and name(...) with parameters.

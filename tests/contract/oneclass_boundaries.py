@@ -10,7 +10,7 @@ def kernel_matrix(a):
 
 
 PARAMETERS = {
-    sqeucldistm: (+A[:5],),
+    sqeucldistm: (A[:5],),
     dd_proxm: ("g", 1, 0.5),
     svdd: ([0.2, 0.5], 2),
     incsvdd: (0.2, "e", 3),

@@ -78,12 +78,12 @@ def test_a_very_wide_kernel_gives_the_linear_sphere(sigma):
     assert scores(z + 100 * sigma, svdd(x, 0.1, sigma)) == pytest.approx(2, rel=1e-4)
 
 
-@pytest.mark.parametrize("count", [100, 1000])
-def test_a_very_narrow_kernel_accepts_the_targets_and_nothing_else(count):
+@pytest.mark.parametrize(("count", "fracrej"), [(100, 0.1), (1000, 0.1), (2000, 0)])
+def test_a_very_narrow_kernel_accepts_the_targets_and_nothing_else(count, fracrej):
     x = cloud(count)
-    w = svdd(x, 0.1, 1e-4)
+    w = svdd(x, fracrej, 1e-4)
     assert (rejected(x, w), rejected(x + 0.01, w)) == (0, 1)
-    assert w.threshold == pytest.approx(1 - 1 / count, abs=1e-4)
+    assert w.threshold == pytest.approx(1 - 1 / count, abs=0.02 / count)
 
 
 def test_without_a_free_support_vector_the_largest_optimal_radius_is_taken():
