@@ -50,7 +50,7 @@ def in_blocks(a, rows):
 
 TAKE_BLOCKS = (
     "averagec bayesc classc costm datasetm distm distmaha featsel filtm invsigm labeld logdens "
-    "maxc meanc medianc minc misval normm prodc sigm votec wvotec"
+    "maxc meanc medianc minc misval normm prodc setfeatsize setname sigm votec wvotec"
 )
 
 
