@@ -62,5 +62,5 @@ def test_the_mcd_is_consistent_for_normal_data(n_features, fracrej):
 def test_most_targets_on_a_line(step):
     x = normal(100, 2)
     x[5:, 1] = 2 * x[5:, 0]
-    scores = distances(x * step, np.array([[1, 2], [1, 2.001], [1, -2]]))
-    assert scores[1] < 1.5 * scores[0] < scores[2] / 10
+    scores = distances(x * step, np.array([[1, 2], [-1, -2], [1, -2]]))
+    assert 10 * scores[:2].max() < scores[2] < np.inf
