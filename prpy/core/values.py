@@ -53,7 +53,10 @@ class Values:
         return self.array.argmax(axis=1)
 
     def take(self, rows: Index, columns: Index) -> "Values":
-        return self.rearranged(np.ascontiguousarray(self.array[rows][:, columns]))
+        part = self.array[rows]
+        if isinstance(columns, np.ndarray) and columns.dtype != bool and part.flags.c_contiguous:
+            return self.rearranged(part.take(columns, axis=1))  # indexing would transpose twice
+        return self.rearranged(np.ascontiguousarray(part[:, columns]))
 
     def normalised(self) -> "Values":
         """Scaled so that the absolute values of each row sum to 1."""
