@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, NamedTuple
 
@@ -170,10 +171,10 @@ def _target_error(a: Dataset, u: Mapping, count: int, *, on_dissimilarities: boo
 def _default_values(error_with: Callable[[float], float], bound: float) -> list[float]:
     """dd_tools' order where it has an answer. It begins with the least regularised model."""
     values = np.linspace(0, 0.5, 11).tolist()
-    try:
-        return values if error_with(values[0]) <= bound else values[::-1]
-    except PrpyError:  # such as a singular covariance
-        return values[:0:-1]
+    with suppress(PrpyError):  # such as a singular covariance
+        if error_with(values[0]) <= bound:
+            return values
+    return values[:0:-1]
 
 
 def _name(name: Routine = gauss_dd, **_: Any) -> str:
@@ -205,7 +206,7 @@ def consistent_occ(
     fracrej : float, default 0.1
     values : list, default 0, 0.05, ..., 0.5
         For the parameter after ``fracrej``, the simplest first. That one must be consistent. The
-        default is tried from 0.5 down if 0 is not.
+        default is tried from 0.5 down to 0.05 if 0 is not.
     nrfolds : int, default 10
         Or a pair of that and the number of standard deviations, in place of the 2 above.
     p1, p2, p3 : optional
