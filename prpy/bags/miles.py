@@ -1,7 +1,6 @@
 """MILES: a 1-norm SVM on each bag's greatest similarity to each training instance."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Annotated, Any
 
 import numpy as np
@@ -22,6 +21,12 @@ from prpy.oneclass.proximities import DDKernel, KernelType, check_parameter, ker
 
 _TOLERANCE = 1e-7  # of a price, which is at most 1 at the optimum
 _MIN_NEW_COLUMNS = 30
+_MAX_ROUNDS = 200
+_MAX_GAP = 1e-4  # between the objectives of the programme and its dual
+_UNSOLVED = (
+    "the linear programme cannot be solved in floating point. Scale the features, as with "
+    "scalem('variance'), or lower c."
+)
 
 
 def embedded(bags: Bags, kernel: DDKernel) -> np.ndarray:
@@ -44,37 +49,38 @@ def one_norm_svm(m: np.ndarray, y: np.ndarray, costs: np.ndarray) -> tuple[np.nd
     """
     from scipy.optimize import linprog
 
-    bounds = np.sort(np.c_[np.zeros(len(y)), costs * y], axis=1)
+    # As beta sums to 0 a column may be shifted, and a common factor can move to the costs. That
+    # keeps the numbers within reach of the solver's absolute tolerances.
+    shifts = m.min(axis=0)
+    unit = max(float((m.max(axis=0) - shifts).max()), 1.0)
+    bounds = np.sort(np.c_[np.zeros(len(y)), unit * costs * y], axis=1)
     columns, signs = np.empty(0, np.int64), np.empty(0)
     prices = (costs * y) @ m  # the costs are balanced, so without constraints this is the optimum
     bound = previous = np.inf
-    for _ in with_progress(count()):
+    for _ in with_progress(range(_MAX_ROUNDS)):
         excess = np.abs(prices) - 1
         excess[columns[np.sign(prices[columns]) == signs]] = 0
         new = np.argsort(-excess, kind="stable")[: max(_MIN_NEW_COLUMNS, len(columns) // 2)]
-        new = new[excess[new] > _TOLERANCE] if len(columns) else new
-        if not len(new):
+        if len(columns) and not len(new := new[excess[new] > _TOLERANCE]):
             break
         # Constraints that are far from binding go, but only after progress, or they might cycle.
         kept = (prices[columns] * signs > 0.5) | (bound > previous * (1 - _TOLERANCE))
         columns = np.r_[columns[kept], new]
         signs = np.r_[signs[kept], np.where(prices[new] < 0, -1, 1)]
-        # As beta sums to 0, a column may be shifted and scaled, which is kinder to the solver.
-        block = (m[:, columns] - (shifts := m[:, columns].min(axis=0))) * signs
-        scales = np.where(block.any(axis=0), np.abs(block).max(axis=0), 1)
-        found = linprog(
-            *(-y, (block / scales).T, 1 / scales, np.ones((1, len(y))), 0, bounds),
-            options={"presolve": False},
-        )
+        rows = ((m[:, columns] - shifts[columns]) * signs / unit).T
+        options = {"presolve": False, "maxiter": 100 * sum(rows.shape)}
+        found = linprog(-y, rows, np.ones(len(rows)), [np.ones(len(y))], 0, bounds, options=options)
         if found.status:
-            raise PrpyError(
-                f"the linear programme failed: {found.message} Scale the features, as with "
-                "scalem('variance'), or lower c."
-            )
-        prices, bound, previous = found.x @ m, -found.fun, bound
-    weights = -found.ineqlin.marginals * signs / scales
-    intercept = -found.eqlin.marginals[0] - shifts @ weights
-    return np.bincount(columns, weights, m.shape[1]), float(intercept)
+            raise PrpyError(_UNSOLVED)
+        prices, bound, previous = found.x @ m / unit, -found.fun / unit, bound
+    weights = np.bincount(columns, -found.ineqlin.marginals * signs / unit, m.shape[1])
+    intercept = float(-found.eqlin.marginals[0] - shifts @ weights)
+    # Rounding alone leaves a bag on the margin a slack, which high costs would magnify.
+    slacks = np.maximum(1 - _MAX_GAP - y * (m @ weights + intercept), 0)
+    reached = np.abs(weights).sum() + costs @ slacks
+    if reached > (1 + _MAX_GAP) * bound / max(np.abs(prices).max(), 1):
+        raise PrpyError(_UNSOLVED)
+    return weights, intercept
 
 
 @stored(
@@ -163,7 +169,11 @@ def miles(
     >>> miles(genmil(bags, ["negative"] * 2 + ["positive"] * 2), 1, "r", 2).prototypes
     array([[9.]])
     """
-    positive = positive_bags(a, index := BagIndex.of(a))
+    # The optimum need not be unique. In sorted order, the same data always gives the same one.
+    given = BagIndex.of(a)
+    positive = positive_bags(a, given)[given.numbers]
+    a = a[order := np.lexsort((given.names[given.numbers], *a.data.T))]
+    positive = positive[order][(index := BagIndex.of(a)).firsts]
     if kpar == AUTO and ktype != "r":
         raise PrpyError("only the width of the kernel 'r' can be 'auto'. Give kpar as a number.")
     kernel = kernel_of(a, ktype, _mean_neighbour_distance(a.data) if kpar == AUTO else kpar, "kpar")
@@ -174,4 +184,4 @@ def miles(
     weights, intercept = one_norm_svm(m, np.where(positive, 1.0, -1.0), costs)
     support = np.flatnonzero(weights)
     selected = replace(kernel, objects=kernel.objects[support])
-    return EmbeddedInstances(selected, weights[support], intercept, support)
+    return EmbeddedInstances(selected, weights[support], intercept, order[support])

@@ -146,3 +146,8 @@ def test_in_scikit_learn_x_is_a_sequence_of_bags():
     assert_array_equal(cross_val_predict(pipeline, BAGS, y, cv=3), expected)
     with pytest.raises(PrpyError, match="sequence of bags"):
         estimator.predict(+T)
+
+
+def test_miles_with_a_kernel_of_huge_values():
+    a = A * 1e3
+    assert a * pr.miles(a, 1, "p", 2) * pr.testc == 0
