@@ -11,7 +11,7 @@ Willems, Metrika 55, 2002.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -109,7 +109,9 @@ def _central_halves(z: np.ndarray) -> np.ndarray:
         scores = z @ np.linalg.eigh(bounded.T @ bounded)[1]
         squares = np.square(scores - np.median(scores, axis=0))
         distances.append(squares @ (1 / (np.median(squares, axis=0) + _JITTER)))
-    return np.argsort(distances, axis=1, kind="stable")[:, : subset_size(*z.shape, 0.5)]
+    return np.array(distances).argsort(axis=1, kind="stable")[
+        :, : subset_size(len(z), z.shape[1], 0.5)
+    ]
 
 
 def _starts(z: np.ndarray, count: int, ridge: float, source: np.random.Generator) -> Ellipsoids:
@@ -132,7 +134,7 @@ def _start_count(n_objects: int, n_features: int, size: int) -> int:
 
 
 def _candidates(z: np.ndarray, size: int, ridge: float, source: np.random.Generator) -> Ellipsoids:
-    count = _start_count(*z.shape, size)
+    count = _start_count(len(z), z.shape[1], size)
     if len(z) < 2 * _GROUP_SIZE or not count:
         return _starts(z, count, ridge, source).concentrated(z, size, ridge).best(_N_BEST)
     sample = z[source.permutation(len(z))[: _MAX_GROUPS * _GROUP_SIZE]]
@@ -179,7 +181,7 @@ def _consistency_factor(share: float, n_features: int) -> float:
     return share / float(gammainc(n_features / 2 + 1, gammaincinv(n_features / 2, share)))
 
 
-def _small_sample_factor(fits: tuple, n_objects: int, n_features: int, coverage: float) -> float:
+def _small_sample_factor(fits: Any, n_objects: int, n_features: int, coverage: float) -> float:
     fit = np.array(fits[min(n_features, 3) - 1])
     if n_features < 3:
         biases = np.exp(fit[:, 0]) / n_objects ** fit[:, 1]
@@ -204,10 +206,10 @@ def reweighted(
     """
     from scipy.special import chdtri
 
-    def factor(count: int, fits: tuple) -> float:
+    def factor(count: int, fits: Any) -> float:
         if size == len(z):
             return 1.0
-        small_sample = 1.0 if ridge else _small_sample_factor(fits, *z.shape, coverage)
+        small_sample = 1.0 if ridge else _small_sample_factor(fits, len(z), z.shape[1], coverage)
         return small_sample * _consistency_factor(count / len(z), z.shape[1])
 
     singular = np.zeros(0, np.int64), 1.0

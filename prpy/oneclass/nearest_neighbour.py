@@ -49,7 +49,7 @@ class NnDissimilarityRatio:
 
 def _left_out(two_least: np.ndarray, is_first: np.ndarray) -> np.ndarray:
     """The spacing of each object's neighbour without the object, which may be its nearest."""
-    first, second = two_least.T
+    first, second = two_least[:, 0], two_least[:, 1]
     return np.where(is_first & (second < np.inf), second, first)
 
 

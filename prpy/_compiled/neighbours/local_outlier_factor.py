@@ -37,7 +37,8 @@ class Graph(NamedTuple):
 def neighbour_graph(queries: np.ndarray, references: np.ndarray, k: int, squared: bool) -> Graph:
     """For each query at least its ``k`` nearest references, and all that tie with the last."""
     starts, stops = np.empty((2, len(queries)), np.int64)
-    rows, width, size, parts = np.arange(len(queries)), k + 1, 0, []
+    rows, width, size = np.arange(len(queries)), k + 1, 0
+    parts: list[tuple[np.ndarray, np.ndarray]] = []
     while len(rows):
         width = min(width, len(references))
         found = nearest(queries[rows] if parts else queries, references, width)
