@@ -11,7 +11,7 @@ import numpy as np
 from prpy import *
 
 randreset()
-digits = setprior(selclass(mnist8()[:2000], [4, 6, 9]), 0)  # class numbers: the digits 3, 5 and 8
+digits = setprior(selclass(mnist8()[:1500], [4, 6, 9]), 0)  # class numbers: the digits 3, 5 and 8
 d = lpdistm(digits, 0.5)
 embedding = d * pe_em
 print(f"Signature {getsig(embedding)}, negative eigenfraction {nef(embedding):.2f}")

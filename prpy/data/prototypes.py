@@ -14,6 +14,7 @@ from prpy.core.errors import PrpyError, described
 from prpy.core.names import are_words, as_names, is_missing, match_names
 
 _ROUNDING = 1e-7  # of the largest dissimilarity: what the root of a rounded square leaves of 0
+_NOTE = "prototype_names", "prototype_labels"
 
 
 class Prototypes(NamedTuple):
@@ -95,11 +96,23 @@ def own_rows(d: Dataset) -> np.ndarray:
     return leading if plausible and not elsewhere.any() else found
 
 
+def _noted_prototypes(d: Dataset) -> Prototypes | None:
+    """For named columns, from the note that ``with_prototype_labels`` left."""
+    names, labels = (d.user.get(field) if isinstance(d.user, dict) else None for field in _NOTE)
+    if not all(isinstance(one, np.ndarray) for one in (names, labels)):
+        return None
+    classes = dict(zip(np.ravel(names).tolist(), np.ravel(labels).tolist(), strict=False))
+    noted = as_names([classes.get(name) for name in d.featlab.tolist()])
+    return labelled_prototypes(d.replace(featlab=noted, idents={}))
+
+
 def prototypes_of(d: Dataset) -> Prototypes:
     """The classes of the columns: their feature labels, or else the labels of their own rows."""
     if (labelled := labelled_prototypes(d)) is not None:
         return labelled
     own = own_rows(d)
+    if own.min() < 0 and (noted := _noted_prototypes(d)) is not None:
+        return noted
     # If every row has a column, the other columns are objects that were dropped as unlabelled.
     if np.count_nonzero(own >= 0) < min(d.shape):
         given = described(d.featlab.tolist()) if len(d.featlab) else "missing"
@@ -153,6 +166,13 @@ def square(d: Dataset) -> Dataset:
 
 
 def with_prototype_labels(d: Dataset) -> Dataset:
-    """A square matrix with the labels of its rows as feature labels, unless it has names."""
-    is_named = _rows_by_name(d) is not None
-    return d if is_named or not d.nlab.any() else d.with_featlab(d.labelling.labels)
+    """A square matrix whose columns keep their classes when their rows are gone.
+
+    Those become the feature labels. Names of objects stay, and the classes go in two user fields.
+    """
+    if not d.nlab.any():
+        return d
+    if _rows_by_name(d) is None:
+        return d.with_featlab(d.labelling.labels)
+    user = d.user if isinstance(d.user, dict) else {} if d.user is None else {"user": d.user}
+    return d.replace(user=user | dict(zip(_NOTE, (d.featlab, d.labelling.labels), strict=True)))

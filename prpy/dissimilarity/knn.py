@@ -86,14 +86,11 @@ class NeighbourRule:
             return k or 1, 1.0
         if k is None:
             search = _compiled.neighbours.leave_one_out
-            errors = sum(
-                self.map_blocks(
-                    lambda rows, d, ties: search.errors_of_columns(
-                        d, truth[rows], self.classes, max_k, ties
-                    )
-                )
-            )
-            k = search.smallest_best_count(errors)
+
+            def errors(rows: slice, d: np.ndarray, tolerance: float) -> np.ndarray:
+                return search.errors_of_columns(d, truth[rows], self.classes, max_k, tolerance)
+
+            k = search.smallest_best_count(np.sum(self.map_blocks(errors), axis=0))
         return k, float(np.mean(self.decisions(min(k, max_k)) != truth))
 
 

@@ -1,6 +1,6 @@
 """Parts of a square dissimilarity matrix, with rows and columns selected together."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from prpy.core.chains import ChosenColumns
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError
-from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
 from prpy.core.outputs import always_several
 from prpy.core.parameters import Aligned
@@ -20,10 +19,7 @@ from prpy.data.prototypes import rows_in_column_order, square, with_prototype_la
 from prpy.data.sampling import Sizes, draw_rows, gendat
 from prpy.dissimilarity.options import any_case
 
-ClassSizes = Annotated[
-    np.ndarray,
-    Aligned(Sizes.__metadata__[0], lambda n, d, name: by_class(n, any_dataset(d), name)),  # type: ignore[attr-defined]
-]
+ClassSizes = Annotated[np.ndarray, Aligned(get_args(Sizes)[1], by_class)]
 
 
 @always_several("dt, ds = genddat(d, 0.5)")

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.utils import get_tags
 
 from prpy import *
+from prpy.core.parameters import Tunable, number
 from tests.dissimilarity.conftest import objects
 
 PAIRWISE = [
@@ -56,8 +58,9 @@ def test_the_leave_one_out_error_is_the_same_everywhere(a, d):
 def test_unlabelled_objects_are_no_prototypes(a):
     partly, u = lpdistm(setnlab(a, 0, [2, 7])), pe_em(3) * nmc
     known = lpdistm(a[partly.nlab > 0])
+    expected = crossvald(known, u, 3, rng=1)
     for form in (partly, setfeatlab(partly, None)):
-        assert prcrossval(form, u) == crossvald(form, u) == crossvald(known, u)
+        assert prcrossval(form, u, 3, rng=1) == crossvald(form, u, 3, rng=1) == expected
     assert_array_equal(clevald(partly, u, 9, rng=1), clevald(known, u, 9, rng=1))
 
 
@@ -81,6 +84,18 @@ def test_tuning_does_not_let_an_object_vote_on_itself():
     assert (
         regoptc(d, knndc, ["auto"], par_min_max=[[1, 15]], realint=[0], testfun=testd).pars[0] > 2
     )
+
+
+def test_a_parameter_that_is_auto_is_tuned_on_square_parts(d):
+    shapes = set()
+
+    @classifier(takes="dissimilarities")
+    def smoothc(d, h: Annotated[float, Tunable(number(0), 1, 3, whole=True)] = 1):
+        shapes.add(d.shape)
+        return parzenddc(d, h)
+
+    d * smoothc("auto")
+    assert shapes == {(15, 15), (30, 30)}
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,16 @@ def test_genddat(d):
     assert testkd(genddat(setfeatlab(d, None), 0.5, rng=1)[1]) == testkd(genddat(d, 0.5, rng=1)[1])
 
 
+@pytest.mark.parametrize("names", [[f"p{n}" for n in range(30)], np.arange(100, 130)])
+def test_a_split_frame_keeps_the_names_and_the_classes_of_its_prototypes(d, names):
+    frame = pd.DataFrame(+d, names, names).iloc[:, ::-1]
+    train, test, *_, r = genddat(prdataset(frame, d.labels), 0.5, None, 4, rng=1, full_output=True)
+    plain_train, plain_test = genddat(d, 0.5, None, 4, rng=1)
+    assert testkd(test[:, 2:], 3) == testkd(plain_test[:, 2:], 3)
+    new = frame[np.array(names)[r[::-1]]]
+    assert_allclose(+(new * knndc(train, 1)), +(d[:, r] * knndc(plain_train, 1)))
+
+
 def test_genddat_keeps_groups_whole(d):
     *_, i, j, _ = genddat(setgroups(d, np.arange(30) // 3), 0.5, full_output=True)
     assert not set(i // 3) & set(j // 3)

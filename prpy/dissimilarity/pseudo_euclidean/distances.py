@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from prpy.classify.knn import knnc
+from prpy.core.arrays import is_frame
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError
@@ -38,7 +39,7 @@ class _TrainedWhenBare(Routine):
     """As in DisTools, ``b * routine`` is the mapping to the prototypes ``b``."""
 
     def __rmul__(self, left: Any) -> Any:
-        if isinstance(left, Dataset | np.ndarray):
+        if isinstance(left, Dataset | np.ndarray) or is_frame(left):
             return self(None, left)
         return self(None).__rmul__(left)
 

@@ -141,4 +141,5 @@ def checkeucl(
     check_size(sizes.max())
     source = random_source(rng)
     means = np.array([_of_subsets(x, n, noise, source) for n in with_progress(sizes, len(sizes))])
-    return EuclideanCheck(*(means.T if len(sizes) > 1 else means[0].tolist()), sizes)
+    fractions, ratios = means.T if len(sizes) > 1 else means[0].tolist()
+    return EuclideanCheck(fractions, ratios, sizes)

@@ -35,7 +35,7 @@ def signature_of(a: Dataset) -> Signature:
 
 def spectrum_of(a: Dataset) -> np.ndarray:
     """The eigenvalues of the inner products of these objects about their mean."""
-    r = np.linalg.qr(a.data - a.data.mean(axis=0, dtype=np.float64), mode="r")
+    r: Any = np.linalg.qr(a.data - a.data.mean(axis=0, dtype=np.float64), mode="r")
     return np.linalg.eigvalsh(r * signature_of(a).signs @ r.T)
 
 
