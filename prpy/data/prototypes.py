@@ -99,7 +99,7 @@ def own_rows(d: Dataset) -> np.ndarray:
 def _noted_prototypes(d: Dataset) -> Prototypes | None:
     """For named columns, from the note that ``with_prototype_labels`` left."""
     names, labels = (d.user.get(field) if isinstance(d.user, dict) else None for field in _NOTE)
-    if not all(isinstance(one, np.ndarray) for one in (names, labels)):
+    if not (isinstance(names, np.ndarray) and isinstance(labels, np.ndarray)):
         return None
     classes = dict(zip(np.ravel(names).tolist(), np.ravel(labels).tolist(), strict=False))
     noted = as_names([classes.get(name) for name in d.featlab.tolist()])
