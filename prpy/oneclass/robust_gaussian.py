@@ -18,7 +18,7 @@ from prpy.linalg.moments import scatter_of
 from prpy.linalg.tolerances import EPS
 from prpy.oneclass import mcd
 from prpy.oneclass.description import Fracrej, data_description
-from prpy.oneclass.gaussian import Gaussian, Mahalanobis, mahalanobis, mean_variance
+from prpy.oneclass.gaussian import Gaussian, mahalanobis, mean_variance
 from prpy.transform.density.gaussian import is_well_conditioned
 
 RIDGE = 0.01  # relative to a feature's variance
@@ -76,11 +76,7 @@ def _m_estimate(
 
 @data_description(name="Robust Gaussian")
 def rob_gauss_dd(
-    a: Dataset,
-    fracrej: Fracrej = 0.1,
-    tol: Annotated[float, positive] = 1e-3,
-    *,
-    exact: bool = False,
+    a: Dataset, fracrej: Fracrej = 0.1, tol: Annotated[float, positive] = 1e-3
 ) -> Gaussian:
     """Robust Gaussian data description: the squared Mahalanobis distance for an M-estimate.
 
@@ -96,10 +92,6 @@ def rob_gauss_dd(
         The fraction of the training targets to reject.
     tol : float, default 0.001
         The relative change at which the iteration stops.
-    exact : bool, default False
-        With True, and wherever S is regularised, the distance uses ``inv(S) = V @ V.T``, for a
-        triangular V. dd_tools, and so the default, uses ``V.T @ V``: an ellipsoid of the same
-        shape, but turned away from the targets if the features are correlated.
 
     Returns
     -------
@@ -133,10 +125,7 @@ def rob_gauss_dd(
     for_centre, for_scatter, ridge = found
     shift = for_centre @ deviations
     rows = (deviations - shift) * np.sqrt(for_scatter)[:, None]
-    if exact or ridge:
-        return mahalanobis(mean + shift, rows, ridge * scales**2)
-    root = inverse_cholesky(rows.T @ rows / scales / scales[:, None])[0] / scales
-    return Mahalanobis(mean + shift, root @ root.T)
+    return mahalanobis(mean + shift, rows, ridge * scales**2)
 
 
 @data_description(name="MCD Gaussian")

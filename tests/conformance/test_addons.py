@@ -10,18 +10,21 @@ from tests.conformance.recorded import cases_in, check, scope_in
 
 FOLDER = Path(__file__).with_name("addons")
 RECORDED = cases_in(FOLDER / "cases.jsonl")
-# The same expression, from mil with the distances sorted along their row.
+# Two recorded answers hold a slip. These are the answers of the originals with that line mended.
 MENDED = cases_in(FOLDER / "mended.jsonl")
-FIRST_BAG_IS_NEAREST = pytest.mark.xfail(
-    reason="under PRTools 5.4, citation_mil takes the first training bag for all k neighbours",
-    raises=AssertionError,
-    strict=True,
-)
+SLIPS = {
+    "citation_mil": "under PRTools 5.4 it takes the first training bag for all k neighbours",
+    "rob_gauss_dd": "it multiplies the factors of the inverse covariance in the wrong order",
+}
 
 
 def marked(case):
-    slip = "citation_mil" in case["python"]
-    return pytest.param(case, id=case["python"], marks=[FIRST_BAG_IS_NEAREST] if slip else [])
+    marks = [
+        pytest.mark.xfail(reason=f"{name}: {slip}", raises=AssertionError, strict=True)
+        for name, slip in SLIPS.items()
+        if name in case["python"]
+    ]
+    return pytest.param(case, id=case["python"], marks=marks)
 
 
 @pytest.fixture(scope="module")

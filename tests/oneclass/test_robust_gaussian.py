@@ -15,13 +15,17 @@ def log_det(x):
 
 def test_the_m_estimate_solves_its_equations():
     x = normal(60, 3) @ normal(3, 3, seed=1)
-    w = rob_gauss_dd(x, 0.1, 1e-10, exact=True)
+    w = rob_gauss_dd(x, 0.1, 1e-10)
     squares, deviations = distances(w, x), x - w.m
     assert_allclose(np.average(x, 0, squares**-0.25), w.m, atol=1e-8)
     scatter = deviations.T / squares @ deviations / np.mean(1 / squares)
     assert_allclose(scatter @ w.sinv, np.eye(3), atol=1e-7)
-    turned = rob_gauss_dd(x, 0.1, 1e-10).sinv
-    assert_allclose(np.linalg.eigvalsh(turned), np.linalg.eigvalsh(w.sinv))
+
+
+def test_the_order_of_the_features_changes_nothing():
+    x = normal(60, 3) @ normal(3, 3, seed=1)
+    forwards, backwards = (distances(rob_gauss_dd(z, 0.1, 1e-9), z) for z in (x, x[:, ::-1]))
+    assert_allclose(forwards, backwards, rtol=1e-6)
 
 
 def test_an_object_at_the_centre_has_no_direction():
@@ -58,7 +62,7 @@ def test_the_mcd_is_consistent_for_normal_data(n_features, fracrej):
     assert_allclose(9 * w.sinv, np.eye(n_features), atol=0.1)
 
 
-@pytest.mark.parametrize("step", [rob_gauss_dd(exact=True), mcd_gauss_dd(rng=0)])
+@pytest.mark.parametrize("step", [rob_gauss_dd, mcd_gauss_dd(rng=0)])
 def test_most_targets_on_a_line(step):
     x = normal(100, 2)
     x[5:, 1] = 2 * x[5:, 0]

@@ -19,8 +19,10 @@ CASES = {case["recipe"]: case for case in STORED["cases"]}
 SETS = {name: STORED[name] for name in ("x", "grid", "wide", "d", "skew")}
 SCOPE = vars(prpy) | SETS | {"a": dataset_from(STORED["a"]), "one": STORED["x"][:, :1]}
 ONE_OF_EACH = list({recipe.split("(")[0]: recipe for recipe in reversed(CASES)}.values())
-# These stop at a tolerance, or search for a width.
-ITERATED = ("rob_gauss_dd", "parzen_dd", "nparzen_dd")
+ROBUST = [recipe for recipe in CASES if recipe.startswith("rob_gauss_dd")]
+REPEATABLE = [recipe for recipe in CASES if CASES[recipe]["repeats"] and recipe not in ROBUST]
+# These search for a width.
+ITERATED = ("parzen_dd", "nparzen_dd")
 
 
 def check(w, case, tolerance):
@@ -39,10 +41,18 @@ def test_a_stored_description_gives_its_outputs(recipe, tmp_path):
     assert_array_equal(+(x * load(tmp_path / "w.prpy")), outputs)
 
 
-@pytest.mark.parametrize("recipe", [recipe for recipe, case in CASES.items() if case["repeats"]])
+@pytest.mark.parametrize("recipe", REPEATABLE)
 def test_training_gives_the_same(recipe):
     randreset()
     check(eval(recipe, SCOPE), CASES[recipe], 2e-4 if recipe.startswith(ITERATED) else 1e-8)
+
+
+@pytest.mark.parametrize("recipe", ROBUST)
+def test_the_robust_gaussian_has_the_stored_factors_in_the_other_order(recipe):
+    w, stored = eval(recipe, SCOPE), mapping_from(CASES[recipe]["w"])
+    lower = np.linalg.cholesky(stored.sinv)
+    assert_allclose(w.m, stored.m, rtol=0, atol=2e-4 * np.abs(stored.m).max())
+    assert_allclose(w.sinv, lower.T @ lower, rtol=0, atol=2e-4 * w.sinv.max())
 
 
 @pytest.mark.parametrize("recipe", ONE_OF_EACH)
