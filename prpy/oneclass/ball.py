@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from prpy.core.dataset import Dataset
+from prpy.core.errors import PrpyError
 from prpy.core.parameters import positive
 from prpy.core.stored import stored
 from prpy.linalg.row_blocks import by_rows
@@ -15,6 +16,7 @@ from prpy.oneclass.lp.subproblem import by_highs
 _CONSTANT_BELOW = 1e-9  # the range of a feature's deviations, relative to the largest
 _ROUNDING = 1e-14  # of the mean
 _TOLERANCE = 1e-9
+_MAX_EXPONENT = 300
 _MIN_ROWS = 100  # that may join at a time
 
 
@@ -92,6 +94,11 @@ def ball_dd(a: Dataset, fracrej: Fracrej = 0.1, p: Annotated[float, positive] = 
     if not varies.any():
         return Ball(mean, weights + 1 / len(mean), p)
     largest = largest[varies]
+    if abs(p * np.log10(largest.min())) > _MAX_EXPONENT:
+        raise PrpyError(
+            f"deviations of {largest.min():.3g} to the power {p:g} are beyond the range of floats. "
+            "Lower p, or scale the features first, with scalem('variance')."
+        )
     gains = (largest.min() / largest) ** p
     weights[varies] = gains * _packing((deviations[:, varies] / largest) ** p, gains)
     return Ball(mean, weights / weights.sum(), p)

@@ -18,7 +18,7 @@ from prpy.oneclass.proximities import DDKernel, KernelParameter, KernelType, ker
 from prpy.oneclass.sets import TARGET, is_of_class
 from prpy.oneclass.svdd import boundary
 
-_HARD_MARGIN = 1e4  # stands for an infinite cost
+_COSTS = 2.0, 20.0, 200.0, 2000.0  # the last stands for any larger one
 _ROUNDING = 1e-12
 
 Positive = Annotated[float, positive]
@@ -63,9 +63,9 @@ def _squashed(d: np.ndarray, s: float) -> np.ndarray:
 
 
 def _fitted(
-    entries: Entries, width: int, a: Dataset, fracrej: float
+    entries: Entries, width: int, a: Dataset, fracrej: float, largest: float
 ) -> tuple[np.ndarray, np.ndarray, float]:
-    """The columns with a weight, their weights, and the threshold."""
+    """The columns with a weight, their weights, and the threshold. No entry exceeds ``largest``."""
     is_target = is_of_class(a, TARGET)
     if len(a) * fracrej > (n_targets := int(is_target.sum())) * (1 + _ROUNDING):
         raise PrpyError(
@@ -73,17 +73,21 @@ def _fitted(
             f"the {counted(n_targets, 'target')}. Keep it below {n_targets / len(a):.3g}, or train "
             "on target_class(a)."
         )
-    # Without outliers the sum keeps each beta below 2.
-    limit = 2.0 if is_target.all() else _HARD_MARGIN
-    c = 1 / max(len(a) * fracrej, 1 / limit)
-    weights, beta, scores = solve(entries, width, is_target, c)
+    # A large cost makes the programme ill-conditioned, and changes nothing unless a beta reaches
+    # it. So it is raised in steps. Without outliers the sum keeps each beta below the first.
+    wanted = 1 / max(len(a) * fracrej, 1 / _COSTS[-1])
+    for c in (min(cost, wanted) for cost in _COSTS):
+        weights, beta, scores = solve(entries, width, is_target, c)
+        if (np.abs(beta) < c).all() or (fracrej and c == wanted):
+            break
+        # The dual objective bounds the threshold that allows no errors from below.
+        if not fracrej and (c == wanted or beta @ scores > largest):
+            raise PrpyError(
+                "no hyperplane has all targets on one side and the example outliers on the other. "
+                "Allow errors, with fracrej above 0."
+            )
     inside, outside = beta < np.where(is_target, c, 0), beta > np.where(is_target, 0, -c)
     rho = boundary(scores, inside, outside)
-    if not fracrej and (np.abs(beta) >= c).any():
-        raise PrpyError(
-            "no hyperplane has all targets on one side and the example outliers on the other. "
-            "Allow errors, with fracrej above 0."
-        )
     support = weights.nonzero()[0]
     return support, weights[support], rho + _ROUNDING * abs(rho)
 
@@ -134,7 +138,7 @@ def dlpdd(d: Dataset, fracrej: Fracrej = 0.1, usematlab: bool = False) -> Scored
     def entries(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return _compiled.distances.pairwise.submatrix(matrix, rows, columns)
 
-    support, w, rho = _fitted(entries, d.shape[1], d, fracrej)
+    support, w, rho = _fitted(entries, d.shape[1], d, fracrej, float(matrix.max()))
     sc = abs(float(matrix.mean(dtype=np.float64))) or 1.0
     return Scored(WeightedColumns(support, w, sc), threshold=rho / sc)
 
@@ -201,7 +205,7 @@ def lpdd(
     def entries(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return _squashed(kernel.subset(columns)(kernel.objects[rows]), s)
 
-    support, w, rho = _fitted(entries, len(a), a, fracrej)
+    support, w, rho = _fitted(entries, len(a), a, fracrej, 2 * s)
     sc = abs(_mean_of_symmetric(entries, len(a))) or 1.0
     model = WeightedPrototypes(kernel.subset(support), s, support, w, sc)
     return Scored(model, threshold=rho / sc)

@@ -89,13 +89,14 @@ class MatrixCentre:
         return width in (count, count + 1)
 
 
-@stored("svdd", "sphere sv alf support before", shapes="before(K,_) alf[m]")
+@stored("svdd", "sphere sv alf support before offs s", shapes="before(K,_) alf[m] offs[] s[]")
 @dataclass(frozen=True)
 class SVDD:
     """The squared distance to a centre: the support vectors ``sv``, weighted by ``alf``.
 
     ``support`` has their indices in the training set. Example outliers have negative weights.
     The objects first go through the mapping ``before``, if the kernel was a chain.
+    ``svdd`` also keeps its width ``s``, and ``offs``: the distance is ``offs - 2 * k(x, sv) @ alf``.
     """
 
     sphere: PointCentre | KernelCentre | MatrixCentre
@@ -103,6 +104,8 @@ class SVDD:
     alf: np.ndarray
     support: np.ndarray | None = None
     before: Mapping | None = None
+    offs: float | None = None
+    s: float | None = None
 
     @property
     def a(self) -> np.ndarray:
@@ -145,12 +148,15 @@ def _wide_gamma(x: np.ndarray, kernel: Any) -> float:
     """The gamma of an RBF kernel that is as good as linear on these objects, or else 0."""
     if (parameters := kernels.standard_parameters(kernel)).get("kernel") != "rbf":
         return 0.0
-    gamma, near = parameters["gamma"], x - x[0]
-    return gamma if gamma * np.vecdot(near, near).max() < _LINEAR_BELOW else 0.0
+    gamma, apart = parameters["gamma"], x[-1] - x[0]
+    if gamma * float(apart @ apart) >= _LINEAR_BELOW:  # one pair nearly always settles it
+        return 0.0
+    near = x - x[0]
+    return gamma if gamma * float(np.vecdot(near, near).max()) < _LINEAR_BELOW else 0.0
 
 
 def _smallest_sphere(
-    a: Dataset, fracrej: Any, kernel: Any, *, same_cost: bool = False, before: Mapping | None = None
+    a: Dataset, fracrej: Any, kernel: Any, *, same_cost: bool = False, **fields: Any
 ) -> Scored:
     """With one ``fracrej`` the outliers get the targets' cost, or else that of a fraction 1."""
     x = np.asarray(a.data, np.float64)
@@ -177,9 +183,11 @@ def _smallest_sphere(
     else:
         own = None if isinstance(expansion.basis, PairwiseKernel) else kernel
         sphere = KernelCentre(expansion, own)
+    if "s" in fields:
+        fields["offs"] = 2.0 if gamma else 1 + offset
     radius = boundary(distances, *sides)
     record = SVDD(
-        sphere, a.data[support] if callable(kernel) else None, beta[support], support, before
+        sphere, a.data[support] if callable(kernel) else None, beta[support], support, **fields
     )
     return Scored(record, threshold=radius + _ROUNDING * (abs(radius) + terms))
 
@@ -221,7 +229,7 @@ def svdd(a: Dataset, fracrej: FracrejPair = 0.1, sigma: Annotated[float, positiv
     >>> int(istarget(a * w * labeld).sum()), len(w.sv)
     (46, 8)
     """
-    return _smallest_sphere(a, fracrej, proxm_step("r", max(sigma, 1e-149)))
+    return _smallest_sphere(a, fracrej, proxm_step("r", max(sigma, 1e-149)), s=sigma)
 
 
 def _kernel_type_first(args: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -26,6 +26,11 @@ def test_a_common_unit_and_a_constant_feature_change_no_weight(unit):
     assert ball_dd(np.c_[x, np.full(50, 0.1)] * unit).w == pytest.approx([*ball_dd(x).w, 0])
 
 
+def test_a_power_that_overflows_is_refused():
+    with pytest.raises(PrpyError, match=r"^ball_dd: deviations .* Lower p"):
+        ball_dd(100 * cloud(20), 0.1, 500)
+
+
 def test_one_target_accepts_only_itself():
     w = ball_dd(np.array([[1.0, 2]]))
     assert (np.array([[1, 2], [1, 3]]) * w * labeld).tolist() == ["target", "outlier"]

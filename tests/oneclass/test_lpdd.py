@@ -78,6 +78,14 @@ def test_the_extreme_fractions_on_a_large_dense_block(fracrej):
     assert cost_of(dlpdd(d, fracrej), d, y, fracrej) == pytest.approx(least_cost(d, y, fracrej))
 
 
+def test_no_errors_are_made_on_outliers_that_need_a_large_cost():
+    a, y = with_outliers(110, 2)
+    w = lpdd(a, 0, 0.3)
+    assert (y * (scores(a, w) - w.threshold)).max() < 1e-7
+    d = 0.6 * np.tanh(squares(+a, +a) / 0.6)
+    assert w.sc * w.threshold == pytest.approx(least_cost(d, y, 0))
+
+
 def test_a_prototype_far_away_costs_no_accuracy():
     x = cloud(100)
     d = np.sqrt(squares(x, x))

@@ -93,6 +93,12 @@ def test_without_a_free_support_vector_the_largest_optimal_radius_is_taken():
     assert incsvdd(x, 1).threshold == pytest.approx(0.2**2)
 
 
+def test_the_fields_of_dd_tools_give_the_distance():
+    x = cloud(30)
+    w = svdd(x, 0.2, 2)
+    assert scores(x, w) == pytest.approx(w.offs - 2 * np.exp(-squares(x, w.sv) / w.s**2) @ w.a)
+
+
 def test_duplicates_count():
     x = np.r_[np.zeros((30, 1)), np.arange(1, 11)[:, None]]
     assert len(incsvdd(x, 0.25).sv) >= 10

@@ -1,5 +1,6 @@
 """Stored proximities of dd_tools, and the data descriptions by a boundary."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,8 @@ def _sphere(kernel: DDKernel, weights: Any, offset: Any) -> SVDD:
 
 @description("svdd")
 def _svdd(data: Any, inputs: int) -> SVDD:
-    offset = _number(data["offs"], "offsets") - 1  # it includes k(x, x)
-    return _sphere(_kernel(data["sv"], "r", data["s"], inputs), data["a"], offset)
+    kernel, offs = _kernel(data["sv"], "r", data["s"], inputs), _number(data["offs"], "offsets")
+    return replace(_sphere(kernel, data["a"], offs - 1), offs=offs, s=kernel.p)  # 1 is k(x, x)
 
 
 @description("incsvdd")
