@@ -19,6 +19,7 @@ from prpy.core.algebra import Array, Combiner, CombiningRule, FixedMapping, Fixe
 from prpy.core.algebra import TrainedMapping, UntrainedMapping, UntrainedRoutine
 from prpy.core.routine import Routine
 from prpy.active.active_learning import ActiveLabels
+from prpy.bags.sets import milmerge as milmerge
 from prpy.cluster.label_by_cluster import Labelled
 from prpy.cluster.label_by_cluster import LevelErrors
 from prpy.core.clustering import Clustering as Clustering
@@ -37,6 +38,9 @@ from prpy.core.random import randreset as randreset
 from prpy.core.settings import prprogress as prprogress
 from prpy.core.settings import prwarning as prwarning
 from prpy.data.classes import renumlab as renumlab
+from prpy.data.fields import getfeatsize as getfeatsize
+from prpy.data.fields import getobjsize as getobjsize
+from prpy.data.fields import getsize as getsize
 from prpy.data.fields import prdataset as prdataset
 from prpy.data.fields import setuser as setuser
 from prpy.data.labels import islabtype as islabtype
@@ -49,6 +53,8 @@ from prpy.data.predicates import istrained as istrained
 from prpy.data.predicates import isuntrained as isuntrained
 from prpy.data.predicates import prmap as prmap
 from prpy.data.sampling import Split
+from prpy.dissimilarity.sampling import DissimilaritySplit
+from prpy.evaluate.confusion_matrix import Confusion
 from prpy.evaluate.contingency.table import Contingency
 from prpy.evaluate.importance.feature_importance import Importances
 from prpy.evaluate.metrics.clustering import PairErrors
@@ -60,20 +66,68 @@ from prpy.io.datafiles import prdatafile as prdatafile
 from prpy.io.matlab.matfile import loadmat as loadmat
 from prpy.io.matlab.matfile import prload as prload
 from prpy.io.matlab.matfile import savemat as savemat
+from prpy.io.prdatasets.folder import prdatasets as prdatasets
 from prpy.io.store.save_load import load as load
 from prpy.io.store.save_load import save as save
+from prpy.oneclass.curves import OperatingCurve
+from prpy.oneclass.description import data_description as data_description
+from prpy.oneclass.operating_point import isocc as isocc
+from prpy.oneclass.sets import isocset as isocset
 from prpy.plot.curves import plote as plote
 from prpy.plot.drawing import Drawing
 from prpy.plot.figures import delfigs as delfigs
+from prpy.plot.roc import plotroc as plotroc
 
 __version__: str
-__all__ = ['Clustering', 'Curve', 'Dataset', 'Mapping', 'PrpyError', 'activelabel', 'actleval', 'adaboostc', 'addlabels', 'addtargets', 'affine', 'averagec', 'baggingc', 'bandsel', 'bayesc', 'bhatm', 'bpxnc', 'breast', 'cat2real', 'changelablist', 'chernoffm', 'circles3d', 'classc', 'classifier', 'classim', 'classnames', 'classsizes', 'cleval', 'clevalb', 'clevalf', 'clustc', 'clustcerr', 'cluste', 'clusteval', 'clustf', 'clusth', 'clusthc', 'clustk', 'clustkh', 'clustlcurve', 'clustm', 'clustnum', 'clustr', 'clustroc', 'clusts', 'clustw', 'cmapm', 'cnormc', 'combiner', 'confmat', 'contingency', 'costm', 'curlablist', 'data2im', 'datasetm', 'dcluste', 'dclustf', 'dclusth', 'dclustk', 'dclustm', 'dclustr', 'delfigs', 'dellablist', 'disperror', 'distm', 'distmaha', 'dselproto', 'dtc', 'edicon', 'emclust', 'exemplar', 'feat2lab', 'feateval', 'featrank', 'featsel', 'featselb', 'featself', 'featseli', 'featsellr', 'featselm', 'featselo', 'featselp', 'filtim', 'filtm', 'findident', 'findlabels', 'findnlab', 'fisherc', 'fisherm', 'fixed', 'fontsize', 'forestc', 'from_sklearn', 'gauss', 'gaussm', 'gboostc', 'gencirc', 'gendat', 'gendatb', 'gendatc', 'gendatclust', 'gendatclust1', 'gendatclust2', 'gendatd', 'gendatgauss', 'gendath', 'gendatk', 'gendatl', 'gendatlin', 'gendatm', 'gendatp', 'gendatr', 'gendats', 'gendatsin', 'gendatsinc', 'gendatw', 'genlab', 'gentrunk', 'getclassi', 'getcost', 'getdata', 'getfeatdom', 'getfeatlab', 'getfeatsize', 'getident', 'getlab', 'getlabels', 'getlablist', 'getlablistnames', 'getlabtype', 'getname', 'getnlab', 'getobjsize', 'getprior', 'getsize', 'gettargets', 'getuser', 'gpr', 'gridsize', 'hclust', 'horzcat', 'im2feat', 'im2obj', 'im_bdilation', 'im_berosion', 'im_box', 'im_center', 'im_features', 'im_fill_norm', 'im_gauss', 'im_gray', 'im_harris', 'im_invert', 'im_mean', 'im_moments', 'im_norm', 'im_profile', 'im_resize', 'im_rotate', 'im_skel', 'im_skel_meas', 'im_stat', 'im_threshold', 'im_unif', 'importance', 'invsigm', 'iris', 'iscombiner', 'isdatafile', 'isdataset', 'isfixed', 'islabtype', 'ismapping', 'isobjim', 'istrained', 'isuntrained', 'isvaldset', 'kcentres', 'kernelc', 'kernelm', 'klldc', 'klm', 'klms', 'knnc', 'knnm', 'knnr', 'ksmoothr', 'labeld', 'labsort', 'lassor', 'ldc', 'libsvc', 'linearr', 'lines5d', 'lkc', 'lmnc', 'load', 'loadmat', 'logdens', 'loglc', 'logregc', 'loso', 'mapm', 'matchlab', 'maxc', 'mclassc', 'mclustcerr', 'mclustlcurve', 'mds', 'mds_cs', 'meanc', 'meancov', 'medianc', 'minc', 'misval', 'mnist8', 'modeclust', 'modeclustf', 'modeseek', 'mogc', 'naivebc', 'nbayesc', 'neurc', 'newfig', 'nlfisherm', 'nmc', 'nmsc', 'nnprotoc', 'normm', 'nu_svr', 'nusvc', 'onec', 'oversample', 'parallel', 'parsc', 'parzenc', 'parzendc', 'parzenm', 'parzenml', 'pcam', 'pcldc', 'perlc', 'pinvr', 'pksvc', 'plotc', 'plotconfmat', 'plotdg', 'plote', 'plotf', 'plotm', 'plotr', 'plotroc', 'plsr', 'polyc', 'prarff', 'prclustering', 'prcrossval', 'prdatafile', 'prdataset', 'preclust', 'prkmeans', 'prload', 'prmap', 'prmemory', 'prodc', 'proxm', 'prplotsom', 'prprogress', 'prroc', 'prtime', 'prwaitbar', 'prwarning', 'qdc', 'quadrc', 'randomforestc', 'randreset', 'rbnc', 'rbsvc', 'read_table', 'reclusth', 'reclustk', 'reclustn', 'regoptc', 'reject', 'rejectc', 'rejectm', 'remclass', 'remoutl', 'renumlab', 'rethreshold', 'ridger', 'rnnc', 'rsquared', 'rsscc', 'sammonm', 'save', 'savemat', 'scalem', 'scatn', 'scatterd', 'scattern', 'scatterr', 'selclass', 'seldat', 'selectim', 'setcost', 'setdat', 'setdata', 'setfeatdom', 'setfeatlab', 'setfeatsize', 'setgroups', 'setident', 'setlabels', 'setlablist', 'setlabtype', 'setname', 'setnlab', 'setobjsize', 'setprior', 'settargets', 'setuser', 'show', 'showfigs', 'sigm', 'som', 'spatm', 'spirals', 'stacked', 'stumpc', 'subsc', 'svc', 'svmc', 'svmr', 'testauc', 'testc', 'testcost', 'testd', 'testk', 'testp', 'testr', 'thresholdc', 'to_sklearn', 'trainable', 'treec', 'tsnem', 'udc', 'undersample', 'vertcat', 'votec', 'vpc', 'weakc', 'wine', 'wvotec']
+__all__ = ['Clustering', 'Curve', 'Dataset', 'Mapping', 'PrpyError', 'abof_dd', 'activelabel', 'actleval', 'adaboostc', 'addlabels', 'addtargets', 'affine', 'asymmetry', 'averagec', 'baggingc', 'bagsizes', 'ball_dd', 'bandsel', 'bayesc', 'bhatm', 'bpxnc', 'breast', 'cat2dset', 'cat2real', 'changelablist', 'checkeucl', 'chernoffm', 'circles3d', 'citation_mil', 'classc', 'classifier', 'classim', 'classnames', 'classsizes', 'cleval', 'clevalb', 'clevald', 'clevalf', 'clustc', 'clustcerr', 'cluste', 'clusteval', 'clustf', 'clusth', 'clusthc', 'clustk', 'clustkh', 'clustlcurve', 'clustm', 'clustnum', 'clustr', 'clustroc', 'clusts', 'clustw', 'cmapm', 'cnormc', 'combiner', 'confmat', 'consistent_occ', 'contingency', 'corrdistm', 'cosdistm', 'costm', 'crossvald', 'curlablist', 'data2im', 'data_description', 'datasetm', 'dcluste', 'dclustf', 'dclusth', 'dclustk', 'dclustm', 'dclustr', 'dcsc', 'dd_auc', 'dd_avprec', 'dd_confmat', 'dd_crossval', 'dd_eer', 'dd_error', 'dd_f1', 'dd_fp', 'dd_normc', 'dd_prc', 'dd_proxm', 'dd_roc', 'dd_setfn', 'dd_threshold', 'delfigs', 'dellablist', 'disnorm', 'disperror', 'dissimt', 'distm', 'distmaha', 'dknndd', 'dlpdd', 'dnndd', 'dselproto', 'dspath', 'dtc', 'edicon', 'emclust', 'eudistm', 'euspace', 'exemplar', 'fdsc', 'feat2lab', 'feat2obj', 'feateval', 'featrank', 'featsel', 'featselb', 'featself', 'featseli', 'featsellr', 'featselm', 'featselo', 'featselp', 'featselv', 'filenames', 'filtim', 'filtm', 'find_target', 'findfeatlab', 'findident', 'findlabels', 'findnlab', 'fisherc', 'fisherm', 'fixed', 'fontsize', 'forestc', 'from_sklearn', 'gauss', 'gauss_dd', 'gaussm', 'gboostc', 'gencirc', 'genclass', 'gendat', 'gendatb', 'gendatc', 'gendatclust', 'gendatclust1', 'gendatclust2', 'gendatd', 'gendatgauss', 'gendath', 'gendatk', 'gendatl', 'gendatlin', 'gendatm', 'gendatmil', 'gendatmm', 'gendatoc', 'gendatout', 'gendatp', 'gendatr', 'gendats', 'gendatsin', 'gendatsinc', 'gendatw', 'genddat', 'genlab', 'genmil', 'gentrunk', 'getbagid', 'getbags', 'getclassi', 'getcost', 'getdata', 'getfeat', 'getfeatdom', 'getfeatlab', 'getfeatsize', 'getident', 'getlab', 'getlabels', 'getlablist', 'getlablistnames', 'getlabtype', 'getname', 'getnlab', 'getobjsize', 'getprior', 'getsig', 'getsize', 'gettargets', 'getuser', 'gpr', 'gridsize', 'hclust', 'histm', 'horzcat', 'im2feat', 'im2obj', 'im_bdilation', 'im_berosion', 'im_box', 'im_center', 'im_features', 'im_fft', 'im_fill_norm', 'im_gauss', 'im_gray', 'im_harris', 'im_hist', 'im_hist_equalize', 'im_invert', 'im_label', 'im_mean', 'im_moments', 'im_norm', 'im_patch', 'im_profile', 'im_resize', 'im_rotate', 'im_select_blob', 'im_skel', 'im_skel_meas', 'im_stat', 'im_stretch', 'im_threshold', 'im_unif', 'importance', 'incsvdd', 'intrdim', 'invsigm', 'iris', 'iscombiner', 'isdatafile', 'isdataset', 'isfixed', 'islabtype', 'ismapping', 'ismilset', 'ismisval', 'isobjim', 'isocc', 'isocset', 'ispositive', 'issym', 'istarget', 'istrained', 'isuntrained', 'isvaldset', 'kcenter_dd', 'kcentres', 'kernelc', 'kernelm', 'klldc', 'klm', 'klms', 'kmeans_dd', 'knnc', 'knndc', 'knndd', 'knnm', 'knnr', 'ksmoothr', 'ksvdd', 'labcmp', 'labeld', 'labelim', 'labsort', 'lassor', 'ldc', 'libsvc', 'linearr', 'lines5d', 'lkc', 'lmnc', 'load', 'loadmat', 'lofdd', 'lofrangedd', 'logdens', 'loglc', 'logmlc', 'logregc', 'loso', 'lpdd', 'lpdistm', 'makemetric', 'makesym', 'mapex', 'mapm', 'matchlab', 'matchlablist', 'maxc', 'mcd_gauss_dd', 'mclassc', 'mclustcerr', 'mclustlcurve', 'mds', 'mds_cs', 'mds_stress', 'meanc', 'meancov', 'medianc', 'milcombine', 'milcrossval', 'miles', 'milkernel', 'milmerge', 'milproxm', 'milroc', 'milvector', 'minc', 'misval', 'misvm', 'mnist8', 'modeclust', 'modeclustf', 'modeseek', 'modselc', 'mog_dd', 'mogc', 'mpm_dd', 'mst_dd', 'multic', 'naivebc', 'nbayesc', 'nef', 'neurc', 'newfig', 'nlabcmp', 'nlfisherm', 'nmc', 'nmf', 'nmsc', 'nndd', 'nne', 'nnerror1', 'nnerror2', 'nnprotoc', 'normm', 'nparzen_dd', 'nu_svr', 'nulibsvc', 'nusvc', 'obj2feat', 'oc_set', 'onec', 'oversample', 'parallel', 'parsc', 'parzen_dd', 'parzenc', 'parzendc', 'parzenddc', 'parzenm', 'parzenml', 'pca_dd', 'pcam', 'pcldc', 'pe_distm', 'pe_em', 'pe_knnc', 'perc', 'perlc', 'pinvr', 'pklibsvc', 'pksvc', 'plotc', 'plotconfmat', 'plotdg', 'plote', 'plotf', 'plotm', 'ploto', 'plotr', 'plotroc', 'plsm', 'plsr', 'polyc', 'prarff', 'prclustering', 'prcrossval', 'prdatafile', 'prdataset', 'prdatasets', 'preclust', 'prkmeans', 'prload', 'prmap', 'prmemory', 'prodc', 'protselfd', 'proxm', 'prplotsom', 'prprogress', 'prroc', 'prtime', 'prwaitbar', 'prwarning', 'psdistm', 'psem', 'qdc', 'quadrc', 'randomforestc', 'randreset', 'rblibsvc', 'rbnc', 'rbsvc', 'read_table', 'reclusth', 'reclustk', 'reclustn', 'reducm', 'regoptc', 'reject', 'rejectc', 'rejectm', 'remclass', 'remoutl', 'renumlab', 'rethreshold', 'ridger', 'rnnc', 'rob_gauss_dd', 'rsquared', 'rsscc', 'sammonm', 'save', 'savemat', 'scalem', 'scatn', 'scatterd', 'scattern', 'scatterr', 'selclass', 'seldat', 'seldclass', 'selectim', 'setcost', 'setdat', 'setdata', 'setfeatdom', 'setfeatlab', 'setfeatsize', 'setgroups', 'setident', 'setlabels', 'setlablist', 'setlabtype', 'setname', 'setnlab', 'setobjsize', 'setprior', 'setsig', 'settargets', 'setuser', 'shiftop', 'show', 'showfigs', 'sigm', 'simple_mil', 'som', 'som_dd', 'spatm', 'spirals', 'sqeucldistm', 'stacked', 'stumpc', 'subsc', 'svc', 'svdd', 'svmc', 'svmr', 'target_class', 'testauc', 'testc', 'testcost', 'testd', 'testk', 'testkd', 'testn', 'testp', 'testpd', 'testr', 'thresholdc', 'to_sklearn', 'trainable', 'traincc', 'treec', 'tsnem', 'udc', 'undersample', 'userkernel', 'vertcat', 'votec', 'vpc', 'weakc', 'wine', 'wvotec']
 
 Skip: TypeAlias = list[Never] | None
 Flag: TypeAlias = int | np.bool_
 # Unlike NumPy's ArrayLike this has no strings, or a misspelt option would pass for data.
 ArrayLike: TypeAlias = Array | Number | Sequence[Number] | list[Any] | tuple[Any, ...]
 OtherData: TypeAlias = Mapping | list[Any] | tuple[Any, ...] | range | None
+
+class _abof_dd(UntrainedRoutine[Dataset]):
+    r"""Angle-based outlier factor (ABOF) data description, for data with many features.
+
+    The score of z is the variance of ``(p - z) @ (q - z) / (|p - z|**2 |q - z|**2)`` over all pairs
+    of different targets p and q. From outside, the targets lie far off and in one direction, so it
+    is low. A target that equals z is left out. With M targets of K features an object takes time in
+    proportion to ``M min(M, K**2)``, and memory is linear in M.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the different training targets to reject.
+
+    See Also
+    --------
+    lofdd, knndd
+
+    References
+    ----------
+    Kriegel, Schubert and Zimek, Angle-based outlier detection in high-dimensional data, KDD 2008.
+
+    Examples
+    --------
+    >>> w = abof_dd(np.array([[0, 0], [0, 2], [2, 0], [2, 2]]), 0)
+    >>> (np.array([[1, 1], [5, 1]]) * w * labeld).tolist()
+    ['target', 'outlier']
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+abof_dd: _abof_dd
 
 @overload
 def activelabel(a: ArrayLike, budget: Number, ask: Callable[..., Any], rng: Number | np.random.Generator | dict[Any, Any] | None = None, *, rounds: Number | None = 12, full_output: Literal[False] = False) -> ActiveLabels:
@@ -297,6 +351,34 @@ def affine(r: Any, offset: Any = None, lablist_in: Any = None, lablist_out: Any 
 @overload
 def affine(r: Any, offset: Any = None, lablist_in: Any = None, lablist_out: Any = None, size_in: Any = None, size_out: Any = None, *, full_output: Flag = False) -> Any: ...
 
+class _asymmetry(FixedRoutine[float, float]):
+    r"""The mean of ``|d - d.T| / (|d| + |d.T|)`` over a square matrix, with 0 for 0 / 0.
+
+    The diagonal counts too. It is 0 for a symmetric matrix, and always below 1.
+
+    See Also
+    --------
+    issym, makesym, nmf, nef
+
+    Examples
+    --------
+    >>> asymmetry(np.array([[0, 1], [3, 0]]))
+    0.25
+    """
+    @overload
+    def __call__(self, d: Array, *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, d: Skip, *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, d: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+asymmetry: _asymmetry
+
 class _averagec(CombiningRule, Routine):
     r"""Average combiner: the linear classifier with the mean coefficients of several.
 
@@ -377,6 +459,70 @@ class _baggingc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, classf: Mapping | Skip = ..., n: Number | Skip = 100, rule: Mapping | Skip = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 baggingc: _baggingc
+
+@overload
+def bagsizes(a: Any, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""The number of instances in each bag of a dataset, or of a list from ``getbags``.
+
+    See Also
+    --------
+    getbags, classsizes
+
+    Examples
+    --------
+    >>> bagsizes(genmil([1, 2, 3], None, ["q", "p", "q"]))
+    array([2, 1])
+    """
+@overload
+def bagsizes(a: Any, *, full_output: Flag = False) -> Any: ...
+
+class _ball_dd(UntrainedRoutine[Dataset]):
+    r"""A weighted L_p ball round the mean m of the targets, with the score ``abs(x - m)**p @ w``.
+
+    The weights are at least 0, sum to 1, and minimise the largest score of a target. So they
+    favour features with a small spread, and depend on the units. A feature in which all targets
+    are equally far from the mean gets none; if that holds for all, they get equal weights.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    p : float above 0, default 1
+
+    Returns
+    -------
+    w : trained mapping
+        With the mean ``mn``, and a weight for each feature in ``w``.
+
+    See Also
+    --------
+    lpdd, incsvdd, gauss_dd
+
+    References
+    ----------
+    Tax, Juszczak, Pekalska and Duin, Outlier detection using ball descriptions with adjustable
+    metric, Structural, Syntactic, and Statistical Pattern Recognition, 2006.
+
+    Examples
+    --------
+    >>> w = ball_dd(np.array([[-1, 0], [1, 0], [0, -3], [0, 3]]))
+    >>> w.w.round(3)
+    array([0.75, 0.25])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, p: Number | None = 1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, p: Number | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, p: Number | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+ball_dd: _ball_dd
 
 class _bandsel(FixedRoutine[Dataset, Any]):
     r"""Select bands of each image. An array of three axes is one image here.
@@ -552,6 +698,8 @@ class _bpxnc(UntrainedRoutine[Dataset]):
         by the Nguyen-Widrow method.
     t : Dataset, optional
         The tuning set; by default ``a``.
+    fid : optional
+        Where PRTools prints the progress. It is not used: read ``hist``.
     rng : int or Generator, optional
 
     Returns
@@ -577,21 +725,21 @@ class _bpxnc(UntrainedRoutine[Dataset]):
     True
     """
     @overload
-    def __call__(self, a: Dataset, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    def __call__(self, a: Dataset, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, units: Array | Sequence[Array], iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    def __call__(self, units: Array | Sequence[Array], iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
     @overload
-    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, a: Skip, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    def __call__(self, a: Skip, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    def __call__(self, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
     @overload
-    def __call__(self, a: OtherData, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    def __call__(self, a: OtherData, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
     @overload
-    def __call__(self, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    def __call__(self, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 bpxnc: _bpxnc
 
 @overload
@@ -618,6 +766,36 @@ def breast(*, full_output: Literal[False] = False) -> Dataset:
     """
 @overload
 def breast(*, full_output: Flag = False) -> Any: ...
+
+@overload
+def cat2dset(data: Any, labels: Any = None, *, full_output: Literal[False] = False) -> Dataset:
+    r"""Make a dataset of categorical features, each with its sorted categories as its domain.
+
+    Names become their numbers in that domain, from 1; numbers stay as they are. None, NaN and ''
+    are missing values. ``cat2real`` then gives each named category a column of its own.
+
+    Parameters
+    ----------
+    data : (M, K) names or numbers, or a DataFrame
+        A vector is one feature. MATLAB's row of cells, with a list of M names to each feature,
+        is ``[[first, second, ...]]``.
+    labels : optional
+        As for ``prdataset``.
+
+    See Also
+    --------
+    cat2real, setfeatdom, feat2lab, read_table
+
+    Examples
+    --------
+    >>> a = cat2dset([["red", "small"], ["green", "small"], ["red", "large"]], [1, 1, 2])
+    >>> (+a).tolist()
+    [[2.0, 2.0], [1.0, 2.0], [2.0, 1.0]]
+    >>> getfeatdom(a)[0].tolist()
+    ['green', 'red']
+    """
+@overload
+def cat2dset(data: Any, labels: Any = None, *, full_output: Flag = False) -> Any: ...
 
 class _cat2real(FixedRoutine[Dataset, Any]):
     r"""One-hot encoding of the categorical features, and of chosen groups as new features.
@@ -688,6 +866,49 @@ def changelablist(a: ArrayLike, lablistname: Any = 1, *, full_output: Literal[Fa
 @overload
 def changelablist(a: ArrayLike, lablistname: Any = 1, *, full_output: Flag = False) -> Any: ...
 
+class _checkeucl(Routine):
+    r"""How far a square dissimilarity matrix is from Euclidean: ``nef(pe_em(d))``.
+
+    Parameters
+    ----------
+    k : sizes, or 'all' for 3, 4, 5, 7, 10, 15, ... and the whole, optional
+        Give the mean for random subsets of each size instead. From 5 to 1000 are drawn, until
+        the standard error is 5% of the mean.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    float or ndarray
+        With ``full_output``, also the negative eigenratio ``ner``, and in ``w`` the embedding, or
+        with ``k`` the sizes.
+
+    See Also
+    --------
+    nef, pe_em, nmf
+
+    Examples
+    --------
+    >>> checkeucl(eudistm(iris())), round(checkeucl(lpdistm(iris())), 3)
+    (0.0, 0.091)
+    """
+    @overload
+    def __call__(self, d: Dataset, k: ArrayLike | Literal['all'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, k: Array | Sequence[Array], *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, k: ArrayLike | Literal['all'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, k: ArrayLike | Literal['all'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, k: ArrayLike | Literal['all'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, k: ArrayLike | Literal['all'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, k: ArrayLike | Literal['all'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, k: ArrayLike | Literal['all'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+checkeucl: _checkeucl
+
 class _chernoffm(UntrainedRoutine[Dataset]):
     r"""Heteroscedastic LDA by the Chernoff criterion, which also uses the class covariances.
 
@@ -753,6 +974,52 @@ def circles3d(n: ArrayLike | None = None, *, rng: Number | np.random.Generator |
     """
 @overload
 def circles3d(n: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+
+class _citation_mil(UntrainedRoutine[Dataset]):
+    r"""Citation-kNN: the k nearest training bags vote, together with those that cite the bag.
+
+    A training bag cites a new bag that is nearer to it than its own ``citerank``-th neighbour.
+    The outputs are the shares of the votes, for 'positive' and then 'negative', so a draw is
+    positive. Bags that tie for the k-th place share its vote. Priors play no part.
+
+    Parameters
+    ----------
+    frac
+        It has no effect, and only holds its place.
+    k : int or 'auto', default 1
+    citerank : int or 'auto', default 3
+        0 gives the plain k-nearest-neighbour rule.
+    ktype, kpar
+        The distance between bags, as for ``milproxm``. Of 'miRBF' and 'miGraph' it takes 1 minus
+        the kernel.
+
+    See Also
+    --------
+    milproxm, knnc
+
+    References
+    ----------
+    Wang and Zucker, Solving the multiple-instance problem: a lazy learning approach, ICML 2000.
+
+    Examples
+    --------
+    >>> a = genmil([0, 1, 2, 8, 9], ["negative"] * 3 + ["positive"] * 2)
+    >>> +(genmil([5.5]) * citation_mil(a, k=4, citerank=0))
+    array([[0.5, 0.5]])
+    """
+    @overload
+    def __call__(self, a: Array, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', k: Number | Literal['auto'] | None = 1, citerank: Number | Literal['auto'] | None = 3, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', k: Number | Literal['auto'] | None = 1, citerank: Number | Literal['auto'] | None = 3, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', k: Number | Literal['auto'] | None = 1, citerank: Number | Literal['auto'] | None = 3, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', k: Number | Literal['auto'] | Skip = 1, citerank: Number | Literal['auto'] | Skip = 3, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', k: Number | Literal['auto'] | Skip = 1, citerank: Number | Literal['auto'] | Skip = 3, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', k: Number | Literal['auto'] | Skip = 1, citerank: Number | Literal['auto'] | Skip = 3, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+citation_mil: _citation_mil
 
 class _classc(Combiner, Routine):
     r"""Scale a classifier's outputs so that they sum to 1: densities become posteriors.
@@ -902,7 +1169,8 @@ class _cleval(FixedRoutine[Curve, Curve]):
     classf : untrained classifier, or a list of them
     trainsizes : whole numbers, default 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100
         Objects per class if ``a`` has crisp labels and priors were set, and else in all. Sizes
-        that would use up a class, or the set, are dropped.
+        that would use up a class, or the set, are dropped. Of a set from ``genmil`` whole bags
+        are drawn and counted.
     nreps : int
     t : Dataset, optional
         The test set; by default the objects that were not drawn.
@@ -984,6 +1252,57 @@ class _clevalb(FixedRoutine[Curve, Curve]):
     @overload
     def __call__(self, classf: Any, trainsizes: ArrayLike | Skip = None, nreps: Number | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
 clevalb: _clevalb
+
+class _clevald(FixedRoutine[Curve, Curve]):
+    r"""Learning curves on a square dissimilarity matrix, with any classifier or chain.
+
+    It is ``cleval``, in which each training set keeps only the columns of its own objects. No
+    prototype is ever tested.
+
+    Parameters
+    ----------
+    classf, trainsizes
+        As for ``cleval``: the sizes are per class if priors were set, and else in all.
+    repsize : number, default the whole training set
+        The number of prototypes, counted as ``trainsizes``, or their fraction below 1 of the
+        training set. If it exceeds the training set, further objects are drawn as prototypes.
+    t : Dataset, optional
+        The dissimilarities of a test set to all objects of ``d``.
+    nreps, testfun, groups, rng, n_jobs
+        As for ``cleval``.
+
+    Returns
+    -------
+    Curve
+        For ``plote``.
+
+    See Also
+    --------
+    cleval, crossvald, nnerror1
+
+    Examples
+    --------
+    >>> e = clevald(setprior(eudistm(iris()), 0), [knndc(1), fisherc], [3, 20], 2, 5)
+    >>> e.names, e.error.shape
+    (['1-NND', 'Fisher'], (2, 2))
+    """
+    @overload
+    def __call__(self, d: Dataset, classf: Any, trainsizes: ArrayLike | None = None, repsize: Number | None = None, nreps: Number | None = 1, t: ArrayLike | None = None, testfun: Mapping | None = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Curve: ...
+    @overload
+    def __call__(self, classf: Array | Sequence[Array], trainsizes: ArrayLike | None = None, repsize: Number | None = None, nreps: Number | None = 1, t: ArrayLike | None = None, testfun: Mapping | None = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, classf: Any, trainsizes: ArrayLike | None = None, repsize: Number | None = None, nreps: Number | None = 1, t: ArrayLike | None = None, testfun: Mapping | None = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Curve: ...
+    @overload
+    def __call__(self, d: Skip, classf: Any, trainsizes: ArrayLike | None = None, repsize: Number | None = None, nreps: Number | None = 1, t: ArrayLike | None = None, testfun: Mapping | None = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> FixedMapping[Curve, Curve]: ...
+    @overload
+    def __call__(self, classf: Any, trainsizes: ArrayLike | None = None, repsize: Number | None = None, nreps: Number | None = 1, t: ArrayLike | None = None, testfun: Mapping | None = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> FixedMapping[Curve, Curve]: ...
+    @overload
+    def __call__(self, d: Array, classf: Any, trainsizes: ArrayLike | Skip = None, repsize: Number | Skip = None, nreps: Number | Skip = 1, t: ArrayLike | Skip = None, testfun: Mapping | Skip = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, classf: Any, trainsizes: ArrayLike | Skip = None, repsize: Number | Skip = None, nreps: Number | Skip = 1, t: ArrayLike | Skip = None, testfun: Mapping | Skip = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, classf: Any, trainsizes: ArrayLike | Skip = None, repsize: Number | Skip = None, nreps: Number | Skip = 1, t: ArrayLike | Skip = None, testfun: Mapping | Skip = None, *, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+clevald: _clevald
 
 class _clevalf(FixedRoutine[Curve, Curve]):
     r"""Feature curves: the error against the number of leading features that is used.
@@ -1982,6 +2301,63 @@ def confmat(lab1: Any, lab2: Any = None, method: Literal['count', 'disagreement'
 @overload
 def confmat(lab1: Any, lab2: Any = None, method: Literal['count', 'disagreement', 'ids', 'relative'] | Skip = None, fid: Any = None, *, full_output: Flag = False) -> Any: ...
 
+class _consistent_occ(UntrainedRoutine[Dataset]):
+    r"""Choose a description's complexity from the targets alone, by its consistency.
+
+    A description is consistent if cross-validation rejects less than
+    ``fracrej + 2 sqrt(fracrej (1 - fracrej) / n)`` of the n targets. The values are tried from
+    simple to complex. As in dd_tools the search ends at, and uses, the first that is not
+    consistent, or else the last. The folds are those of ``dd_crossval``, so shuffle a sorted set.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    name : data description or its name, default ``gauss_dd``
+    fracrej : float, default 0.1
+    values : list, default 0, 0.05, ..., 0.5
+        For the parameter after ``fracrej``, the simplest first. That one must be consistent. The
+        default is tried from 0.5 down to 0.05 if 0 is not.
+    nrfolds : int, default 10
+        Or a pair of that and the number of standard deviations, in place of the 2 above.
+    p1, p2, p3 : optional
+        Further parameters of the description.
+
+    Returns
+    -------
+    Mapping
+        Trained on all of ``a``, with the chosen value in ``optval``.
+
+    See Also
+    --------
+    dd_crossval, regoptc, dd_setfn
+
+    References
+    ----------
+    Tax and Mueller, A consistency-based model selection for one-class classification, ICPR, 2004.
+
+    Examples
+    --------
+    >>> consistent_occ(target_class(iris(), 2), gauss_dd, 0.2, [1, 0.1, 0.01], 5).optval
+    0.01
+    """
+    @overload
+    def __call__(self, a: Dataset, name: Any = ..., fracrej: Number | None = 0.1, values: ArrayLike | None = None, nrfolds: Number | ArrayLike | None = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, name: Array | Sequence[Array], fracrej: Number | None = 0.1, values: ArrayLike | None = None, nrfolds: Number | ArrayLike | None = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, name: Any = ..., fracrej: Number | None = 0.1, values: ArrayLike | None = None, nrfolds: Number | ArrayLike | None = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, name: Any = ..., fracrej: Number | None = 0.1, values: ArrayLike | None = None, nrfolds: Number | ArrayLike | None = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, name: Any = ..., fracrej: Number | None = 0.1, values: ArrayLike | None = None, nrfolds: Number | ArrayLike | None = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, name: Any = ..., fracrej: Number | Skip = 0.1, values: ArrayLike | Skip = None, nrfolds: Number | ArrayLike | Skip = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, name: Any = ..., fracrej: Number | Skip = 0.1, values: ArrayLike | Skip = None, nrfolds: Number | ArrayLike | Skip = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, name: Any = ..., fracrej: Number | Skip = 0.1, values: ArrayLike | Skip = None, nrfolds: Number | ArrayLike | Skip = ..., p1: Any = None, p2: Any = None, p3: Any = None, *, full_output: Flag = False) -> Any: ...
+consistent_occ: _consistent_occ
+
 class _contingency(FixedRoutine[Contingency, Contingency]):
     r"""The 2 x 2 table of a test, with sensitivity, specificity and the predictive values.
 
@@ -2056,6 +2432,81 @@ class _contingency(FixedRoutine[Contingency, Contingency]):
     def __call__(self, predicted: Any = None, *, positive: Any = None, groups: Any = None, level: Number | Skip = 0.95, full_output: Flag = False) -> Any: ...
 contingency: _contingency
 
+class _corrdistm(FixedRoutine[Dataset, Any]):
+    r"""The correlation distance ``(1 - r) / 2`` between the objects of two sets.
+
+    r is Pearson's correlation of two objects over their features. An object whose features are
+    all equal is at 0.5 from all others, and at 0 from its like.
+
+    Parameters
+    ----------
+    b : Dataset or matrix, default ``a``
+        As for ``eudistm``.
+
+    See Also
+    --------
+    cosdistm, eudistm
+
+    Examples
+    --------
+    >>> corrdistm(np.array([[1, 2, 3]]), np.array([[5, 7, 9], [3, 2, 1]])).round(9)
+    array([[0., 1.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+corrdistm: _corrdistm
+
+class _cosdistm(FixedRoutine[Dataset, Any]):
+    r"""The cosine distance ``1 - x @ y / (|x| |y|)`` between the objects of two sets.
+
+    It runs from 0 to 2. An object of zeros is at 1 from all others, and at 0 from its like.
+
+    Parameters
+    ----------
+    b : Dataset or matrix, default ``a``
+        As for ``eudistm``.
+
+    See Also
+    --------
+    corrdistm, eudistm, proxm
+
+    Examples
+    --------
+    >>> cosdistm(np.array([[2, 0]]), np.array([[5, 0], [0, 1], [-1, 0]])).round(9)
+    array([[0., 1., 2.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+cosdistm: _cosdistm
+
 class _costm(Combiner, Routine):
     r"""Decide by the least expected cost (Bayes risk): the outputs become ``-(posteriors @ cost)``.
 
@@ -2104,6 +2555,58 @@ class _costm(Combiner, Routine):
     @overload
     def __call__(self, cost: Any = None, lablist: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 costm: _costm
+
+class _crossvald(Routine):
+    r"""Cross-validation on a square dissimilarity matrix, with any classifier or chain.
+
+    It is ``prcrossval``, in which each fold keeps only the columns of its training objects. So no
+    test object is a prototype, also for a classifier that takes the columns as features.
+
+    Parameters
+    ----------
+    d : Dataset, or a list of them
+        Several square matrices on the same objects may stand side by side, for ``parallel``.
+    classf : untrained classifier, or a list of them
+    nfold : int, default leave-one-out
+    k : int, default all
+        The number of prototypes, which are drawn from each training set.
+    nrep : int
+        Repetitions with new folds.
+    testfun, groups, rng, n_jobs
+        As for ``prcrossval``.
+
+    Returns
+    -------
+    float
+        The error. With ``full_output``, also ``cerr`` and ``nlab_out`` as from ``prcrossval``.
+
+    See Also
+    --------
+    prcrossval, clevald, genddat
+
+    Examples
+    --------
+    >>> d = eudistm(iris())
+    >>> round(crossvald(d, knndc(1)), 3), crossvald(d, ldc, 10, 8) < 0.1
+    (0.04, True)
+    """
+    @overload
+    def __call__(self, d: Dataset, classf: Any, nfold: Number | None = None, k: Number | None = None, nrep: Number | None = 1, *, testfun: Mapping | None = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, classf: Array | Sequence[Array], nfold: Number | None = None, k: Number | None = None, nrep: Number | None = 1, *, testfun: Mapping | None = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, classf: Any, nfold: Number | None = None, k: Number | None = None, nrep: Number | None = 1, *, testfun: Mapping | None = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, classf: Any, nfold: Number | None = None, k: Number | None = None, nrep: Number | None = 1, *, testfun: Mapping | None = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, classf: Any, nfold: Number | None = None, k: Number | None = None, nrep: Number | None = 1, *, testfun: Mapping | None = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, classf: Any, nfold: Number | Skip = None, k: Number | Skip = None, nrep: Number | Skip = 1, *, testfun: Mapping | Skip = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: Any, classf: Any, nfold: Number | Skip = None, k: Number | Skip = None, nrep: Number | Skip = 1, *, testfun: Mapping | Skip = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, classf: Any, nfold: Number | Skip = None, k: Number | Skip = None, nrep: Number | Skip = 1, *, testfun: Mapping | Skip = None, groups: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+crossvald: _crossvald
 
 @overload
 def curlablist(a: ArrayLike, *, full_output: Literal[False] = False) -> Any:
@@ -2517,6 +3020,636 @@ class _dclustr(FixedRoutine[Clustering, Clustering]):
     def __call__(self, k: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 dclustr: _dclustr
 
+class _dcsc(UntrainedRoutine[Dataset]):
+    r"""Dynamic classifier selection: each object goes to the classifier that is best around it.
+
+    A classifier's competence on an object of ``a`` is its confidence in the true class, after
+    ``classc``. A new object gets the outputs of the classifier with the highest mean competence on
+    its k nearest neighbours in ``a``, by Euclidean distance on all features. While the best two
+    tie, the farthest neighbour is dropped. ``w * dcsc(k, type)`` is ``dcsc(w, k, type)``.
+
+    Parameters
+    ----------
+    w : stacked or parallel classifiers, or a list of them
+        Untrained ones are trained on ``a``, which favours those that overfit, such as ``knnc(1)``.
+        It is better to train them on other objects.
+    k : int, default 20
+    type : {'soft', 'crisp'}
+        With 'crisp', each neighbour gives one vote to the classifier that is most competent on it.
+
+    See Also
+    --------
+    modselc, wvotec : Selects one classifier for all objects; weighs them all.
+
+    References
+    ----------
+    Giacinto and Roli, Methods for dynamic classifier selection, ICIAP, 1999.
+
+    Examples
+    --------
+    >>> a = prdataset([0, 1, 2, 5, 6, 7, 10, 11, 12], np.repeat(["out", "in", "out"], 3))
+    >>> halves = stacked([ldc(a[:6]), ldc(a[3:])])
+    >>> ([1, 6, 11] * (a * (halves * dcsc(3))) * labeld).tolist()
+    ['out', 'in', 'out']
+    """
+    @overload
+    def __call__(self, a: Dataset, w: Any, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Dataset, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, w: Array | Sequence[Array], k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, w: Any, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, w: Any, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, w: Any, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, k: Number | None = 20, type: Literal['crisp', 'soft'] | None = 'soft', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, w: Any, k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: Number | str | Literal['crisp', 'soft'] | Skip, w: Any = ..., k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Any, k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: Number | str | Literal['crisp', 'soft'] | Skip, w: Any = ..., k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Any, k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: Number | str | Literal['crisp', 'soft'] | Skip, w: Any = ..., k: Number | Skip = 20, type: Literal['crisp', 'soft'] | Skip = 'soft', full_output: Flag = False) -> Any: ...
+dcsc: _dcsc
+
+class _dd_auc(FixedRoutine[float, float]):
+    r"""The area under the ROC curve: 1 is perfect, and 0.5 is chance.
+
+    It is the integral of the fraction of targets accepted over the fraction of outliers accepted,
+    so a tie counts half. ``testauc`` gives 1 minus this.
+
+    Parameters
+    ----------
+    e : curve of ``dd_roc``, its rows, or a classifier's outputs on a one-class set
+    bnd : (low, high), default (0, 1)
+        The range of outliers accepted to integrate over. The area is not rescaled, so it is at
+        most ``high - low``. A ``high`` above 1 is a number of outliers.
+
+    See Also
+    --------
+    dd_roc, dd_eer, dd_avprec, testauc
+
+    References
+    ----------
+    Bradley, The use of the area under the ROC curve in the evaluation of machine learning
+    algorithms, Pattern Recognition 30(7), 1997.
+
+    Examples
+    --------
+    >>> e = dd_roc(gendatoc([0.9, 0.4], [0.6, 0.1]))
+    >>> dd_auc(e), dd_auc(e, [0, 0.5])
+    (0.75, 0.25)
+    """
+    @overload
+    def __call__(self, e: Dataset, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, bnd: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, e: Array, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, e: Skip, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, e: Array, bnd: ArrayLike | Skip = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, e: Any, bnd: ArrayLike | Skip = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, bnd: ArrayLike | Skip = ..., *, full_output: Flag = False) -> Any: ...
+dd_auc: _dd_auc
+
+class _dd_avprec(FixedRoutine[float, float]):
+    r"""The average precision: the mean, over the targets, of the precision at the output of each.
+
+    Parameters
+    ----------
+    e : curve of ``dd_prc``, its rows, or a classifier's outputs on a one-class set
+    bnd : (low, high), default (0, 1)
+        The range of recall to average over.
+
+    See Also
+    --------
+    dd_prc, dd_auc, dd_f1
+
+    References
+    ----------
+    Boyd, Eng and Page, Area under the precision-recall curve: point estimates and confidence
+    intervals, ECML PKDD, 2013.
+
+    Examples
+    --------
+    >>> round(dd_avprec(dd_prc(gendatoc([0.9, 0.4], [0.6, 0.1]))), 3)
+    0.833
+    """
+    @overload
+    def __call__(self, e: Dataset, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, bnd: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, e: Array, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, e: Skip, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, bnd: ArrayLike | None = ..., *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, e: Array, bnd: ArrayLike | Skip = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, e: Any, bnd: ArrayLike | Skip = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, bnd: ArrayLike | Skip = ..., *, full_output: Flag = False) -> Any: ...
+dd_avprec: _dd_avprec
+
+class _dd_confmat(FixedRoutine[Confusion, Confusion]):
+    r"""The confusion matrix, with all the classes that occur, sorted, in both rows and columns.
+
+    Entry (i, j) counts the objects of class i that were assigned to j, so for a one-class set
+    'outlier' comes first. Unlabelled or rejected objects get a last row and column.
+
+    Parameters
+    ----------
+    lab1 : M labels, or a labelled Dataset
+        A dataset holds a classifier's outputs, or with a classifier it is the test set.
+    lab2 : M estimated labels, or a trained classifier, optional
+
+    Returns
+    -------
+    c : array-like
+        As from ``confmat``.
+    lablist : array
+        With ``full_output``: the classes.
+
+    See Also
+    --------
+    confmat, dd_error, plotconfmat
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 2)
+    >>> dd_confmat(a * gauss_dd(a))
+    True class in rows, estimated class in columns
+             outlier  target  Total
+    outlier       99       1    100
+    target         5      45     50
+    Total        104      46    150
+    """
+    @overload
+    def __call__(self, lab1: Dataset, lab2: Any = None, *, full_output: Literal[False] = False) -> Confusion: ...
+    @overload
+    def __call__(self, lab2: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, lab1: Array, lab2: Any = None, *, full_output: Literal[False] = False) -> Confusion: ...
+    @overload
+    def __call__(self, lab1: Skip, lab2: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Confusion, Confusion]: ...
+    @overload
+    def __call__(self, lab2: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Confusion, Confusion]: ...
+    @overload
+    def __call__(self, lab1: Array, lab2: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, lab1: Any, lab2: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, lab2: Any = None, *, full_output: Flag = False) -> Any: ...
+dd_confmat: _dd_confmat
+
+@overload
+def dd_crossval(x: ArrayLike, i: Any, *, full_output: Literal[False] = False) -> Dataset:
+    r"""The next training and test set of a stratified cross-validation, without shuffling.
+
+    Each class is cut into runs of consecutive objects. Both sets get the priors of the whole.
+    Unlabelled objects are never tested, and bags and groups from ``setgroups`` stay whole.
+
+    Parameters
+    ----------
+    x : Dataset
+    i : int, or the third output of the previous call
+        At first, the number of folds.
+
+    Returns
+    -------
+    y : Dataset
+        The training set.
+    z, i, itr, itst
+        With ``full_output``: the test set, what the next call needs, and the indices in ``x`` of
+        the two sets.
+
+    See Also
+    --------
+    prcrossval, consistent_occ, dd_error
+
+    Examples
+    --------
+    >>> a, i = oc_set(iris(), 2), 3
+    >>> for _ in range(3):
+    ...     y, z, i, *_ = dd_crossval(a, i, full_output=True)
+    ...     print(len(y), len(z), int(istarget(z).sum()))
+    101 49 16
+    100 50 17
+    99 51 17
+    """
+@overload
+def dd_crossval(x: ArrayLike, i: Any, *, full_output: Flag = False) -> Any: ...
+
+class _dd_eer(Routine):
+    r"""The equal error rate: the point of the ROC curve where the two errors differ least.
+
+    Parameters
+    ----------
+    a : curve of ``dd_roc``, or one-class Dataset
+        A dataset holds a classifier's outputs, or with ``w`` it is the test set.
+    w : trained classifier, optional
+
+    Returns
+    -------
+    array
+        The fractions of targets rejected and of outliers accepted.
+
+    See Also
+    --------
+    dd_roc, dd_error, dd_auc
+
+    Examples
+    --------
+    >>> dd_eer(gendatoc([0.9, 0.4], [0.6, 0.1]))
+    array([0.5, 0.5])
+    """
+    @overload
+    def __call__(self, a: Array, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+dd_eer: _dd_eer
+
+class _dd_error(Routine):
+    r"""The two errors of a one-class classifier: targets rejected, and outliers accepted.
+
+    A fraction of no objects is NaN, as for a test set with one class. Unlabelled objects are left
+    out. A classifier with one output accepts from 0.5.
+
+    Parameters
+    ----------
+    a : one-class Dataset
+        A classifier's outputs, or with ``w`` the test set.
+    w : trained classifier, optional
+
+    Returns
+    -------
+    e : array
+        The fractions of the targets that are rejected, and of the outliers that are accepted.
+    f : array
+        With ``full_output``: the precision and the recall.
+    g : array
+        With ``full_output``: the hit rate, which is the recall, and the false alarm rate, which is
+        the fraction of outliers among the accepted objects.
+
+    See Also
+    --------
+    dd_roc, dd_f1, dd_confmat, testc
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 2)
+    >>> dd_error(a * gauss_dd(a))
+    array([0.1 , 0.01])
+    """
+    @overload
+    def __call__(self, a: Array, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+dd_error: _dd_error
+
+class _dd_f1(FixedRoutine[float, float]):
+    r"""The F1 score of the target class: ``2 precision recall / (precision + recall)``.
+
+    It is 0 if no target is accepted, and NaN if there is none. ``a`` and ``w`` are as for
+    ``dd_error``.
+
+    See Also
+    --------
+    dd_error, dd_prc, dd_avprec
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 2)
+    >>> round(dd_f1(a * gauss_dd(a)), 3)
+    0.938
+    """
+    @overload
+    def __call__(self, a: Array, w: Mapping | None = None, *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, a: Skip, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, a: Array, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+dd_f1: _dd_f1
+
+@overload
+def dd_fp(z: Any, w: Any, err: Number, *, full_output: Literal[False] = False) -> float:
+    r"""The fraction of outliers accepted, at the threshold that rejects a fraction of the targets.
+
+    Parameters
+    ----------
+    z : one-class Dataset with targets and outliers
+    w : trained classifier
+        The two may be given in either order. An ordinary classifier is judged by its posteriors.
+    err : float from 0 to 1
+        The fraction of the targets in ``z`` to reject.
+
+    See Also
+    --------
+    dd_setfn, dd_error, dd_roc
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 2)
+    >>> dd_fp(a, gauss_dd(a), 0.1)
+    0.01
+    """
+@overload
+def dd_fp(z: Any, w: Any, err: Number, *, full_output: Flag = False) -> Any: ...
+
+class _dd_normc(FixedRoutine[Dataset, Any]):
+    r"""Scale the outputs of a data description so that they sum to 1, like posteriors.
+
+    For a density p with threshold t the target output becomes ``p / (p + t)``, and for a distance d
+    it becomes ``t / (d + t)``. It is at least 0.5 for the objects that are accepted. Other outputs
+    are divided by their sum. Do this before combining descriptions, whose scores have no common
+    unit.
+
+    See Also
+    --------
+    classc, multic, meanc
+
+    Examples
+    --------
+    >>> w = gauss_dd(np.array([[-1], [0], [1]]), 0)
+    >>> +(np.array([[0.5], [1], [2]]) * w * dd_normc)
+    array([[0.8, 0.2],
+           [0.5, 0.5],
+           [0.2, 0.8]])
+    """
+    @overload
+    def __call__(self, a: Dataset, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+dd_normc: _dd_normc
+
+class _dd_prc(FixedRoutine[OperatingCurve, OperatingCurve]):
+    r"""The precision-recall curve of a one-class classifier, with the targets as the positives.
+
+    ``a``, ``w`` and the thresholds are as for ``dd_roc``.
+
+    Returns
+    -------
+    e : curve
+        ``e.err``, or ``np.asarray(e)``, has rows of (precision, recall). It runs from accepting all
+        objects to accepting none, where the precision is NaN.
+    thr : array
+        With ``full_output``.
+
+    See Also
+    --------
+    dd_avprec, dd_roc, dd_f1, plotroc
+
+    Examples
+    --------
+    >>> np.asarray(dd_prc(gendatoc([0.9, 0.4], [0.6, 0.1]))).round(2).tolist()
+    [[0.5, 1.0], [0.67, 1.0], [0.5, 0.5], [1.0, 0.5], [nan, 0.0]]
+    """
+    @overload
+    def __call__(self, a: Array, w: Mapping | None = None, *, full_output: Literal[False] = False) -> OperatingCurve: ...
+    @overload
+    def __call__(self, a: Skip, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[OperatingCurve, OperatingCurve]: ...
+    @overload
+    def __call__(self, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[OperatingCurve, OperatingCurve]: ...
+    @overload
+    def __call__(self, a: Array, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+dd_prc: _dd_prc
+
+class _dd_proxm(UntrainedRoutine[Dataset]):
+    r"""Map objects on their proximities to the objects of ``a``, with the types of dd_tools.
+
+    Unlike in ``proxm``, all objects count whatever their labels, and the outputs have no names.
+
+    Parameters
+    ----------
+    type : str, default 'd'
+        The name or the letter of the proximity between x and y:
+
+        ==============  ===  ===============================================
+        'linear'        'l'  ``x @ y``
+        'polynomial'    'p'  ``(x @ y + 1)**p``, but ``x @ y`` if p is 1
+        'homogeneous'   'h'  ``(x @ y)**p``
+        'exponential'   'e'  ``exp(-|x - y| / p)``
+        'radial_basis'  'r'  ``exp(-|x - y|**2 / p**2)``
+        'sigmoid'       's'  ``1 / (1 + exp(-x @ y / p[0] - p[1]))``
+        'distance'      'd'  ``|x - y|**p``
+        'negdistance'   'n'  ``-|x - y|**p``
+        'minkowski'     'm'  ``sum(abs(x - y)**p)**(1 / p)``
+        'city-block'    'c'  ``sum(abs(x - y))``
+        'gower'         'g'  ``1 - mean(abs(x - y) / range)``
+        ==============  ===  ===============================================
+
+        For Gower's similarity a feature's range is that of its domain, or else of the prototypes.
+        One that is categorical or constant counts 0 if x and y are equal in it, and otherwise 1.
+    p : float above 0, default 1
+        The sigmoid takes an offset as a second number, by default 0.
+    prototypes : number, optional
+        Take so many objects of ``a`` at random; below 1, this fraction of them, rounded up.
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    proxm, sqeucldistm, ksvdd, lpdd, setfeatdom
+
+    References
+    ----------
+    Gower, A general coefficient of similarity and some of its properties, Biometrics 27, 1971.
+
+    Examples
+    --------
+    >>> w = dd_proxm(np.array([[0, 0], [4, 2]]), "gower")
+    >>> +([1, 0] * w)
+    array([[0.875, 0.125]])
+    """
+    @overload
+    def __call__(self, a: Array, type: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'd', p: Number | ArrayLike | None = 1, prototypes: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, type: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'd', p: Number | ArrayLike | None = 1, prototypes: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, type: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'd', p: Number | ArrayLike | None = 1, prototypes: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, type: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'd', p: Number | ArrayLike | Skip = 1, prototypes: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, type: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'd', p: Number | ArrayLike | Skip = 1, prototypes: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, type: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'd', p: Number | ArrayLike | Skip = 1, prototypes: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+dd_proxm: _dd_proxm
+
+class _dd_roc(FixedRoutine[OperatingCurve, OperatingCurve]):
+    r"""The ROC curve of a one-class classifier: its two errors at every threshold.
+
+    The objects are ranked by their output 'target'. Equal outputs give one point, and densities are
+    ranked by their logarithms. The outputs of an ordinary classifier are first scaled to
+    posteriors. Unlabelled objects are left out.
+
+    Parameters
+    ----------
+    a : one-class Dataset with targets and outliers
+        A classifier's outputs, or with ``w`` the test set.
+    w : trained classifier, optional
+
+    Returns
+    -------
+    e : curve
+        ``e.err``, or ``np.asarray(e)``, has rows of (targets rejected, outliers accepted), from
+        (0, 1) to (1, 0). ``e.op`` is the pair at the classifier's own threshold, and ``e.N`` has
+        the numbers of targets and outliers. ``plotroc`` and ``plote`` draw it.
+    thr : array
+        With ``full_output``: for each row the least output that is accepted.
+
+    See Also
+    --------
+    dd_auc, dd_eer, dd_prc, plotroc, prroc
+
+    References
+    ----------
+    Metz, Basic principles of ROC analysis, Seminars in Nuclear Medicine 8(4), 1978.
+
+    Examples
+    --------
+    >>> dd_roc(gendatoc([0.9, 0.4], [0.6, 0.1]))
+    ROC curve
+    Threshold  Targets rejected  Outliers accepted
+    0.1                  0.0000             1.0000
+    0.4                  0.0000             0.5000
+    0.6                  0.5000             0.5000
+    0.9                  0.5000             0.0000
+    0.9                  1.0000             0.0000
+    """
+    @overload
+    def __call__(self, a: Array, w: Mapping | None = None, *, full_output: Literal[False] = False) -> OperatingCurve: ...
+    @overload
+    def __call__(self, a: Skip, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[OperatingCurve, OperatingCurve]: ...
+    @overload
+    def __call__(self, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[OperatingCurve, OperatingCurve]: ...
+    @overload
+    def __call__(self, a: Array, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+dd_roc: _dd_roc
+
+@overload
+def dd_setfn(w: Mapping, a: ArrayLike, fn: Number, *, full_output: Literal[False] = False) -> Any:
+    r"""A copy of a one-class classifier whose threshold rejects a given fraction of targets.
+
+    Set on targets that were not used in training, the threshold also holds for new ones. In a chain
+    the threshold of the final description changes. An ordinary classifier, or a combination of
+    descriptions, becomes a description whose score is the odds of the target class.
+
+    Parameters
+    ----------
+    w : trained classifier with the outputs 'target' and 'outlier', or a list of them
+    a : one-class Dataset, or an array of targets
+        Its outliers are ignored.
+    fn : float from 0 to 1
+        The false negative rate: the fraction of the targets in ``a`` to reject.
+
+    See Also
+    --------
+    dd_threshold, dd_fp, dd_error, thresholdc
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 2)
+    >>> dd_error(a * dd_setfn(gauss_dd(a), a, 0.3))
+    array([0.3, 0. ])
+    """
+@overload
+def dd_setfn(w: Mapping | ArrayLike, a: ArrayLike, fn: Number, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def dd_threshold(d: Any, frac: Number, *, full_output: Literal[False] = False) -> float:
+    r"""The threshold below which a fraction of the values lies.
+
+    With k the fraction times the number of values, halves rounded up, it is midway between the
+    sorted values k and k + 1. If k is 0 it is the least value, and if k is all of them the largest.
+
+    Parameters
+    ----------
+    d : vector
+    frac : float from 0 to 1
+
+    Returns
+    -------
+    thr : float
+    frac : int
+        With ``full_output``: the count k, or 1 if that is 0.
+
+    See Also
+    --------
+    dd_setfn, data_description
+
+    Examples
+    --------
+    >>> dd_threshold([4, 1, 3, 2], 0.25)
+    1.5
+    """
+@overload
+def dd_threshold(d: Any, frac: Number, *, full_output: Flag = False) -> Any: ...
+
 @overload
 def dellablist(a: ArrayLike, lablistname: Any, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset without this labelling. If it was current, the first one takes over.
@@ -2532,6 +3665,43 @@ def dellablist(a: ArrayLike, lablistname: Any, *, full_output: Literal[False] = 
     """
 @overload
 def dellablist(a: ArrayLike, lablistname: Any, *, full_output: Flag = False) -> Any: ...
+
+class _disnorm(UntrainedRoutine[Dataset]):
+    r"""Divide dissimilarities by one number, so that the mean or the largest in ``d`` becomes 1.
+
+    Parameters
+    ----------
+    opt : {'mean', 'max'}
+        The mean does not count the dissimilarities of objects to themselves.
+
+    Returns
+    -------
+    Mapping
+        With the divisor in ``scale``.
+
+    See Also
+    --------
+    dissimt, scalem
+
+    Examples
+    --------
+    >>> w = disnorm(np.array([[0, 4], [4, 0]]))
+    >>> +([1, 6] * w)
+    array([[0.25, 1.5 ]])
+    """
+    @overload
+    def __call__(self, d: Array, opt: Literal['MAX', 'MEAN', 'max', 'mean'] | None = 'mean', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, opt: Literal['MAX', 'MEAN', 'max', 'mean'] | None = 'mean', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, opt: Literal['MAX', 'MEAN', 'max', 'mean'] | None = 'mean', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, opt: Literal['MAX', 'MEAN', 'max', 'mean'] | Skip = 'mean', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, opt: Literal['MAX', 'MEAN', 'max', 'mean'] | Skip = 'mean', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, opt: Literal['MAX', 'MEAN', 'max', 'mean'] | Skip = 'mean', *, full_output: Flag = False) -> Any: ...
+disnorm: _disnorm
 
 @overload
 def disperror(data: Any, classf: Any, error: Any, std: Any = None, fid: Any = None, *, full_output: Literal[False] = False) -> ErrorTable:
@@ -2566,6 +3736,64 @@ def disperror(data: Any, classf: Any, error: Any, std: Any = None, fid: Any = No
     """
 @overload
 def disperror(data: Any, classf: Any, error: Any, std: Any = None, fid: Any = None, *, full_output: Flag = False) -> Any: ...
+
+class _dissimt(FixedRoutine[Dataset, Any]):
+    r"""Transform dissimilarities, or turn them into similarities and back.
+
+    Parameters
+    ----------
+    type : str, default 'pow'
+        With p for ``par``:
+
+        ====================  ===========================================================
+        'i', 'identity'       ``d``
+        'scale'               ``d / p``
+        'pow', 'power'        ``d**p``
+        'log', 'logarithm'    ``log(d / p)``
+        'sigm', 'sigmoid'     ``2 / (1 + exp(-d / p)) - 1``
+        'sigm2', 'sigmoid2'   ``2 / (1 + exp(-d**2 / p**2)) - 1``
+        'neg', 'negative'     ``-d``
+        'neg2', 'negative2'   ``-d**2``
+        'rev', 'reverse'      ``1 / (p + d)``
+        'rev2', 'reverse2'    ``1 / (p**2 + d**2)``
+        'exp', 'exponent'     ``exp(-d / p)``
+        'exp2', 'exponent2'   ``exp(-d**2 / p**2)``
+        'gauss'               ``exp(-d**2 / (2 * p**2))``
+        'nlog', 'neglog'      ``-log((d + 1) / p)``
+        'nlog2', 'neglog2'    ``-log((d**2 + 1) / p**2)``
+        'd2s', 's2d'          ``1 - d``, for d from 0 to 1
+        'd2ssq', 's2dsq'      ``sqrt(1 - d)``, for d from 0 to 1
+        'dis2sim'             ``-d**2 / 2``, with rows and columns centred
+        'sim2dis'             ``sqrt(d[i, i] + d[j, j] - d[i, j] - d[j, i])``, or else 0
+        ====================  ===========================================================
+
+        The last two take a square matrix.
+    par : float above 0, default 1
+
+    See Also
+    --------
+    disnorm, makesym, proxm
+
+    Examples
+    --------
+    >>> dissimt(np.array([[0, 1, 3]]), "rev")
+    array([[1.  , 0.5 , 0.25]])
+    """
+    @overload
+    def __call__(self, d: Dataset, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | None = 'pow', par: Number | None = 1, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, d: Array, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | None = 'pow', par: Number | None = 1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | None = 'pow', par: Number | None = 1, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | None = 'pow', par: Number | None = 1, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, d: Array, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | Skip = 'pow', par: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | Skip = 'pow', par: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, type: Literal['D2S', 'D2SSQ', 'DIS2SIM', 'EXP', 'EXP2', 'EXPONENT', 'EXPONENT2', 'GAUSS', 'I', 'IDENTITY', 'LOG', 'LOGARITHM', 'NEG', 'NEG2', 'NEGATIVE', 'NEGATIVE2', 'NEGLOG', 'NEGLOG2', 'NLOG', 'NLOG2', 'POW', 'POWER', 'REV', 'REV2', 'REVERSE', 'REVERSE2', 'S2D', 'S2DSQ', 'SCALE', 'SIGM', 'SIGM2', 'SIGMOID', 'SIGMOID2', 'SIM2DIS', 'd2s', 'd2ssq', 'dis2sim', 'exp', 'exp2', 'exponent', 'exponent2', 'gauss', 'i', 'identity', 'log', 'logarithm', 'neg', 'neg2', 'negative', 'negative2', 'neglog', 'neglog2', 'nlog', 'nlog2', 'pow', 'power', 'rev', 'rev2', 'reverse', 'reverse2', 's2d', 's2dsq', 'scale', 'sigm', 'sigm2', 'sigmoid', 'sigmoid2', 'sim2dis'] | Skip = 'pow', par: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+dissimt: _dissimt
 
 class _distm(FixedRoutine[Dataset, Any]):
     r"""The squared Euclidean distance from each object of ``a`` to each object of ``b``.
@@ -2657,6 +3885,149 @@ class _distmaha(Routine):
     def __call__(self, u: ArrayLike | Skip = None, g: Any = None, *, full_output: Flag = False) -> Any: ...
 distmaha: _distmaha
 
+class _dknndd(UntrainedRoutine[Dataset]):
+    r"""k-nearest-neighbour data description on dissimilarities to the targets.
+
+    Labels play no part: all columns count as targets. For the threshold the least entry of each
+    training row is left out, as that to the object itself. New objects need the same columns.
+
+    Parameters
+    ----------
+    d : Dataset or array
+        The dissimilarities among the targets.
+    fracrej : float, default 0.1
+        The fraction of the training objects to reject.
+    k : int, default 1
+        With 0 or less, the square root of the number of columns.
+    method : {'kappa', 'gamma'}
+        The k-th least dissimilarity, or the mean of the k least.
+
+    See Also
+    --------
+    knndd, dnndd
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = dknndd(np.array([[0, 1, 3], [1, 0, 2], [3, 2, 0]]), 0)
+    >>> +(np.array([[4, 3, 1], [6, 5, 3]]) * w)
+    array([[-1., -2.],
+           [-3., -2.]])
+    """
+    @overload
+    def __call__(self, d: Array, fracrej: Number | None = 0.1, k: Number | None = 1, method: Literal['gamma', 'kappa'] | None = 'kappa', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, fracrej: Number | None = 0.1, k: Number | None = 1, method: Literal['gamma', 'kappa'] | None = 'kappa', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, k: Number | None = 1, method: Literal['gamma', 'kappa'] | None = 'kappa', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, fracrej: Number | Skip = 0.1, k: Number | Skip = 1, method: Literal['gamma', 'kappa'] | Skip = 'kappa', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, fracrej: Number | Skip = 0.1, k: Number | Skip = 1, method: Literal['gamma', 'kappa'] | Skip = 'kappa', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, k: Number | Skip = 1, method: Literal['gamma', 'kappa'] | Skip = 'kappa', *, full_output: Flag = False) -> Any: ...
+dknndd: _dknndd
+
+class _dlpdd(UntrainedRoutine[Dataset]):
+    r"""Linear programming data description on a matrix of dissimilarities to prototypes.
+
+    The score is ``d @ w / sc``, where sc is the mean of the training matrix. The weights are at
+    least 0 and sum to 1. With the threshold rho they minimise ``rho + C * sum(slack)``, where an
+    object's slack is how far its score is on the wrong side of rho. Few weights are nonzero, so
+    new objects need only their dissimilarities to those prototypes.
+
+    Parameters
+    ----------
+    d : one-class Dataset, or an array for targets
+        Objects by prototypes. It need not be square, symmetric or metric. Example outliers are
+        pushed over the threshold.
+    fracrej : float, default 0.1
+        Sets ``C = 1 / (n * fracrej)``, where n counts the example outliers too. Without those, at
+        most this fraction of the targets is rejected.
+    usematlab : bool
+        dd_tools' choice of a solver, which has no effect here.
+
+    Returns
+    -------
+    w : trained mapping
+        With the columns that it uses, ``support``, and their weights ``w``.
+
+    See Also
+    --------
+    lpdd, ksvdd
+
+    References
+    ----------
+    Pekalska, Tax and Duin, One-class LP classifiers for dissimilarity representations, NIPS 15,
+    2003.
+
+    Examples
+    --------
+    >>> x = np.array([[0.0], [1], [2], [6]])
+    >>> w = dlpdd(distm(x), 0)
+    >>> w.support, w.w.round(3)
+    (array([2, 3]), array([0.75, 0.25]))
+    """
+    @overload
+    def __call__(self, d: Array, fracrej: Number | None = 0.1, usematlab: Flag | None = False, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, fracrej: Number | None = 0.1, usematlab: Flag | None = False, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, usematlab: Flag | None = False, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, fracrej: Number | Skip = 0.1, usematlab: Flag | Skip = False, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, fracrej: Number | Skip = 0.1, usematlab: Flag | Skip = False, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, usematlab: Flag | Skip = False, *, full_output: Flag = False) -> Any: ...
+dlpdd: _dlpdd
+
+class _dnndd(UntrainedRoutine[Dataset]):
+    r"""Nearest-neighbour data description on dissimilarities to the targets.
+
+    The score is the dissimilarity to the nearest target, over the least above 0 from that target
+    to another. For the threshold each training object is left out in turn. Labels play no part:
+    all objects count as targets. New objects need the same columns.
+
+    Parameters
+    ----------
+    d : Dataset or array
+        The square matrix of the dissimilarities among the targets.
+    fracrej : float, default 0.1
+        The fraction of the training objects to reject.
+
+    See Also
+    --------
+    nndd, dknndd
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = dnndd(np.array([[0, 1, 3], [1, 0, 2], [3, 2, 0]]), 0)
+    >>> +(np.array([[3, 4, 6], [6, 5, 3]]) * w)
+    array([[-3. , -2. ],
+           [-1.5, -2. ]])
+    """
+    @overload
+    def __call__(self, d: Array, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+dnndd: _dnndd
+
 class _dselproto(Routine):
     r"""Greedy forward selection of prototypes, as in the BUILD phase of PAM.
 
@@ -2700,6 +4071,34 @@ class _dselproto(Routine):
     @overload
     def __call__(self, k: Number | Skip = None, crit: Literal['kcentres', 'kmeans', 'kmedoids'] | Skip = 'kmeans', ninit: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 dselproto: _dselproto
+
+@overload
+def dspath(d: ArrayLike, i: Number, j: Number, *, full_output: Literal[False] = False) -> float:
+    r"""The length of the shortest path from object ``i`` to object ``j``, by Dijkstra's algorithm.
+
+    Parameters
+    ----------
+    d : square Dataset or matrix
+        ``d[i, j]`` is the length of the edge from i to j, and infinity if there is none.
+    i, j : indices from 0
+
+    Returns
+    -------
+    float
+        With ``full_output``, also the objects on the ``path``, from i to j. Where there is no
+        path it is empty, and the length is infinite.
+
+    See Also
+    --------
+    makemetric
+
+    Examples
+    --------
+    >>> dspath(np.array([[0, 1, 9], [1, 0, 2], [9, 2, 0]]), 0, 2, full_output=True)
+    ShortestPath(length=3.0, path=array([0, 1, 2]))
+    """
+@overload
+def dspath(d: ArrayLike, i: Number, j: Number, *, full_output: Flag = False) -> Any: ...
 
 class _dtc(UntrainedRoutine[Dataset]):
     r"""Decision tree after Quinlan's C4.5, on continuous features, with priors and weights.
@@ -2857,6 +4256,90 @@ class _emclust(Routine):
     def __call__(self, w_clust: Mapping | Skip = ..., k: Number | Skip = None, labtype: Literal['crisp', 'soft'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 emclust: _emclust
 
+class _eudistm(FixedRoutine[Dataset, Any]):
+    r"""The Euclidean distance from each object of ``a`` to each of ``b``: ``sqrt(distm(a, b))``.
+
+    Parameters
+    ----------
+    b : Dataset or matrix, default ``a``
+        The prototypes. Before a classifier in a chain, the default is the training set.
+
+    Returns
+    -------
+    Dataset or ndarray, as ``a``
+        With the labels of ``b`` as feature labels.
+
+    See Also
+    --------
+    distm, lpdistm, cosdistm, corrdistm
+
+    Examples
+    --------
+    >>> eudistm(np.array([[0, 0], [3, 4]]))
+    array([[0., 5.],
+           [5., 0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+eudistm: _eudistm
+
+class _euspace(Combiner, Routine):
+    r"""A Euclidean space from a pseudo-Euclidean dataset or mapping.
+
+    Parameters
+    ----------
+    type : {'ass', 'pos', 'neg', 'dec'}
+        The associated space, in which all axes are positive; the positive axes alone; or the
+        negative ones, as positive. 'dec' is for datasets: it embeds their objects anew, with the
+        least constant added to the squared distances between them that makes those Euclidean.
+
+    See Also
+    --------
+    pe_em, setsig, nef
+
+    References
+    ----------
+    Duin, Pekalska, Harol, Lee and Bunke, On Euclidean corrections for non-Euclidean
+    dissimilarities, SSPR 2008.
+
+    Examples
+    --------
+    >>> w = pe_em(lpdistm(iris()), [3, 2])
+    >>> getsig(w * euspace), getsig(w * euspace("neg"))
+    (array([5, 0]), array([2, 0]))
+    """
+    @overload
+    def __call__(self, a: Dataset, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | None = 'ass', *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | None = 'ass', *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | None = 'ass', *, full_output: Literal[False] = False) -> Combiner: ...
+    @overload
+    def __call__(self, a: Mapping | Sequence[Mapping], type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | Skip = 'ass', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | None = 'ass', *, full_output: Literal[False] = False) -> Combiner: ...
+    @overload
+    def __call__(self, a: Array, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | Skip = 'ass', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | Skip = 'ass', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, type: Literal['ASS', 'DEC', 'NEG', 'POS', 'ass', 'dec', 'neg', 'pos'] | Skip = 'ass', *, full_output: Flag = False) -> Any: ...
+euspace: _euspace
+
 class _exemplar(FixedRoutine[Clustering, Clustering]):
     r"""Affinity propagation on a dissimilarity matrix of at most 10,000 objects.
 
@@ -2910,6 +4393,84 @@ class _exemplar(FixedRoutine[Clustering, Clustering]):
     def __call__(self, p: ArrayLike | Skip = None, f: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
 exemplar: _exemplar
 
+class _fdsc(UntrainedRoutine[Dataset]):
+    r"""Feature-based dissimilarity space classifier: any classifier on the distances to a set.
+
+    The dissimilarities are ``a * featmap * proxm(r * featmap, type, p)``. For M objects they are
+    divided by their sum over ``M (M - 1)``, which is their mean if ``r`` is ``a``. By default
+    that takes an M x M matrix and time in proportion to M**3, so give ``r`` for a large set.
+
+    Parameters
+    ----------
+    r : Dataset, matrix or number, default ``a``
+        The representation set, or the fraction or number of the objects that ``gendat`` draws
+        for it. Those are left out of the training set. For an untrained mapping with a dataset
+        here, write ``fdsc(None, r)``.
+    featmap : mapping, optional
+        Applied to the features first, after training on ``a`` if need be. The default centres them.
+    type, p
+        As for ``proxm``.
+    classf : untrained classifier, default ``logmlc``
+        It may also come first: ``fdsc(fisherc)``.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With ``kernel``, which gives the scaled dissimilarities, and the trained ``classf``.
+
+    See Also
+    --------
+    kernelc, proxm, logmlc
+
+    References
+    ----------
+    Pekalska, Duin and Paclik, Prototype selection for dissimilarity-based classifiers, 2006.
+
+    Examples
+    --------
+    >>> a = prdataset([0, 1, 2, 5, 6, 7, 10, 11, 12], np.repeat(["out", "in", "out"], 3))
+    >>> ([1, 6, 11] * fdsc(a) * labeld).tolist()
+    ['out', 'in', 'out']
+    """
+    @overload
+    def __call__(self, a: Dataset, r: ArrayLike | Number | None = None, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Dataset, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, r: Array | Sequence[Array], featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, r: ArrayLike | Number | None = None, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, r: ArrayLike | Number | None = None, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, r: ArrayLike | Number | None = None, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, featmap: Mapping | None = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'distance', p: Number | None = 1, classf: Mapping | None = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, r: ArrayLike | Number | Skip = None, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: ArrayLike | Number | Mapping | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, r: ArrayLike | Number | Skip = None, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, r: ArrayLike | Number | Skip = None, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: ArrayLike | Number | Mapping | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, r: ArrayLike | Number | Skip = None, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, r: ArrayLike | Number | Skip = None, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: ArrayLike | Number | Mapping | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, r: ArrayLike | Number | Skip = None, featmap: Mapping | Skip = None, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'distance', p: Number | Skip = 1, classf: Mapping | Skip = ..., rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+fdsc: _fdsc
+
 class _feat2lab(FixedRoutine[Dataset, Any]):
     r"""Take a feature out of a dataset, and label the objects with its values.
 
@@ -2946,6 +4507,26 @@ class _feat2lab(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, n: Number, par: Any = None, *, full_output: Flag = False) -> Any: ...
 feat2lab: _feat2lab
+
+@overload
+def feat2obj(a: Any, *, full_output: Literal[False] = False) -> Dataset:
+    r"""From a dataset whose objects are pixels to one with an unlabelled image for each feature.
+
+    Parameters
+    ----------
+    a : dataset of pixels, or anything that ``im2feat`` takes
+
+    See Also
+    --------
+    obj2feat, im2obj
+
+    Examples
+    --------
+    >>> feat2obj(im2feat(np.zeros((40, 30, 3))))
+    3 x 1200 dataset of 40 x 30 images, unlabelled
+    """
+@overload
+def feat2obj(a: Any, *, full_output: Flag = False) -> Any: ...
 
 class _feateval(FixedRoutine[float, float]):
     r"""A feature selection criterion, such as class separability, for all features together.
@@ -3043,11 +4624,12 @@ class _featsel(FixedRoutine[Dataset, Any]):
 
     Parameters
     ----------
-    j : indices from 0, a mask, or a trained feature selection
+    j : indices from 0, names, a mask, or a trained feature selection
     invert : bool
         True keeps all other features instead.
     k : int, optional
         The number of features that the data must have; ``featsel(k, j)`` sets it too.
+        ``w, v = featsel(k, j, full_output=True)`` also gives ``v``, which selects the others.
 
     See Also
     --------
@@ -3365,6 +4947,73 @@ class _featselp(UntrainedRoutine[Dataset]):
     def __call__(self, crit: Mapping | Literal['NN', 'eucl-m', 'eucl-s', 'in-in', 'kcenters', 'kcentres', 'mad', 'maha-m', 'maha-s', 'mse', 'reperror', 'representation_error'] | Skip = 'NN', k: Number | Skip = 0, t: ArrayLike | Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
 featselp: _featselp
 
+class _featselv(UntrainedRoutine[Dataset]):
+    r"""Select the features that vary: a variance threshold of 0.
+
+    The units do not matter. Values that differ by rounding only, as 0.3 and 0.1 + 0.2
+    do, count as equal. Labels play no part.
+
+    Returns
+    -------
+    Mapping
+        With the indices of those features in ``selected``.
+
+    See Also
+    --------
+    featsel, featseli, reducm
+
+    Examples
+    --------
+    >>> featselv(np.array([[1, 7, 0], [2, 7, 1e-9]])).selected
+    array([0, 2])
+    """
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+featselv: _featselv
+
+@overload
+def filenames(a: Any, full: Literal['full'] | None = None, *, full_output: Literal[False] = False) -> Any:
+    r"""The name of the file that each object of a datafile is in.
+
+    Parameters
+    ----------
+    a : Datafile
+    full : 'full', optional
+        Gives whole paths.
+
+    Returns
+    -------
+    names : array of str
+    dirs, root : array of str, and str
+        With ``full_output``: each file's folder below the root, or '', and that root.
+
+    See Also
+    --------
+    prdatafile, getident
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, PIL.Image
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     pathlib.Path(folder, "tall").mkdir()
+    ...     PIL.Image.new("L", (5, 9)).save(f"{folder}/tall/1.png")
+    ...     names, dirs, _ = filenames(prdatafile(folder), full_output=True)
+    >>> names.tolist(), dirs.tolist()
+    (['1.png'], ['tall'])
+    """
+@overload
+def filenames(a: Any, full: Literal['full'] | Skip = None, *, full_output: Flag = False) -> Any: ...
+
 class _filtim(FixedRoutine[Dataset, Any]):
     r"""Replace each band of each image by ``command(image, *pars)``.
 
@@ -3374,7 +5023,7 @@ class _filtim(FixedRoutine[Dataset, Any]):
     ----------
     command : function, or the name of one as in ``mapm``
         It gets a 2-D array of floats, and returns an image, a vector or a number. It may be
-        called from several threads at once.
+        called from several threads at once. The numbers may be complex, as for ``im_fft``.
     pars : list of further arguments, optional
     size : image size, default that of the result
 
@@ -3440,6 +5089,49 @@ class _filtm(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, command: Callable[..., Any] | str, pars: Any = ..., size: Any = None, *, full_output: Flag = False) -> Any: ...
 filtm: _filtm
+
+@overload
+def find_target(a: Any, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""The indices of the objects labelled 'target', in a dataset or a list of labels.
+
+    Returns
+    -------
+    it : array of int
+    io : array of int
+        With ``full_output``: the indices of the objects with another label.
+
+    See Also
+    --------
+    istarget, target_class, oc_set
+
+    Examples
+    --------
+    >>> find_target(["target", "outlier", "target"], full_output=True)
+    Indices(it=array([0, 2]), io=array([1]))
+    """
+@overload
+def find_target(a: Any, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def findfeatlab(a: ArrayLike, labels: Any, *, full_output: Literal[False] = False) -> Any:
+    r"""The indices of the features with this name; for several names, a list of such arrays.
+
+    As in PRTools, a list of one name is that name. A name that no feature has gives an empty array.
+
+    See Also
+    --------
+    getfeat, setfeatlab, findlabels
+
+    Examples
+    --------
+    >>> a = prdataset(np.eye(3), featlab=["fig", "pear", "fig"])
+    >>> findfeatlab(a, "fig")
+    array([0, 2])
+    >>> findfeatlab(a, ["pear", "plum"])
+    [array([1]), array([], dtype=int64)]
+    """
+@overload
+def findfeatlab(a: ArrayLike, labels: Any, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def findident(a: ArrayLike, ident: Any, field: str | None = 'ident', *, full_output: Literal[False] = False) -> np.ndarray:
@@ -3682,6 +5374,8 @@ def from_sklearn(estimator: Any, method: Literal['decision_function', 'fit_predi
       ``decision_function``, or else 1 for the predicted class. The decisions are always those of
       ``predict``. A dataset's costs apply, but its priors play no part in training.
     - A regressor is trained on targets, and gives its predictions.
+    - An outlier detector is a data description. It is trained on the targets, and gives
+      ``score_samples`` and its own threshold, ``offset_``.
     - A transformer gives the new features.
     - A clusterer is a fixed mapping that gives a clustering, as ``clustk`` does, in which each
       object marked as noise is a cluster. If it is fitted and has ``predict``, it gives that.
@@ -3747,6 +5441,54 @@ def gauss(n: ArrayLike | None = None, u: ArrayLike | None = None, g: Any = None,
     """
 @overload
 def gauss(n: ArrayLike | Skip = None, u: ArrayLike | Skip = None, g: Any = None, labtype: Literal['crisp', 'soft'] | Skip = 'crisp', *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+
+class _gauss_dd(UntrainedRoutine[Dataset]):
+    r"""Gaussian data description: the squared Mahalanobis distance to the mean of the targets.
+
+    Their covariance matrix G is regularised to ``(1 - r) G + r mean(diag(G)) I``, so scale
+    features whose units differ much. For M targets with K features, training takes time in
+    proportion to ``M K min(M, K)``.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    r : float from 0 to 1, default 0.001
+
+    Returns
+    -------
+    Mapping
+        With the mean ``m``, the inverse covariance ``sinv`` and the ``threshold``.
+
+    See Also
+    --------
+    rob_gauss_dd, mcd_gauss_dd, mog_dd : Robust estimates; several Gaussians.
+    data_description, oc_set, dd_setfn
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 1)
+    >>> int(istarget(a * gauss_dd(a, 0.1) * labeld).sum())
+    45
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, r: Number | None = 0.001, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, r: Number | None = 0.001, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, r: Number | None = 0.001, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, r: Number | Skip = 0.001, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, r: Number | Skip = 0.001, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, r: Number | Skip = 0.001, *, full_output: Flag = False) -> Any: ...
+gauss_dd: _gauss_dd
 
 class _gaussm(UntrainedRoutine[Dataset]):
     r"""Estimate a density by a Gaussian mixture model: ``sum(weight * N(x; mean, cov))``.
@@ -3878,6 +5620,29 @@ def gencirc(n: Number | None = 50, s: Number | None = 0.1, *, rng: Number | np.r
 @overload
 def gencirc(n: Number | Skip = 50, s: Number | Skip = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 
+@overload
+def genclass(n: ArrayLike, p: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> np.ndarray:
+    r"""Random class sizes: a multinomial draw of ``n`` objects from classes with priors ``p``.
+
+    Parameters
+    ----------
+    n : int, or one to each class
+        The total. Class sizes are returned as they are, and so is ``n`` without ``p``.
+    p : priors, which sum to 1
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    gendat, genlab
+
+    Examples
+    --------
+    >>> int(genclass(100, [0.2, 0.8]).sum()), genclass([3, 4], [0.2, 0.8])
+    (100, array([3, 4]))
+    """
+@overload
+def genclass(n: ArrayLike, p: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+
 class _gendat(Routine):
     r"""Split a dataset at random into a training set and a test set.
 
@@ -3888,7 +5653,8 @@ class _gendat(Routine):
     n : number or one per class, optional
         A total, which is shared among the classes at random by their priors; counts per
         class; or fractions below 1 of each class, rounded up. A class that is asked for more
-        than it has repeats its objects. By default each class is bootstrapped.
+        than it has repeats its objects. By default each class is bootstrapped. Of a set from
+        ``genmil`` whole bags are drawn and counted, and a repeated bag gets a new name.
     seed, rng : int or Generator, optional
         Either one; ``seed`` is PRTools' third argument.
     groups : the name of a labelling of ``a``, or a value for each object, optional
@@ -4231,6 +5997,153 @@ def gendatm(n: ArrayLike | None = None, *, rng: Number | np.random.Generator | d
 @overload
 def gendatm(n: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 
+class _gendatmil(FixedRoutine[Split[Dataset], Split[Any]]):
+    r"""Split a dataset at random into a training set and a test set of whole bags.
+
+    A set without bags, or with groups from ``setgroups``, is split as by ``gendat``.
+
+    Parameters
+    ----------
+    n : number, or a pair for the **positive** and the **negative** bags, optional
+        A count, or a fraction below 1 that is rounded up. One number draws regardless of the
+        classes, where ``gendat`` takes a fraction of each. If there are too few bags they are
+        repeated, under new names. By default the bags of each class are bootstrapped.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    (train, test)
+        With ``full_output``, also their rows in ``a``.
+
+    See Also
+    --------
+    gendat, milcrossval, genmil
+
+    Examples
+    --------
+    >>> a = genmil(np.zeros((10, 3, 2)), ["positive"] * 4 + ["negative"] * 6)
+    >>> train, test = gendatmil(a, [1, 0.5])
+    >>> train
+    12 x 2 dataset with 2 classes {'negative': 9, 'positive': 3}
+    """
+    @overload
+    def __call__(self, a: Dataset, n: Number | ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Split[Dataset]: ...
+    @overload
+    def __call__(self, n: Array | Sequence[Array], *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, n: Number | ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Split[Any]: ...
+    @overload
+    def __call__(self, a: Skip, n: Number | ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[Split[Dataset], Split[Any]]: ...
+    @overload
+    def __call__(self, n: Number | ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[Split[Dataset], Split[Any]]: ...
+    @overload
+    def __call__(self, a: Array, n: Number | ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, n: Number | ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, n: Number | ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+gendatmil: _gendatmil
+
+@overload
+def gendatmm(n: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Dataset:
+    r"""Four equally likely classes 'a'..'d' in two dimensions, each with two modes.
+
+    They are even mixtures of the classes of ``gendatm``: 'a' and 'h', 'b' and 'e', 'c' and 'f',
+    and 'd' and 'g'.
+
+    Parameters
+    ----------
+    n : int or four of them, default 50 to each class
+        The total number of objects, or the size of each class.
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    gendatm, mogc
+
+    Examples
+    --------
+    >>> classsizes(gendatmm([1, 2, 3, 4]))
+    array([1, 2, 3, 4])
+    """
+@overload
+def gendatmm(n: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+
+@overload
+def gendatoc(xt: ArrayLike | None = None, xo: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset:
+    r"""A one-class dataset from target objects and outliers, in that order.
+
+    Parameters
+    ----------
+    xt, xo : Dataset or array
+        The targets and the outliers. Either may be left out; their own labels are dropped.
+
+    See Also
+    --------
+    oc_set, gendatout, target_class
+
+    Examples
+    --------
+    >>> gendatoc(np.zeros((3, 2)), np.ones((1, 2)))
+    4 x 2 dataset with 2 classes {'outlier': 1, 'target': 3}
+    """
+@overload
+def gendatoc(xt: ArrayLike | Skip = None, xo: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+
+class _gendatout(FixedRoutine[Dataset, Any]):
+    r"""Artificial outliers, uniform in the smallest ball round the targets, somewhat enlarged.
+
+    The fraction of them that a description accepts estimates the volume that it covers. With more
+    than some ten features the targets fill so little of the ball that hardly any is accepted.
+
+    Parameters
+    ----------
+    a : Dataset or array
+        Of a one-class set only the targets count; of any other, all objects.
+    n : int, default 100
+    dr : float, default 1.1
+        The factor on the radius.
+    keepdata : bool, default False
+        Whether the targets are in the result too, before the outliers.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    z : one-class Dataset
+    r, centre
+        With ``full_output``: the enlarged radius, and the centre of the ball.
+
+    See Also
+    --------
+    gendatoc, incsvdd, dd_error
+
+    References
+    ----------
+    Tax and Duin, Uniform object generation for optimizing one-class classifiers, Journal of
+    Machine Learning Research 2, 2001.
+
+    Examples
+    --------
+    >>> z, r, centre = gendatout(np.array([[0, 0], [6, 8], [3, 3]]), 50, full_output=True)
+    >>> z.lablist.tolist(), len(z), round(r, 6), centre.round(6)
+    (['outlier'], 50, 5.5, array([3., 4.]))
+    """
+    @overload
+    def __call__(self, a: Dataset, n: Number | None = 100, dr: Number | None = 1.1, keepdata: Flag | None = False, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, n: Number | None = 100, dr: Number | None = 1.1, keepdata: Flag | None = False, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, n: Number | None = 100, dr: Number | None = 1.1, keepdata: Flag | None = False, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, n: Number | None = 100, dr: Number | None = 1.1, keepdata: Flag | None = False, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, n: Number | Skip = 100, dr: Number | Skip = 1.1, keepdata: Flag | Skip = False, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, n: Number | Skip = 100, dr: Number | Skip = 1.1, keepdata: Flag | Skip = False, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, n: Number | Skip = 100, dr: Number | Skip = 1.1, keepdata: Flag | Skip = False, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+gendatout: _gendatout
+
 class _gendatp(FixedRoutine[Dataset, Any]):
     r"""New objects from the Parzen density of each class: a random member plus N(0, s^2 G).
 
@@ -4409,6 +6322,58 @@ class _gendatw(FixedRoutine[Dataset, Any]):
     def __call__(self, v: ArrayLike, n: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 gendatw: _gendatw
 
+class _genddat(FixedRoutine[DissimilaritySplit, DissimilaritySplit]):
+    r"""Split a square dissimilarity matrix at random into a training set and a test set.
+
+    Both have the same prototypes in their columns, by default the training objects. Each size is
+    as in ``gendat``: a total, a count for each class, or fractions below 1. The groups of
+    ``setgroups`` stay whole.
+
+    Parameters
+    ----------
+    m : size, default all objects
+        Of the training set.
+    k : size, default all
+        The training objects that are prototypes; 0 for none.
+    l : size, default none
+        The other objects that are prototypes too.
+    type : {'in', 'ex'}
+        Whether those stay in the test set, which makes its error optimistic.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    (train, test)
+        With ``full_output``, also the indices in ``d`` of their rows and of their columns.
+
+    See Also
+    --------
+    gendat, crossvald, seldclass
+
+    Examples
+    --------
+    >>> train, test = genddat(eudistm(iris()), 0.6, [2, 2, 2])
+    >>> train.shape, test.shape
+    ((90, 6), (60, 6))
+    """
+    @overload
+    def __call__(self, d: Dataset, m: ArrayLike | None = None, k: ArrayLike | None = None, l: ArrayLike | None = None, type: Literal['EX', 'IN', 'ex', 'in'] | None = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> DissimilaritySplit: ...
+    @overload
+    def __call__(self, m: Array | Sequence[Array], k: ArrayLike | None = None, l: ArrayLike | None = None, type: Literal['EX', 'IN', 'ex', 'in'] | None = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, m: ArrayLike | None = None, k: ArrayLike | None = None, l: ArrayLike | None = None, type: Literal['EX', 'IN', 'ex', 'in'] | None = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> DissimilaritySplit: ...
+    @overload
+    def __call__(self, d: Skip, m: ArrayLike | None = None, k: ArrayLike | None = None, l: ArrayLike | None = None, type: Literal['EX', 'IN', 'ex', 'in'] | None = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[DissimilaritySplit, DissimilaritySplit]: ...
+    @overload
+    def __call__(self, m: ArrayLike | None = None, k: ArrayLike | None = None, l: ArrayLike | None = None, type: Literal['EX', 'IN', 'ex', 'in'] | None = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[DissimilaritySplit, DissimilaritySplit]: ...
+    @overload
+    def __call__(self, d: Array, m: ArrayLike | Skip = None, k: ArrayLike | Skip = None, l: ArrayLike | Skip = None, type: Literal['EX', 'IN', 'ex', 'in'] | Skip = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, m: ArrayLike | Skip = None, k: ArrayLike | Skip = None, l: ArrayLike | Skip = None, type: Literal['EX', 'IN', 'ex', 'in'] | Skip = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, m: ArrayLike | Skip = None, k: ArrayLike | Skip = None, l: ArrayLike | Skip = None, type: Literal['EX', 'IN', 'ex', 'in'] | Skip = 'in', *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+genddat: _genddat
+
 @overload
 def genlab(n: ArrayLike, lablist: Any = None, *, full_output: Literal[False] = False) -> np.ndarray:
     r"""Labels for classes that follow each other.
@@ -4430,6 +6395,47 @@ def genlab(n: ArrayLike, lablist: Any = None, *, full_output: Literal[False] = F
     """
 @overload
 def genlab(n: ArrayLike, lablist: Any = None, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def genmil(x: Any, classlab: Any = None, bagid: Any = None, combrule: Number | Literal['first', 'majority', 'presence'] | None = None, *, full_output: Literal[False] = False) -> Dataset:
+    r"""A dataset for multiple instance learning: instances in rows, each in a bag.
+
+    The identifier 'milbag' holds each instance's bag name. Bags are in order of first appearance,
+    and their rows may interleave. ``gendat``, ``prcrossval`` and the curves keep them whole.
+
+    Parameters
+    ----------
+    x : matrix or Dataset of instances, or a list of matrices, one to each bag
+    classlab : optional
+        'positive' or 'negative' for each instance, or for each bag. For a labelled dataset it may
+        be the name of the class that is positive, or a list of some: all others become negative,
+        in a new labelling 'millab'. Other labels will do if each bag has only one.
+    bagid : a number or a string for each instance, or for each bag of a list, optional
+        By default the bags that ``x`` has; or else each row or matrix is a bag, numbered from 1.
+    combrule : {'presence', 'first', 'majority'} or number, default that of ``x`` or 'presence'
+        A bag is positive if any instance is, if its first is, or if more than half are. A number
+        is the fraction, or from 1 the count, of the instances that must at least be positive.
+        A bag of one instance always has the label of that.
+
+    See Also
+    --------
+    getbags, milmerge, milvector, simple_mil
+
+    References
+    ----------
+    Dietterich, Lathrop and Lozano-Perez, Solving the multiple instance problem with axis-parallel
+      rectangles, Artificial Intelligence 89, 1997.
+
+    Examples
+    --------
+    >>> a = genmil([1, 9, 2, 3], ["negative", "positive", "negative", "negative"], list("ppqq"))
+    >>> getbags(a, full_output=True).lab.tolist()
+    ['positive', 'negative']
+    >>> bagsizes(genmil([np.zeros((3, 2)), np.ones((1, 2))], ["negative", "positive"]))
+    array([3, 1])
+    """
+@overload
+def genmil(x: Any, classlab: Any = None, bagid: Any = None, combrule: Number | Literal['first', 'majority', 'presence'] | Skip = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def gentrunk(n: ArrayLike | None = None, k: Number | None = 10, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Dataset:
@@ -4459,6 +6465,47 @@ def gentrunk(n: ArrayLike | None = None, k: Number | None = 10, *, rng: Number |
 def gentrunk(n: ArrayLike | Skip = None, k: Number | Skip = 10, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 
 @overload
+def getbagid(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""The name of each instance's bag. These are names, not indices.
+
+    See Also
+    --------
+    getbags, genmil
+
+    Examples
+    --------
+    >>> getbagid(genmil([np.zeros((2, 4)), np.ones((1, 4))]))
+    array([1, 1, 2])
+    """
+@overload
+def getbagid(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def getbags(a: ArrayLike, *, full_output: Literal[False] = False) -> Any:
+    r"""The bags of a dataset, in order of first appearance, as a list of matrices.
+
+    Returns
+    -------
+    bags : list of ndarray
+    lab, bagid : ndarray
+        With ``full_output``: each bag's label by the combining rule, and its name.
+    rows : list of ndarray
+        With ``full_output``: each bag's rows in ``a``.
+
+    See Also
+    --------
+    genmil, bagsizes, getbagid
+
+    Examples
+    --------
+    >>> getbags(genmil([1, 2, 3], None, ["q", "p", "q"]))
+    [array([[1.],
+           [3.]]), array([[2.]])]
+    """
+@overload
+def getbags(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+
+@overload
 def getclassi(a: ArrayLike, label: Any, *, full_output: Literal[False] = False) -> Any:
     r"""The class number of a class name, or an array of them for a list of names.
 
@@ -4475,8 +6522,10 @@ def getclassi(a: ArrayLike, label: Any, *, full_output: Literal[False] = False) 
 def getclassi(a: ArrayLike, label: Any, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getcost(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
+def getcost(a: ArrayLike | Mapping, *, full_output: Literal[False] = False) -> np.ndarray:
     r"""The cost of deciding on class j for an object of class i; by default 1 for each error.
+
+    It takes a dataset or a classifier. A mapping without class names has an empty matrix.
 
     See Also
     --------
@@ -4488,13 +6537,20 @@ def getcost(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
     [[0.0, 1.0], [1.0, 0.0]]
     """
 @overload
-def getcost(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+def getcost(a: ArrayLike | Mapping, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def getdata(a: ArrayLike | Mapping, classes: Any = None, *, full_output: Literal[False] = False) -> Any:
     r"""The matrix of a dataset, of all objects or of these class numbers; or what a mapping holds.
 
-    For a mapping, ``classes`` may name one field of it.
+    For a mapping that is PRTools' field ``data``, with its names and shapes, where ``+w`` is prpy's
+    own record. ``classes`` then picks a part: a field by its name, a cell by its number from 1, or
+    a list of those. The manual's page on mappings lists them.
+
+    Returns
+    -------
+    ndarray
+        With ``full_output``, also the class numbers and the identifiers of those objects.
 
     See Also
     --------
@@ -4504,9 +6560,27 @@ def getdata(a: ArrayLike | Mapping, classes: Any = None, *, full_output: Literal
     --------
     >>> getdata(prdataset([5, 6, 7], ["x", "y", "x"]), 1).tolist()
     [[5.0], [7.0]]
+    >>> getdata(pcam(iris(), 2), "rot").shape, getdata(knnc(iris(), 3), 2)
+    ((4, 2), 3)
     """
 @overload
 def getdata(a: ArrayLike | Mapping, classes: Any = None, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def getfeat(a: ArrayLike | Mapping, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""The names of a dataset's features, or of a mapping's outputs.
+
+    See Also
+    --------
+    getfeatlab, getlab, findfeatlab
+
+    Examples
+    --------
+    >>> getfeat(nmc(prdataset([1, 2, 8, 9], ["fig", "fig", "pear", "pear"]))).tolist()
+    ['fig', 'pear']
+    """
+@overload
+def getfeat(a: ArrayLike | Mapping, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def getfeatdom(a: ArrayLike, k: Any = None, *, full_output: Literal[False] = False) -> Any:
@@ -4525,8 +6599,10 @@ def getfeatdom(a: ArrayLike, k: Any = None, *, full_output: Literal[False] = Fal
 def getfeatdom(a: ArrayLike, k: Any = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getfeatlab(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
+def getfeatlab(a: ArrayLike, string: Flag | Literal['string'] | None = False, *, full_output: Literal[False] = False) -> np.ndarray:
     r"""The feature names; empty if there are none.
+
+    With 'string' or True they are text, and features without names are called '1', '2', ...
 
     See Also
     --------
@@ -4538,27 +6614,13 @@ def getfeatlab(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarr
     ['area', 'mass']
     """
 @overload
-def getfeatlab(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+def getfeatlab(a: ArrayLike, string: Flag | Literal['string'] | Skip = False, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getfeatsize(a: ArrayLike, *, full_output: Literal[False] = False) -> Any:
-    r"""The size of the image that each object is, or else ``(K,)``.
-
-    See Also
-    --------
-    setfeatsize, getobjsize
-
-    Examples
-    --------
-    >>> getfeatsize(mnist8())
-    (8, 8)
-    """
-@overload
-def getfeatsize(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
-
-@overload
-def getident(a: ArrayLike, field: str | None = 'ident', rows: Any = None, *, full_output: Literal[False] = False) -> np.ndarray:
+def getident(a: ArrayLike, field: str | None = 'ident', rows: Any = None, *, full_output: Literal[False] = False) -> Any:
     r"""The objects' identifiers, or another field that ``setident`` stored; at first, row numbers.
+
+    The field '' gives a dict of all fields, and 'string' the identifiers as text.
 
     See Also
     --------
@@ -4605,8 +6667,8 @@ def getlabels(a: ArrayLike | Mapping, labtype: Literal['crisp', 'soft', 'targets
 def getlabels(a: ArrayLike | Mapping, labtype: Literal['crisp', 'soft', 'targets'] | Skip = None, lablistname: Any = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getlablist(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
-    r"""The class names, in the order of the class numbers.
+def getlablist(a: ArrayLike, string: Flag | Literal['string'] | None = False, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""The class names, in the order of the class numbers; with 'string' or True, as text.
 
     See Also
     --------
@@ -4618,7 +6680,7 @@ def getlablist(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarr
     array([0, 8])
     """
 @overload
-def getlablist(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+def getlablist(a: ArrayLike, string: Flag | Literal['string'] | Skip = False, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def getlablistnames(a: ArrayLike, *, full_output: Literal[False] = False) -> Any:
@@ -4653,8 +6715,10 @@ def getlabtype(a: ArrayLike, *, full_output: Literal[False] = False) -> str:
 def getlabtype(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getname(a: ArrayLike | Mapping, *, full_output: Literal[False] = False) -> str:
-    r"""The name of a dataset or a mapping.
+def getname(a: Any, n: Number | None = None, *, full_output: Literal[False] = False) -> Any:
+    r"""The name of a dataset or a mapping, or a list of names for a list of them.
+
+    With ``n`` it is cut, or padded with blanks, to that length.
 
     See Also
     --------
@@ -4664,9 +6728,11 @@ def getname(a: ArrayLike | Mapping, *, full_output: Literal[False] = False) -> s
     --------
     >>> getname(knnc(3))
     '3-NN'
+    >>> getname([knnc(3), ldc], 5)
+    ['3-NN ', 'Bayes']
     """
 @overload
-def getname(a: ArrayLike | Mapping, *, full_output: Flag = False) -> Any: ...
+def getname(a: Any, n: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def getnlab(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
@@ -4685,24 +6751,10 @@ def getnlab(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
 def getnlab(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getobjsize(a: ArrayLike, *, full_output: Literal[False] = False) -> Any:
-    r"""The size of the image whose pixels the objects are, or else ``(M,)``.
-
-    See Also
-    --------
-    setobjsize, getfeatsize
-
-    Examples
-    --------
-    >>> getobjsize(np.zeros((6, 3)))
-    (6,)
-    """
-@overload
-def getobjsize(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
-
-@overload
-def getprior(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray:
+def getprior(a: ArrayLike, warning: Flag | None = True, *, full_output: Literal[False] = False) -> np.ndarray:
     r"""The class priors; unless they were set, the class frequencies.
+
+    ``warning`` changes nothing: PRTools warns of priors that were not set, and prpy does not.
 
     See Also
     --------
@@ -4714,26 +6766,39 @@ def getprior(a: ArrayLike, *, full_output: Literal[False] = False) -> np.ndarray
     array([0.25, 0.75])
     """
 @overload
-def getprior(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+def getprior(a: ArrayLike, warning: Flag | Skip = True, *, full_output: Flag = False) -> Any: ...
 
-@overload
-def getsize(a: ArrayLike | Mapping, dim: Number | None = None, *, full_output: Literal[False] = False) -> Any:
-    r"""The numbers of objects, features and classes; or of a mapping's inputs and outputs.
+class _getsig(Routine):
+    r"""The signature (p, q) of a dataset or a trained mapping: its positive and negative axes.
 
-    ``dim`` picks one of them, and counts from 1 as in PRTools: ``getsize(a, 3)`` is C.
+    It is (K, 0) for K ordinary features. Selecting, joining and scaling features keep the sign of
+    each; a mapping that makes new features gives Euclidean ones.
 
     See Also
     --------
-    classsizes
+    setsig, pe_em, euspace
 
     Examples
     --------
-    >>> m, k, c = getsize(gendatclust(100))
-    >>> m, k, c
-    (100, 2, 10)
+    >>> w = pe_em(lpdistm(iris()), [3, 2])
+    >>> getsig(w), getsig(w[:, 2:])
+    (array([3, 2]), array([1, 2]))
     """
-@overload
-def getsize(a: ArrayLike | Mapping, dim: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Mapping | Sequence[Mapping], *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+getsig: _getsig
 
 @overload
 def gettargets(a: ArrayLike, labtype: Literal['crisp', 'soft', 'targets'] | None = None, *, full_output: Literal[False] = False) -> np.ndarray:
@@ -4752,8 +6817,11 @@ def gettargets(a: ArrayLike, labtype: Literal['crisp', 'soft', 'targets'] | None
 def gettargets(a: ArrayLike, labtype: Literal['crisp', 'soft', 'targets'] | Skip = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def getuser(a: ArrayLike, field: str | None = None, *, full_output: Literal[False] = False) -> Any:
-    r"""What ``setuser`` stored, or one field of it; None if there is nothing.
+def getuser(a: ArrayLike | Mapping, field: str | None = None, sub: Any = None, *, full_output: Literal[False] = False) -> Any:
+    r"""What ``setuser`` stored in a dataset or a mapping, or one field of it; None if nothing.
+
+    A value that was stored without a field is also the field 'user'. ``sub`` picks from the result:
+    a key of a dict, or an item of a list by its number from 1.
 
     See Also
     --------
@@ -4765,7 +6833,7 @@ def getuser(a: ArrayLike, field: str | None = None, *, full_output: Literal[Fals
     'lab 2'
     """
 @overload
-def getuser(a: ArrayLike, field: str | Skip = None, *, full_output: Flag = False) -> Any: ...
+def getuser(a: ArrayLike | Mapping, field: str | Skip = None, sub: Any = None, *, full_output: Flag = False) -> Any: ...
 
 class _gpr(UntrainedRoutine[Dataset]):
     r"""Gaussian process regression: the mean ``k(x) @ inv(K + s_noise**2 * I) @ targets``.
@@ -4911,6 +6979,52 @@ class _hclust(FixedRoutine[np.ndarray, np.ndarray]):
     @overload
     def __call__(self, type: Literal['a', 'average', 'c', 'central', 'complete', 'r', 's', 'single'] | Skip = 'single', k: Number | Skip = None, old: Flag | Skip = False, *, full_output: Flag = False) -> Any: ...
 hclust: _hclust
+
+class _histm(UntrainedRoutine[Dataset]):
+    r"""Histogram features: for each object, how many of its values fall in each bin.
+
+    Training divides the range of all values in ``a`` into bins of equal width, and adds one on
+    either side for later values outside it. The trained mapping takes objects of any size, and
+    gives the counts band after band. A value on an edge counts for the lower bin.
+
+    The rows of a matrix are objects; an array with more axes holds images.
+
+    Parameters
+    ----------
+    bins : int, default 10, or a vector
+        The number of bins within the range, or the centres of all bins. With centres the mapping
+        is fixed, so that ``histm(a, centres)`` gives the counts.
+
+    See Also
+    --------
+    im_hist, im_stat
+
+    Examples
+    --------
+    >>> w = histm(np.array([[0, 1, 2], [4, 5, 6]]), 3)
+    >>> +(np.array([[-1, 1, 1, 6]]) * w)
+    array([[1., 2., 0., 1., 0.]])
+    >>> histm(np.array([[0, 1, 2], [4, 5, 6]]), [0, 5])
+    array([[3., 0.],
+           [0., 3.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, bins: Number | ArrayLike | None = 10, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, bins: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, bins: Number | ArrayLike | None = 10, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, bins: Number | ArrayLike | None = 10, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, bins: Number | ArrayLike | None = 10, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, bins: Number | ArrayLike | Skip = 10, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, bins: Number | ArrayLike | Skip = 10, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, bins: Number | ArrayLike | Skip = 10, *, full_output: Flag = False) -> Any: ...
+histm: _histm
 
 @overload
 def im2feat(im: Any, a: Any = None, *, full_output: Literal[False] = False) -> Dataset:
@@ -5193,6 +7307,61 @@ class _im_features(FixedRoutine[Dataset, Any]):
     def __call__(self, *args: ArrayLike | set[Any] | Number | Literal['Area', 'BoundingBox', 'Centroid', 'ConvexArea', 'Eccentricity', 'EquivDiameter', 'EulerNumber', 'Extent', 'FilledArea', 'MajorAxisLength', 'MaxIntensity', 'MeanIntensity', 'MinIntensity', 'MinorAxisLength', 'Orientation', 'Perimeter', 'PerimeterOld', 'Solidity', 'WeightedCentroid', 'all', 'area', 'basic', 'boundingbox', 'centroid', 'convexarea', 'eccentricity', 'equivdiameter', 'eulernumber', 'extent', 'filledarea', 'majoraxislength', 'maxintensity', 'meanintensity', 'minintensity', 'minoraxislength', 'orientation', 'perimeter', 'perimeterold', 'solidity', 'weightedcentroid'] | Skip, gray: Any = None, features: ArrayLike | set[Any] | Literal['Area', 'BoundingBox', 'Centroid', 'ConvexArea', 'Eccentricity', 'EquivDiameter', 'EulerNumber', 'Extent', 'FilledArea', 'MajorAxisLength', 'MaxIntensity', 'MeanIntensity', 'MinIntensity', 'MinorAxisLength', 'Orientation', 'Perimeter', 'PerimeterOld', 'Solidity', 'WeightedCentroid', 'all', 'area', 'basic', 'boundingbox', 'centroid', 'convexarea', 'eccentricity', 'equivdiameter', 'eulernumber', 'extent', 'filledarea', 'majoraxislength', 'maxintensity', 'meanintensity', 'minintensity', 'minoraxislength', 'orientation', 'perimeter', 'perimeterold', 'solidity', 'weightedcentroid'] | Skip = ..., full_output: Flag = False) -> Any: ...
 im_features: _im_features
 
+class _im_fft(FixedRoutine[Dataset, Any]):
+    r"""The discrete Fourier transform of each image, band by band.
+
+    F(u, v) is the sum of x(r, c) exp(-2 pi i (u r / height + v c / width)). It is complex, and so
+    is a dataset of it. ``abs``, arithmetic and ``filtim`` work on that; classifiers, plots and
+    other image routines need real numbers.
+
+    Parameters
+    ----------
+    post : any number of functions or their names; by name, a list of them
+        Applied to the result in turn, as by ``filtim``. ``im_fft('abs', 'fftshift', 'log')``
+        gives the logarithm of the amplitude spectrum, with frequency 0 in the middle. Other names
+        for complex numbers are 'real', 'imag', 'angle', 'conj', 'ifftshift' and 'ifft2'.
+
+    See Also
+    --------
+    filtim, im_moments
+
+    Examples
+    --------
+    >>> im_fft(np.array([[1, 0, 1, 0]]), "abs", "fftshift")
+    array([[2., 0., 2., 0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, post: Any = ..., *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Dataset, post: Any = ..., *args: Any, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, post: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, post: Any = ..., *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, post: Any = ..., *args: Any, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, post: Any = ..., *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Skip, post: Any = ..., *args: Any, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, post: Any = ..., *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, post: Any = ..., *args: Any, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, post: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, post: Any = ..., *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, post: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, post: Any = ..., *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, post: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, post: Any = ..., *args: Any, full_output: Flag = False) -> Any: ...
+im_fft: _im_fft
+
 class _im_fill_norm(FixedRoutine[Dataset, Any]):
     r"""Fit each image in a square, keeping its proportions, and scale its values to 0..1.
 
@@ -5352,6 +7521,82 @@ class _im_harris(FixedRoutine[Dataset, Any]):
     def __call__(self, n: Number | Skip = 100, sigma: Number | Skip = 3, *, full_output: Flag = False) -> Any: ...
 im_harris: _im_harris
 
+class _im_hist(FixedRoutine[Dataset, Any]):
+    r"""The histogram of each image, band after band: how many pixels are nearest to each centre.
+
+    Values beyond the outer centres count for the outer bins. A dataset need not hold images.
+
+    Parameters
+    ----------
+    bins : int, default 256, or a vector
+        The centres of the bins, or their number. So many centres run from 0 to 1, as in MATLAB's
+        ``imhist``, or over the whole range for an array of ``uint8`` or ``uint16``. For another
+        range give the centres, or let ``histm`` find them.
+
+    See Also
+    --------
+    histm, im_hist_equalize, im_stat
+
+    Examples
+    --------
+    >>> im_hist(np.array([[0, 0.1], [0.4, 1]]), 3)
+    array([2., 1., 1.])
+    >>> im_hist(np.array([[0, 10], [40, 100]]), [0, 50, 100])
+    array([2., 1., 1.])
+    """
+    @overload
+    def __call__(self, a: Dataset, bins: Number | ArrayLike | None = 256, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, bins: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, bins: Number | ArrayLike | None = 256, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, bins: Number | ArrayLike | None = 256, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, bins: Number | ArrayLike | None = 256, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, bins: Number | ArrayLike | Skip = 256, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, bins: Number | ArrayLike | Skip = 256, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, bins: Number | ArrayLike | Skip = 256, *, full_output: Flag = False) -> Any: ...
+im_hist: _im_hist
+
+class _im_hist_equalize(FixedRoutine[Dataset, Any]):
+    r"""Histogram equalisation of each image, band by band, to grey values up to 255.
+
+    A pixel x becomes 255 F(x). F is the cumulative histogram, as a share of the pixels, over 256
+    bins centred from the image's minimum to its maximum, and is linear between those centres.
+
+    See Also
+    --------
+    im_stretch, im_hist
+
+    References
+    ----------
+    ``hist_equalize`` in DIPimage 2, which PRTools calls.
+
+    Examples
+    --------
+    >>> im_hist_equalize(np.array([[0, 1, 1, 2, 255]]))
+    array([[ 51., 153., 153., 204., 255.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+im_hist_equalize: _im_hist_equalize
+
 class _im_invert(FixedRoutine[Dataset, Any]):
     r"""Invert each image: subtract it, band by band, from its maximum.
 
@@ -5380,6 +7625,48 @@ class _im_invert(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 im_invert: _im_invert
+
+class _im_label(FixedRoutine[Dataset, Any]):
+    r"""Number the connected components of the pixels that are not 0; the background stays 0.
+
+    The numbers run from 1 in each image and band, in the order in which a scan down the columns
+    meets the components.
+
+    Parameters
+    ----------
+    connectivity : {2, 1}
+        2 takes eight neighbours and 1 takes four.
+    min_size, max_size : int, default 0 for no limit
+        Components with fewer or more pixels join the background.
+
+    See Also
+    --------
+    im_select_blob, im_threshold, im_features
+
+    References
+    ----------
+    The help of ``label`` in DIPimage, which PRTools calls.
+
+    Examples
+    --------
+    >>> im_label(np.array([[1, 1, 0, 1, 0, 1, 1]]), 2, 2)
+    array([[1., 1., 0., 0., 0., 2., 2.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, connectivity: Number | None = 2, min_size: Number | None = 0, max_size: Number | None = 0, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, connectivity: Number | None = 2, min_size: Number | None = 0, max_size: Number | None = 0, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, connectivity: Number | None = 2, min_size: Number | None = 0, max_size: Number | None = 0, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, connectivity: Number | None = 2, min_size: Number | None = 0, max_size: Number | None = 0, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, connectivity: Number | Skip = 2, min_size: Number | Skip = 0, max_size: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, connectivity: Number | Skip = 2, min_size: Number | Skip = 0, max_size: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, connectivity: Number | Skip = 2, min_size: Number | Skip = 0, max_size: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+im_label: _im_label
 
 class _im_mean(FixedRoutine[Dataset, Any]):
     r"""The centroid (centre of gravity) of each image: x over the width, and y over the height.
@@ -5488,6 +7775,57 @@ class _im_norm(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 im_norm: _im_norm
+
+class _im_patch(FixedRoutine[Dataset, Any]):
+    r"""Replace each image by patches of it, which become its bands: all bands of each in turn.
+
+    Parameters
+    ----------
+    psize : one or two numbers, default 3
+        The height and the width of a patch: in pixels, or if below 1 as a share of the image.
+    pnum : int, default 1, or positions
+        As ``type`` says.
+    type : {'syst', 'rand', 'user'}
+        'syst': a grid of ``pnum`` x ``pnum`` patches, or of two given numbers, column by column.
+        They are centred in equal parts of the image, or else overlap.
+        'rand': ``pnum`` centres, uniform over the image and the same for all images. A mapping
+        draws them when it is made, and keeps them.
+        'user': ``pnum`` has the row and the column of each centre.
+        Where a patch of the last two crosses the edge, the image is mirrored.
+    units : {'pixels', 'relative', 'prtools'}, optional
+        Of the centres: indices from 0, or shares of the height and the width. By default they are
+        'relative' if they are floats of at most 1. 'prtools' takes shares of the image's size less
+        the patch's, as PRTools does against its help.
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    bandsel, im_box, im_resize
+
+    Examples
+    --------
+    >>> getfeatsize(mnist8()[:5] * im_patch(4, 2))
+    (4, 4, 4)
+    >>> im_patch(np.arange(25).reshape(5, 5), [1, 3], [[2, 0]], "user")
+    array([[10., 10., 11.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, psize: Number | ArrayLike | None = ..., pnum: Number | ArrayLike | None = 1, type: Literal['rand', 'syst', 'user'] | None = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | None = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, psize: Array | Sequence[Array], pnum: Number | ArrayLike | None = 1, type: Literal['rand', 'syst', 'user'] | None = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | None = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, psize: Number | ArrayLike | None = ..., pnum: Number | ArrayLike | None = 1, type: Literal['rand', 'syst', 'user'] | None = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | None = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, psize: Number | ArrayLike | None = ..., pnum: Number | ArrayLike | None = 1, type: Literal['rand', 'syst', 'user'] | None = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | None = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, psize: Number | ArrayLike | None = ..., pnum: Number | ArrayLike | None = 1, type: Literal['rand', 'syst', 'user'] | None = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | None = None, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, psize: Number | ArrayLike | Skip = ..., pnum: Number | ArrayLike | Skip = 1, type: Literal['rand', 'syst', 'user'] | Skip = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | Skip = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, psize: Number | ArrayLike | Skip = ..., pnum: Number | ArrayLike | Skip = 1, type: Literal['rand', 'syst', 'user'] | Skip = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | Skip = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, psize: Number | ArrayLike | Skip = ..., pnum: Number | ArrayLike | Skip = 1, type: Literal['rand', 'syst', 'user'] | Skip = 'syst', *, units: Literal['pixels', 'prtools', 'relative'] | Skip = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+im_patch: _im_patch
 
 class _im_profile(FixedRoutine[Dataset, Any]):
     r"""Projection profiles: the share of an image's mass in ``nx`` columns, then in ``ny`` rows.
@@ -5606,6 +7944,36 @@ class _im_rotate(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, alf: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
 im_rotate: _im_rotate
+
+class _im_select_blob(FixedRoutine[Dataset, Any]):
+    r"""Keep the largest 8-connected component of the pixels that are not 0, as 1 on 0.
+
+    Of equally large ones it is the first, in the order of ``im_label``.
+
+    See Also
+    --------
+    im_label, im_box, im_features
+
+    Examples
+    --------
+    >>> im_select_blob(np.array([[1, 0, 1, 1, 0]]))
+    array([[0., 0., 1., 1., 0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+im_select_blob: _im_select_blob
 
 class _im_skel(FixedRoutine[Dataset, Any]):
     r"""Skeletonise: thin the pixels other than 0 to lines, keeping every component and every hole.
@@ -5765,6 +8133,48 @@ class _im_stat(FixedRoutine[Dataset, Any]):
     def __call__(self, *args: ArrayLike | set[Any] | Number | Literal['col_max', 'col_mean', 'col_median', 'col_min', 'col_std', 'col_sum', 'def', 'max', 'mean', 'median', 'min', 'row_max', 'row_mean', 'row_median', 'row_min', 'row_std', 'row_sum', 'size', 'std', 'sum'] | Skip, stat: ArrayLike | set[Any] | Literal['col_max', 'col_mean', 'col_median', 'col_min', 'col_std', 'col_sum', 'def', 'max', 'mean', 'median', 'min', 'row_max', 'row_mean', 'row_median', 'row_min', 'row_std', 'row_sum', 'size', 'std', 'sum'] | Skip = ..., full_output: Flag = False) -> Any: ...
 im_stat: _im_stat
 
+class _im_stretch(FixedRoutine[Dataset, Any]):
+    r"""Linear contrast stretching of each image, band by band, between two of its percentiles.
+
+    With those at l and h, x becomes minimum + (maximum - minimum) clip((x - l) / (h - l), 0, 1).
+    If they are equal, only pixels above them get ``maximum``.
+
+    Parameters
+    ----------
+    low, high : float from 0 to 100, default 0 and 100
+        Percentile p is the pixel whose rank, from 0, is nearest to (pixels - 1) p / 100.
+    minimum, maximum : float, default 0 and 255
+        The range of the result. Exchanging them inverts the image.
+
+    See Also
+    --------
+    im_hist_equalize, im_norm, im_invert
+
+    References
+    ----------
+    The help of ``stretch`` in DIPimage, which PRTools calls.
+
+    Examples
+    --------
+    >>> im_stretch(np.array([[1, 2, 3, 4, 90]]), 25, 75, 0, 1)
+    array([[0. , 0. , 0.5, 1. , 1. ]])
+    """
+    @overload
+    def __call__(self, a: Dataset, low: Number | None = 0, high: Number | None = 100, minimum: Number | None = 0, maximum: Number | None = 255, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, low: Number | None = 0, high: Number | None = 100, minimum: Number | None = 0, maximum: Number | None = 255, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, low: Number | None = 0, high: Number | None = 100, minimum: Number | None = 0, maximum: Number | None = 255, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, low: Number | None = 0, high: Number | None = 100, minimum: Number | None = 0, maximum: Number | None = 255, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, low: Number | Skip = 0, high: Number | Skip = 100, minimum: Number | Skip = 0, maximum: Number | Skip = 255, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, low: Number | Skip = 0, high: Number | Skip = 100, minimum: Number | Skip = 0, maximum: Number | Skip = 255, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, low: Number | Skip = 0, high: Number | Skip = 100, minimum: Number | Skip = 0, maximum: Number | Skip = 255, *, full_output: Flag = False) -> Any: ...
+im_stretch: _im_stretch
+
 class _im_threshold(FixedRoutine[Dataset, Any]):
     r"""Global thresholding: each image becomes 1 where it exceeds a threshold, and 0 elsewhere.
 
@@ -5913,6 +8323,110 @@ class _importance(FixedRoutine[Importances, Importances]):
     def __call__(self, w: Mapping | ArrayLike, method: Literal['impurity', 'permutation'] | Skip = 'permutation', nrep: Number | Skip = 5, testfun: Mapping | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
 importance: _importance
 
+class _incsvdd(UntrainedRoutine[Dataset]):
+    r"""Support vector data description with a kernel of ``dd_proxm``, by default the linear one.
+
+    This is the sphere of ``svdd``. dd_tools reaches it by adding the objects one at a time; here
+    the SVM solver finds the same optimum from all at once, in memory that grows linearly.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float or two floats, default 0.1
+        Sets ``C = 1 / (n * fracrej)`` for the n targets. Example outliers get the same C, unless
+        a second number sets theirs in the same way.
+    ktype, kpar : default 'p' and 1
+        The type and parameter of a similarity of ``dd_proxm``. They may come the other way round,
+        for ``consistent_occ``; the type is then 'r' by default.
+
+    Returns
+    -------
+    w : trained mapping
+        As for ``svdd``.
+
+    See Also
+    --------
+    svdd, ksvdd, dd_proxm
+
+    References
+    ----------
+    Tax and Laskov, Online SVM learning: from classification to data description and back,
+    Neural Networks for Signal Processing, 2003.
+
+    Examples
+    --------
+    >>> w = incsvdd(np.array([[0, 0], [6, 8], [3, 3]]), 0)
+    >>> round(w.threshold, 6), w.alf.round(6)
+    (25.0, array([0.5, 0.5]))
+    """
+    @overload
+    def __call__(self, a: Dataset, fracrej: Number | ArrayLike | None = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Dataset, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Array | Sequence[Array], ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | ArrayLike | None = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | ArrayLike | None = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | ArrayLike | None = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | ArrayLike | Skip = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: Number | ArrayLike | Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, fracrej: Number | ArrayLike | Skip = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | ArrayLike | Skip = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: Number | ArrayLike | Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, fracrej: Number | ArrayLike | Skip = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | ArrayLike | Skip = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: Number | ArrayLike | Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, fracrej: Number | ArrayLike | Skip = 0.1, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, full_output: Flag = False) -> Any: ...
+incsvdd: _incsvdd
+
+class _intrdim(FixedRoutine[int, int]):
+    r"""The intrinsic dimensionality ``round(2 * mean(d**2)**2 / var(d**2))``, from distances.
+
+    For Euclidean distances within a spherical normal distribution, ``d**2`` is a multiple of
+    chi-square with that many degrees of freedom. The distances of objects to themselves are left
+    out. Clusters and outliers lower the estimate, as far as 0.
+
+    See Also
+    --------
+    pe_em, pcam
+
+    Examples
+    --------
+    >>> intrdim(eudistm(np.random.default_rng(0).normal(size=(1000, 5))))
+    5
+    """
+    @overload
+    def __call__(self, d: Array, *, full_output: Literal[False] = False) -> int: ...
+    @overload
+    def __call__(self, d: Skip, *, full_output: Literal[False] = False) -> FixedMapping[int, int]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[int, int]: ...
+    @overload
+    def __call__(self, d: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+intrdim: _intrdim
+
 class _invsigm(Combiner, Routine):
     r"""The logit, or log odds, of each confidence, ``log(p / (1 - p))``, which undoes ``sigm``.
 
@@ -5972,6 +8486,99 @@ def iris(*, full_output: Literal[False] = False) -> Dataset:
 def iris(*, full_output: Flag = False) -> Any: ...
 
 @overload
+def ismilset(a: Any, labeled: Flag | None = True, *, full_output: Literal[False] = False) -> bool:
+    r"""Whether this is a dataset with bags, and with the labels 'positive' and 'negative'.
+
+    Parameters
+    ----------
+    labeled : bool
+        False asks for the bags only.
+
+    See Also
+    --------
+    genmil, ispositive
+
+    Examples
+    --------
+    >>> a = genmil([1, 2, 3], None, [1, 1, 2])
+    >>> ismilset(a), ismilset(a, False)
+    (False, True)
+    """
+@overload
+def ismilset(a: Any, labeled: Flag | Skip = True, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def ismisval(a: ArrayLike, *, full_output: Literal[False] = False) -> bool:
+    r"""Whether the data has missing values, which are NaN.
+
+    To stop a script if it has, as the bare call does in MATLAB, write ``assert not ismisval(a)``.
+
+    See Also
+    --------
+    misval, isvaldset
+
+    Examples
+    --------
+    >>> ismisval(iris()), ismisval([[1, np.nan]])
+    (False, True)
+    """
+@overload
+def ismisval(a: ArrayLike, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def ispositive(a: Any, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""For each row of a dataset, or each of some labels, whether it is 'positive'.
+
+    See Also
+    --------
+    getbags, ismilset
+
+    Examples
+    --------
+    >>> ispositive(["negative", "positive", None])
+    array([False,  True, False])
+    """
+@overload
+def ispositive(a: Any, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def issym(a: ArrayLike, delta: Number | None = 1e-12, *, full_output: Literal[False] = False) -> bool:
+    r"""Whether a matrix is square, and differs from its transpose by less than ``delta``.
+
+    Returns
+    -------
+    bool
+        With ``full_output``, also the largest ``difference``; infinity if it is not square.
+
+    See Also
+    --------
+    asymmetry, makesym
+
+    Examples
+    --------
+    >>> issym(np.array([[0, 1], [1, 0]])), issym(np.array([[0, 1], [2, 0]]))
+    (True, False)
+    """
+@overload
+def issym(a: ArrayLike, delta: Number | Skip = 1e-12, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def istarget(a: Any, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""For each object of a dataset, or each in a list of labels, whether it is 'target'.
+
+    See Also
+    --------
+    find_target, isocset, oc_set
+
+    Examples
+    --------
+    >>> istarget(["target", "outlier", "target"])
+    array([ True, False,  True])
+    """
+@overload
+def istarget(a: Any, *, full_output: Flag = False) -> Any: ...
+
+@overload
 def isvaldset(a: Any = None, m: Number | None = 1, c: Number | None = 0, *, full_output: Literal[False] = False) -> bool:
     r"""Whether this is a dataset with at least ``c`` classes, of at least ``m`` objects each.
 
@@ -5990,6 +8597,56 @@ def isvaldset(a: Any = None, m: Number | None = 1, c: Number | None = 0, *, full
     """
 @overload
 def isvaldset(a: Any = None, m: Number | Skip = 1, c: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+
+class _kcenter_dd(UntrainedRoutine[Dataset]):
+    r"""k-centres data description: the square root of the distance to the nearest of k centres.
+
+    The centres are targets, chosen as in ``kcentres`` to make the largest distance from a target
+    to its centre small. So remote targets draw centres to them. No distance matrix is held.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    k : int, default 5
+        There are no more centres than different targets.
+    nrtries : int, default 25
+        The number of random starts, of which the best is kept.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With ``threshold``, and the centres in the rows of ``w``.
+
+    See Also
+    --------
+    kmeans_dd, som_dd, kcentres
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = kcenter_dd(np.array([[0], [1], [2], [20], [24], [28]]), 0, 2, rng=1)
+    >>> np.sort(w.w.ravel()), w.threshold
+    (array([ 1., 24.]), 2.0)
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, k: Number | None = 5, nrtries: Number | None = 25, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, k: Number | None = 5, nrtries: Number | None = 25, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, k: Number | None = 5, nrtries: Number | None = 25, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, k: Number | Skip = 5, nrtries: Number | Skip = 25, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, k: Number | Skip = 5, nrtries: Number | Skip = 25, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, k: Number | Skip = 5, nrtries: Number | Skip = 25, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+kcenter_dd: _kcenter_dd
 
 class _kcentres(Routine):
     r"""k-centres clustering, which lowers the largest distance of an object to its nearest centre.
@@ -6258,6 +8915,55 @@ class _klms(UntrainedRoutine[Dataset]):
     def __call__(self, n: Number | Skip = ..., *, full_output: Flag = False) -> Any: ...
 klms: _klms
 
+class _kmeans_dd(UntrainedRoutine[Dataset]):
+    r"""k-means data description: the distance, not squared, to the nearest of k centroids.
+
+    They come from Lloyd's algorithm, which starts at random targets.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    k : int, default 5
+        There are no more centroids than different targets.
+    tol : float, default 1e-5
+        The relative decrease of the sum of squared distances at which the iteration stops.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With ``threshold``, and the centroids in the rows of ``w``.
+
+    See Also
+    --------
+    kcenter_dd, som_dd, prkmeans
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = kmeans_dd(np.array([[0], [2], [10], [14]]), 0, 2, rng=1)
+    >>> np.sort(w.w.ravel()), w.threshold
+    (array([ 1., 12.]), 2.0)
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, k: Number | None = 5, tol: Number | None = 1e-05, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, k: Number | None = 5, tol: Number | None = 1e-05, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, k: Number | None = 5, tol: Number | None = 1e-05, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, k: Number | Skip = 5, tol: Number | Skip = 1e-05, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, k: Number | Skip = 5, tol: Number | Skip = 1e-05, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, k: Number | Skip = 5, tol: Number | Skip = 1e-05, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+kmeans_dd: _kmeans_dd
+
 class _knnc(UntrainedRoutine[Dataset]):
     r"""The k-nearest-neighbour classifier, with an exact search. Priors play no part.
 
@@ -6310,6 +9016,115 @@ class _knnc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, k: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
 knnc: _knnc
+
+class _knndc(UntrainedRoutine[Dataset]):
+    r"""The k-nearest-neighbour classifier on dissimilarities to prototypes. Priors play no part.
+
+    The feature labels of ``d`` are the prototypes' classes; a square matrix needs none. The mapping
+    takes dissimilarities to the same prototypes, which may be asymmetric or negative.
+
+    For C classes and k from 3 the outputs are ``(votes + 1) / (k + C)``. Below that they are
+    ``(1 - r / sum(r)) / (C - 1)``, where r holds the dissimilarity to each class's nearest
+    prototype, or to its second nearest if one class has two votes. Ties are as in ``knnc``.
+
+    Parameters
+    ----------
+    k : int, optional
+        By default the smallest k whose votes make the fewest errors on ``d``.
+    par : {'loo', 'all'}
+        'loo' does not let an object vote on itself in that search, nor on its own group after
+        ``setgroups``. 'all' is for prototypes that are not among the rows.
+    edit : {'', 'dandk'}
+        'dandk' keeps only the prototypes that ``edicon`` selects, and sets k to 1.
+    nsets, niters, ntries, rng
+        As for ``edicon``.
+
+    Returns
+    -------
+    Mapping
+        With ``k``, its error ``e`` on ``d``, and the ``selected`` columns that vote.
+
+    See Also
+    --------
+    testkd, parzenddc, protselfd, knnc
+
+    References
+    ----------
+    Cover and Hart, Nearest neighbor pattern classification, IEEE Transactions on Information
+    Theory 13, 1967.
+
+    Examples
+    --------
+    >>> a = prdataset([0, 1, 2, 3, 9], ["x", "x", "y", "y", "y"])
+    >>> +(eudistm(prdataset([0.4]), a) * knndc(eudistm(a), 3))
+    array([[0.6, 0.4]])
+    """
+    @overload
+    def __call__(self, d: Array, k: Number | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'loo', edit: Literal['', 'DANDK', 'dandk'] | None = '', nsets: Number | None = None, niters: Number | None = None, ntries: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, k: Number | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'loo', edit: Literal['', 'DANDK', 'dandk'] | None = '', nsets: Number | None = None, niters: Number | None = None, ntries: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, k: Number | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'loo', edit: Literal['', 'DANDK', 'dandk'] | None = '', nsets: Number | None = None, niters: Number | None = None, ntries: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, k: Number | Skip = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'loo', edit: Literal['', 'DANDK', 'dandk'] | Skip = '', nsets: Number | Skip = None, niters: Number | Skip = None, ntries: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, k: Number | Skip = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'loo', edit: Literal['', 'DANDK', 'dandk'] | Skip = '', nsets: Number | Skip = None, niters: Number | Skip = None, ntries: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, k: Number | Skip = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'loo', edit: Literal['', 'DANDK', 'dandk'] | Skip = '', nsets: Number | Skip = None, niters: Number | Skip = None, ntries: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+knndc: _knndc
+
+class _knndd(UntrainedRoutine[Dataset]):
+    r"""k-nearest-neighbour data description: a squared distance to the k nearest targets.
+
+    For the threshold, a training object is not its own neighbour.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    k : int, optional
+        By default the k that maximises the leave-one-out likelihood of the density
+        ``k / volume``, which is mostly 1. Beyond 500 targets, samples of them first rule out the
+        values that lose clearly. With 0 or less, k is the square root of the number of targets.
+    method : {'kappa', 'delta', 'gamma'}
+        The squared distance to the k-th neighbour, that to the mean of the k neighbours, or the
+        mean of the squared distances to them.
+
+    Returns
+    -------
+    Mapping
+        With ``k``, ``method`` and ``threshold``.
+
+    See Also
+    --------
+    nndd, lofdd : Distances relative to those among the neighbours.
+    dknndd : From dissimilarities.
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = knndd(np.array([[0], [1], [3]]), 0, 1)
+    >>> +(np.array([[4], [6]]) * w)
+    array([[-1., -4.],
+           [-9., -4.]])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, k: Number | None = None, method: Literal['delta', 'gamma', 'kappa'] | None = 'kappa', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, k: Number | None = None, method: Literal['delta', 'gamma', 'kappa'] | None = 'kappa', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, k: Number | None = None, method: Literal['delta', 'gamma', 'kappa'] | None = 'kappa', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, k: Number | Skip = None, method: Literal['delta', 'gamma', 'kappa'] | Skip = 'kappa', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, k: Number | Skip = None, method: Literal['delta', 'gamma', 'kappa'] | Skip = 'kappa', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, k: Number | Skip = None, method: Literal['delta', 'gamma', 'kappa'] | Skip = 'kappa', *, full_output: Flag = False) -> Any: ...
+knndd: _knndd
 
 class _knnm(UntrainedRoutine[Dataset]):
     r"""The k-nearest-neighbour density estimate: ``knn / (M V)``.
@@ -6426,6 +9241,87 @@ class _ksmoothr(UntrainedRoutine[Dataset]):
     def __call__(self, h: Number | Literal['auto'] | Skip = 1.0, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 ksmoothr: _ksmoothr
 
+class _ksvdd(UntrainedRoutine[Dataset]):
+    r"""Support vector data description with any kernel, or on a kernel matrix.
+
+    The score is ``k(x, x) - 2 * k(x, sv) @ alf + alf @ k(sv, sv) @ alf``, as in ``svdd``.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+        Without a kernel, the square kernel matrix. New objects then come as their kernel values
+        with the training objects, and a last column with ``k(x, x)``. That may be left out if
+        the matrix has a constant diagonal, as a radial kernel's has.
+    fracrej : float or two floats, default 0.1
+        As for ``svdd``.
+    kernel : untrained mapping or function f(x, y), optional
+        Such as ``dd_proxm('e', 2)``. In a chain, the steps before the last are trained on ``a``.
+        Any but ``dd_proxm`` and the radial and polynomial kernels of ``proxm`` needs its whole
+        matrix, and takes at most 16,384 objects.
+
+    Returns
+    -------
+    w : trained mapping
+        As for ``svdd``.
+
+    See Also
+    --------
+    svdd, incsvdd, dd_proxm, proxm
+
+    References
+    ----------
+    Tax and Duin, Support vector data description, Machine Learning 54, 2004.
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 1)
+    >>> w = ksvdd(a, 0.1, dd_proxm("e", 2))
+    >>> int(istarget(a * w * labeld).sum())
+    48
+    """
+    @overload
+    def __call__(self, a: Dataset, fracrej: Number | ArrayLike | None = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 0, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Array | Sequence[Array], kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 0, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | ArrayLike | None = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 0, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | ArrayLike | None = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 0, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | ArrayLike | None = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 0, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | ArrayLike | Skip = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | ArrayLike | Skip = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | ArrayLike | Skip = 0.1, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 0, *, full_output: Flag = False) -> Any: ...
+ksvdd: _ksvdd
+
+@overload
+def labcmp(labels1: Any = None, labels2: Any = None, *, full_output: Literal[False] = False) -> Any:
+    r"""The indices at which two lists of labels differ, such as those of misclassified objects.
+
+    The lists are compared as by ``nlabcmp``.
+
+    Returns
+    -------
+    jne : indices
+    jeq : indices
+        With ``full_output``: where the labels are equal.
+
+    See Also
+    --------
+    nlabcmp, labeld, findlabels
+
+    Examples
+    --------
+    >>> a = iris()
+    >>> labcmp(a * ldc(a) * labeld, getlab(a))
+    array([ 70,  83, 133])
+    """
+@overload
+def labcmp(labels1: Any = None, labels2: Any = None, *, full_output: Flag = False) -> Any: ...
+
 class _labeld(FixedRoutine[np.ndarray, np.ndarray]):
     r"""The name of the class with the highest output, for each object; of equals, the first.
 
@@ -6480,6 +9376,36 @@ class _labeld(FixedRoutine[np.ndarray, np.ndarray]):
     @overload
     def __call__(self, *args: Mapping | ArrayLike | Number | Skip, w: Mapping | ArrayLike | Skip = None, thresh: Number | Skip = None, full_output: Flag = False) -> Any: ...
 labeld: _labeld
+
+class _labelim(FixedRoutine[np.ndarray, np.ndarray]):
+    r"""The label image of a dataset of pixels: their class numbers, and 0 where they have none.
+
+    ``show`` draws the result.
+
+    See Also
+    --------
+    classim, im2feat, setlabels
+
+    Examples
+    --------
+    >>> a = setlabels(im2feat(np.eye(2)), [["sky", "sky"], ["sea", None]])
+    >>> labelim(a)
+    array([[2, 2],
+           [1, 0]])
+    """
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> np.ndarray: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> FixedMapping[np.ndarray, np.ndarray]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[np.ndarray, np.ndarray]: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+labelim: _labelim
 
 class _labsort(FixedRoutine[Clustering, Clustering]):
     r"""Sort the levels of a clustering by their numbers of clusters.
@@ -6826,7 +9752,7 @@ class _lmnc(UntrainedRoutine[Dataset]):
 
     Parameters
     ----------
-    units, w_ini, t, rng
+    units, w_ini, t, fid, rng
         As for ``bpxnc``.
     iter : int, optional
         The most epochs; by default 500.
@@ -6851,22 +9777,120 @@ class _lmnc(UntrainedRoutine[Dataset]):
     True
     """
     @overload
-    def __call__(self, a: Dataset, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    def __call__(self, a: Dataset, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, units: Array | Sequence[Array], iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    def __call__(self, units: Array | Sequence[Array], iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
     @overload
-    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, a: Skip, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    def __call__(self, a: Skip, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    def __call__(self, units: ArrayLike | Number | Literal['auto'] | None = None, iter: Number | None = None, w_ini: Any = None, t: ArrayLike | None = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
     @overload
-    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    def __call__(self, a: Array, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
     @overload
-    def __call__(self, a: OtherData, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    def __call__(self, a: OtherData, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
     @overload
-    def __call__(self, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    def __call__(self, units: ArrayLike | Number | Literal['auto'] | Skip = None, iter: Number | Skip = None, w_ini: Any = None, t: ArrayLike | Skip = None, fid: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 lmnc: _lmnc
+
+class _lofdd(UntrainedRoutine[Dataset]):
+    r"""Local outlier factor (LOF) data description: the neighbours' density over the object's own.
+
+    The neighbours of p are the k nearest, and all that tie with the last. Its density is 1 over
+    the mean of ``max(|p - o|, k-distance(o))`` over its neighbours o. The LOF is near 1 inside a
+    cluster of any density, and larger outside.
+
+    A new object gets the LOF that it would have as one more training object. That is scikit-learn's
+    ``negative_outlier_factor_`` for the enlarged set, where ``novelty=True`` only approximates it.
+    A target with k copies has the density 1 over its distance to the nearest that differs.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.05
+        The fraction of the training targets to reject.
+    k : int, default 3
+
+    Returns
+    -------
+    Mapping
+        With ``k``, ``threshold``, and in ``lof`` the factor of each training target.
+
+    See Also
+    --------
+    lofrangedd, nndd, knndd
+
+    References
+    ----------
+    Breunig, Kriegel, Ng and Sander, LOF: identifying density-based local outliers, SIGMOD 2000.
+
+    Examples
+    --------
+    >>> lofdd(np.array([[0], [1], [2], [6]]), k=1).lof
+    array([1., 1., 1., 4.])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.05, k: Number | None = 3, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.05, k: Number | None = 3, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.05, k: Number | None = 3, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.05, k: Number | Skip = 3, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.05, k: Number | Skip = 3, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.05, k: Number | Skip = 3, *, full_output: Flag = False) -> Any: ...
+lofdd: _lofdd
+
+class _lofrangedd(UntrainedRoutine[Dataset]):
+    r"""Data description by the largest local outlier factor over several numbers of neighbours.
+
+    Each factor is as in ``lofdd``. The neighbours are searched once; after that an object takes
+    time in proportion to the sum of the squares of those numbers.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.05
+        The fraction of the training targets to reject.
+    range : list of int, optional
+        The numbers of neighbours, such as ``np.arange(10, 21)``. A single number stands for all
+        from there on, which suits small sets only. The default is 20 alone, or all other targets
+        if they are fewer.
+
+    Returns
+    -------
+    Mapping
+        With ``range``, ``threshold``, and in ``lof`` the score of each training target.
+
+    See Also
+    --------
+    lofdd
+
+    References
+    ----------
+    Breunig, Kriegel, Ng and Sander, LOF: identifying density-based local outliers, SIGMOD 2000.
+
+    Examples
+    --------
+    >>> lofrangedd(np.array([[0], [1], [2], [6]]), range=[1, 2]).lof.round(2)
+    array([1.  , 1.33, 1.  , 4.  ])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.05, range: ArrayLike | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.05, range: ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.05, range: ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.05, range: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.05, range: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.05, range: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+lofrangedd: _lofrangedd
 
 class _logdens(Combiner, Routine):
     r"""Posteriors ``p[j] f[j](x) / sum(p f(x))`` of a density classifier, accurate in the tails.
@@ -6944,6 +9968,73 @@ class _loglc(UntrainedRoutine[Dataset]):
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 loglc: _loglc
 
+class _logmlc(UntrainedRoutine[Dataset]):
+    r"""Multinomial logistic regression: posteriors ``softmax(x @ rot + offset)``.
+
+    The weights of all classes are fitted together, by maximum likelihood with Newton's method.
+    Each object weighs its class's prior divided by its class's size. A very small penalty on the
+    squares of the training objects' logits, taken against those of the last class, keeps the
+    weights finite if the classes are separable. The units of the features do not matter.
+
+    For M objects, K features and C classes a step takes time in proportion to ``M (K C)**2``.
+    With K >= M - 1, as on a distance matrix, all the time goes into one factorisation, ``M**2 K``.
+
+    Parameters
+    ----------
+    options : the name of another labelling, a list of such names, or a dict
+        The priors of those labellings weigh the objects too, for subgroups that were sampled out
+        of proportion. A dict may have them under 'reweighing_lablist_names', and also:
+
+        ==================  ==============================================================
+        'mode'              'full', or 'score_scaling' (temperature scaling): the features
+                            are a classifier's scores, and one factor ``s`` is fitted
+        'wahba_reg'         the penalty; by default 1e-7, and 0 for 'score_scaling'
+        'platt_reg'         Platt's soft targets; by default only for 'score_scaling'
+        'acc'               the expected gain in mean log-likelihood to stop at, 1e-6
+        'alpha', 'beta'     of the backtracking line search, 0.3 and 0.5
+        't0', 't1'          its first and its shortest step, 1 and 2**-32
+        'hessian_reg'       shrinks a singular Hessian towards its diagonal, 0.001
+        ==================  ==============================================================
+
+    Returns
+    -------
+    Mapping
+        With ``rot`` and ``offset``, or ``s``. The dict ``res`` has 'num_iter', the last expected
+        gain 'crit', and the objective at the start and the end, 'L_start' and 'L_end'.
+
+    See Also
+    --------
+    loglc, logregc : One-vs-rest; with a penalty that is meant to improve the fit.
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 4.4.
+
+    Examples
+    --------
+    >>> a = prdataset([0, 0, 0, 0, 1, 1, 1, 1], list("xxyzxyzz"))
+    >>> (+([0, 1] * logmlc(a))).round(2)
+    array([[0.5 , 0.25, 0.25],
+           [0.25, 0.25, 0.5 ]])
+    """
+    @overload
+    def __call__(self, a: Dataset, options: Any = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, options: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, options: Any = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, options: Any = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, options: Any = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, options: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, options: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, options: Any = None, *, full_output: Flag = False) -> Any: ...
+logmlc: _logmlc
+
 class _logregc(UntrainedRoutine[Dataset]):
     r"""Penalised multinomial logistic regression, by scikit-learn, on z-scored features.
 
@@ -7005,7 +10096,7 @@ class _loso(FixedRoutine[float, float]):
     ----------
     classf : untrained classifier
     set_labels : a label for each object, or the name or number of another labelling of ``a``
-        Objects without a set are only used for training.
+        Objects without a set are only used for training. A bag must lie in one set.
     set_lablist : sequence, optional
         The sets to test, in this order; by default all of them.
     rng, n_jobs
@@ -7050,6 +10141,256 @@ class _loso(FixedRoutine[float, float]):
     def __call__(self, classf: Mapping, set_labels: Any, set_lablist: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
 loso: _loso
 
+class _lpdd(UntrainedRoutine[Dataset]):
+    r"""Linear programming data description, on dissimilarities that a sigmoid bounds.
+
+    This is ``dlpdd`` on ``2 s tanh(d / (2 s))``, for the dissimilarities d between the objects of
+    ``a``. Their matrix is never held, but time grows as its size.
+
+    The smaller s is, the more prototypes get a weight, and the longer training takes. The solver
+    holds a block of up to 2**24 entries, or a larger one that is nearly all saturated. A solution
+    with more than about 3,000 prototypes may exceed that, and is then refused.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+        Example outliers are pushed over the threshold, and serve as prototypes too.
+    fracrej : float, default 0.1
+        As for ``dlpdd``.
+    s : float above 0, default 1
+        The scale of the sigmoid. Dissimilarities far above it all count the same.
+    dtype, dpar : default 'd' and 2
+        The type and parameter of a dissimilarity of ``dd_proxm``: the squared Euclidean distance.
+
+    Returns
+    -------
+    w : trained mapping
+        With the indices of the prototypes that it uses, ``support``, and their weights ``w``.
+
+    See Also
+    --------
+    dlpdd, dd_proxm, svdd, ball_dd
+
+    References
+    ----------
+    Pekalska, Tax and Duin, One-class LP classifiers for dissimilarity representations, NIPS 15,
+    2003.
+
+    Examples
+    --------
+    >>> a = target_class(iris(), 1)
+    >>> int(istarget(iris() * lpdd(a) * labeld).sum())
+    46
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, s: Number | None = 1, dtype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'd', dpar: Number | ArrayLike | None = 2, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, s: Number | None = 1, dtype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'd', dpar: Number | ArrayLike | None = 2, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, s: Number | None = 1, dtype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'd', dpar: Number | ArrayLike | None = 2, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, s: Number | Skip = 1, dtype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'd', dpar: Number | ArrayLike | Skip = 2, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, s: Number | Skip = 1, dtype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'd', dpar: Number | ArrayLike | Skip = 2, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, s: Number | Skip = 1, dtype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'd', dpar: Number | ArrayLike | Skip = 2, *, full_output: Flag = False) -> Any: ...
+lpdd: _lpdd
+
+class _lpdistm(FixedRoutine[Dataset, Any]):
+    r"""The Minkowski distance ``sum(abs(x - y)**p)**(1 / p)`` between the objects of two sets.
+
+    Parameters
+    ----------
+    b : Dataset or matrix, default ``a``
+        As for ``eudistm``. ``lpdistm(a, p)`` leaves it out.
+    p : float above 0, default 1
+        1 is the city block distance, and ``np.inf`` the largest difference. Below 1 the
+        triangle inequality fails.
+
+    See Also
+    --------
+    eudistm, proxm, nmf
+
+    Examples
+    --------
+    >>> lpdistm(np.array([[0, 0], [1, 4]]), 0.5)
+    array([[0., 9.],
+           [9., 0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, p: Number | None = 1, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Dataset, p: Number | None = 1, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], p: Number | None = 1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, p: Number | None = 1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, p: Number | None = 1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, p: Number | None = 1, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Skip, p: Number | None = 1, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, p: Number | None = 1, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, p: Number | None = 1, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: ArrayLike | Number | Skip, b: ArrayLike | Skip = None, p: Number | Skip = 1, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: ArrayLike | Number | Skip, b: ArrayLike | Skip = None, p: Number | Skip = 1, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: ArrayLike | Number | Skip, b: ArrayLike | Skip = None, p: Number | Skip = 1, full_output: Flag = False) -> Any: ...
+lpdistm: _lpdistm
+
+class _makemetric(FixedRoutine[Dataset, Any]):
+    r"""Make a square dissimilarity matrix metric: each entry becomes the shortest path's length.
+
+    A pair starts with the smaller of its two dissimilarities, and infinity means that it has
+    none. The result is the largest metric below ``d``. The Floyd-Warshall algorithm takes time
+    cubic in the number of objects. In a chain it acts on the training set only.
+
+    See Also
+    --------
+    nmf, dspath, makesym
+
+    Examples
+    --------
+    >>> makemetric(np.array([[0, 1, 9], [1, 0, 2], [9, 2, 0]]))[0]
+    array([0., 1., 3.])
+    """
+    @overload
+    def __call__(self, d: Dataset, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, d: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, d: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+makemetric: _makemetric
+
+class _makesym(FixedRoutine[Dataset, Any]):
+    r"""Make a square matrix symmetric. In a chain it acts on the training set only.
+
+    Parameters
+    ----------
+    proc : {'average', 'min', 'max', 'lower', 'upper'}
+        How ``d[i, j]`` and ``d[j, i]`` are joined, or which triangle is mirrored.
+
+    Returns
+    -------
+    Dataset or ndarray, as ``d``
+        With ``full_output``, also ``(d - d.T) / 2``.
+
+    See Also
+    --------
+    issym, asymmetry, makemetric
+
+    Examples
+    --------
+    >>> makesym(np.array([[0, 1], [3, 0]]))
+    array([[0., 2.],
+           [2., 0.]])
+    """
+    @overload
+    def __call__(self, d: Dataset, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | None = 'average', *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, d: Array, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | None = 'average', *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | None = 'average', *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | None = 'average', *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, d: Array, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | Skip = 'average', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | Skip = 'average', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, proc: Literal['AVERAGE', 'LOWER', 'MAX', 'MIN', 'UPPER', 'average', 'lower', 'max', 'min', 'upper'] | Skip = 'average', *, full_output: Flag = False) -> Any: ...
+makesym: _makesym
+
+class _mapex(Routine):
+    r"""Train a mapping and apply it to the same data: ``a * mapex(u)`` is ``a * (a * u)``.
+
+    ``u * mapex`` is ``mapex(u)``. Before a classifier in a chain, it stays as it was trained on
+    the training set, so that no object's class depends on the others.
+
+    Parameters
+    ----------
+    u : untrained mapping, or the name of one
+        Its parameters may follow: ``mapex(proxm, 'm', 1)`` is ``mapex(proxm('m', 1))``.
+
+    See Also
+    --------
+    proxm, scalem, mapm
+
+    Examples
+    --------
+    >>> np.array([[0, 0], [3, 4]]) * (proxm("m", 1) * mapex)
+    array([[0., 7.],
+           [7., 0.]])
+    """
+    @overload
+    def __call__(self, a: Array, u: Mapping | str, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, u: Mapping | str, *args: Any, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, u: Mapping | str, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, u: Mapping | str, *args: Any, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, u: Mapping | str, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, u: Mapping | str, *args: Any, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, u: Mapping | str, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, u: Mapping | str, *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: Any, u: Mapping | str = ..., full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, u: Mapping | str, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, u: Mapping | str, *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: Any, u: Mapping | str = ..., full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, u: Mapping | str, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, u: Mapping | str, *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: Any, u: Mapping | str = ..., full_output: Flag = False) -> Any: ...
+mapex: _mapex
+
 class _mapm(Routine):
     r"""Apply a function to all data at once: ``a * mapm(command, p, q)`` is ``command(x, p, q)``.
 
@@ -7060,7 +10401,9 @@ class _mapm(Routine):
     command : function, or the name of one
         One of prpy's own gets the dataset, and any other its matrix. A name means what it does
         in MATLAB, or else is refused: 'mean', 'sum', 'std', 'max', 'sort' and the like work down
-        the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's.
+        the columns, and their dimensions count from 1. A name that MATLAB lacks is NumPy's, or
+        that of one of prpy's mappings or get and set functions. Only the first output is given:
+        for the indices of 'min', pass ``np.argmin``.
     pars : any further arguments; by name, a list of them
 
     See Also
@@ -7128,6 +10471,24 @@ def matchlab(lab1: Any, lab2: Any, *, full_output: Literal[False] = False) -> An
 @overload
 def matchlab(lab1: Any, lab2: Any, *, full_output: Flag = False) -> Any: ...
 
+@overload
+def matchlablist(lablist1: Any = None, lablist2: Any = None, *, full_output: Literal[False] = False) -> np.ndarray:
+    r"""For each name in ``lablist1`` its class number in ``lablist2``: from 1, or 0 if it is absent.
+
+    A name that is there more than once gets its first number. No string matches a number.
+
+    See Also
+    --------
+    getclassi, renumlab, findfeatlab
+
+    Examples
+    --------
+    >>> matchlablist(["pear", "plum", "fig"], ["fig", "pear"])
+    array([2, 0, 1])
+    """
+@overload
+def matchlablist(lablist1: Any = None, lablist2: Any = None, *, full_output: Flag = False) -> Any: ...
+
 class _maxc(CombiningRule, Routine):
     r"""Maximum combiner: each class gets the largest of the outputs that carry its name.
 
@@ -7164,6 +10525,56 @@ class _maxc(CombiningRule, Routine):
     @overload
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 maxc: _maxc
+
+class _mcd_gauss_dd(UntrainedRoutine[Dataset]):
+    r"""Gaussian data description with the minimum covariance determinant (MCD) estimate.
+
+    FAST-MCD looks for the fraction ``1 - fracrej`` of the targets, but at least half, whose
+    covariance has the least determinant. The mean and covariance are then estimated from all
+    targets within the 97.5% ellipsoid of those, with corrections for the trimming and for a small
+    sample. The score is the squared Mahalanobis distance. Time is linear in the number of objects.
+
+    Where that covariance would be singular, 1% of each feature's variance is added to it.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject, and to leave out of the first estimate.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With ``m``, ``sinv`` and ``threshold``, as from ``gauss_dd``.
+
+    See Also
+    --------
+    gauss_dd, rob_gauss_dd
+
+    References
+    ----------
+    Rousseeuw and Van Driessen, A fast algorithm for the minimum covariance determinant estimator,
+    Technometrics 41, 1999.
+
+    Examples
+    --------
+    >>> mcd_gauss_dd(np.array([[0], [1], [3], [4], [100]]), 0.2).m
+    array([2.])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+mcd_gauss_dd: _mcd_gauss_dd
 
 class _mclassc(UntrainedRoutine[Dataset]):
     r"""One-vs-rest classifier: many classes from classifiers that each separate two.
@@ -7382,6 +10793,44 @@ class _mds_cs(UntrainedRoutine[Dataset]):
     def __call__(self, n: Number | Skip = 2, *, full_output: Flag = False) -> Any: ...
 mds_cs: _mds_cs
 
+@overload
+def mds_stress(q: Number, ds: ArrayLike, d: ArrayLike, isratio: Flag | None = False, *, full_output: Literal[False] = False) -> Any:
+    r"""The Sammon stress: how far distances ``d`` are from the dissimilarities ``ds``.
+
+    It is ``sum(ds**q * (ds - d)**2) / sum(ds**(q + 2))``, which ``mds`` minimises. Entries that
+    are NaN in either matrix are left out, and so is the diagonal if that of ``d`` is 0. For a
+    negative q, so are dissimilarities of 0.
+
+    Parameters
+    ----------
+    q : number
+        Usually -2 to 2. The lower it is, the more the small dissimilarities count; -1 is Sammon's.
+    ds, d : matrices of one size
+    isratio : bool
+        First multiply ``ds`` by the factor alpha that gives the least stress.
+
+    Returns
+    -------
+    e : float
+    alpha : float, with ``full_output``
+
+    See Also
+    --------
+    mds, sammonm
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 14.8.
+
+    Examples
+    --------
+    >>> ds = np.array([[0, 2], [2, 0]])
+    >>> mds_stress(0, ds, ds / 2), mds_stress(0, ds, ds / 2, True, full_output=True)
+    (0.25, Stress(e=0.0, alpha=0.5))
+    """
+@overload
+def mds_stress(q: Number, ds: ArrayLike, d: ArrayLike, isratio: Flag | Skip = False, *, full_output: Flag = False) -> Any: ...
+
 class _meanc(CombiningRule, Routine):
     r"""Mean combiner (sum rule): each class gets the mean of the outputs that carry its name.
 
@@ -7496,6 +10945,364 @@ class _medianc(CombiningRule, Routine):
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 medianc: _medianc
 
+class _milcombine(Routine):
+    r"""Combine a classifier's outputs for the instances of each bag into outputs for the bag.
+
+    After it, as in ``ldc * classc * milcombine``, any classifier is one of bags.
+
+    Parameters
+    ----------
+    q : Dataset with bags, or a matrix of the outputs for one bag
+    combrule : str or number
+        - 'presence': the outputs of the instance with the highest positive output, among those
+          that are classified as positive if there are any.
+        - A fraction or a count n: those of the instance with the n-th highest positive output.
+          A fraction of the bag's size is rounded up.
+        - 'first': those of the first instance.
+        - 'majority', 'vote': the fraction of the instances that each class wins.
+        - 'mean', 'average': ``mean(q)``.
+        - 'sumlog': ``sum(log(q))``, the logarithm of the product rule.
+        - 'noisyor': ``1 - prod(1 - q)`` for the positive class, and ``prod(q)`` for the other.
+    pfeat : int, optional
+        The index of the positive column. By default the one named 'positive', or the opposite of
+        that named 'negative'; of the classes 0 and 1 the second, and else the first.
+
+    Returns
+    -------
+    Dataset, or for a matrix an array of one row
+
+    See Also
+    --------
+    simple_mil, milroc, classc
+
+    Examples
+    --------
+    >>> milcombine(np.array([[0.5, 0.5], [0.2, 0.8]]), "noisyor")
+    array([[0.6, 0.4]])
+    >>> a = genmil([0, 1, 2, 9, 1, 0], ["negative", "positive"], [1, 1, 2, 2, 1, 1])
+    >>> (a * (a * (nmc * classc * milcombine)) * labeld).tolist()
+    ['negative', 'positive']
+    """
+    @overload
+    def __call__(self, q: Array, combrule: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', pfeat: Number | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, q: Skip, combrule: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', pfeat: Number | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, combrule: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', pfeat: Number | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, q: Array, combrule: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', pfeat: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, q: Any, combrule: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', pfeat: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, combrule: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', pfeat: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+milcombine: _milcombine
+
+@overload
+def milcrossval(a: ArrayLike, i: Any, *, full_output: Literal[False] = False) -> Dataset:
+    r"""The next training and test set of a cross-validation on whole bags, without shuffling.
+
+    The bags of each class are cut, in their order, into runs of nearly equal length. Unlabelled
+    bags are never tested, and groups from ``setgroups`` stay whole. ``prcrossval`` runs a whole
+    cross-validation on random folds of bags.
+
+    Parameters
+    ----------
+    i : int, or the third output of the previous call
+        At first, the number of folds.
+
+    Returns
+    -------
+    y : Dataset
+        The training set.
+    z, i, itr, itst
+        With ``full_output``: the test set, what the next call needs, and the rows in ``a`` of the
+        two sets.
+
+    See Also
+    --------
+    prcrossval, gendatmil, dd_crossval
+
+    Examples
+    --------
+    >>> a, i = genmil(np.zeros((6, 1, 2)), ["positive"] * 2 + ["negative"] * 4), 2
+    >>> for _ in range(2):
+    ...     train, test, i, *_ = milcrossval(a, i, full_output=True)
+    ...     print(getbagid(test))
+    [1 3 4]
+    [2 5 6]
+    """
+@overload
+def milcrossval(a: ArrayLike, i: Any, *, full_output: Flag = False) -> Any: ...
+
+class _miles(UntrainedRoutine[Dataset]):
+    r"""MILES: a sparse linear classifier on a bag's similarities to the training instances.
+
+    A bag's feature j is ``m[j] = max(k(x, z[j]))`` over its instances x, for each of the N training
+    instances z. A linear programme minimises ``sum(|w|) / (2 N)`` plus c times, for either class,
+    its bags' mean of ``max(1 - y (m @ w + b), 0)``. The output for 'positive' is the sigmoid of
+    ``m @ w + b``. Priors play no part. Training holds a matrix of bags by instances, and its
+    time grows about as the cube of the number of bags.
+
+    Parameters
+    ----------
+    c : float or 'auto', default 1
+        Lower values select fewer instances.
+    ktype, kpar
+        The similarity k, as for ``dd_proxm``; by default ``exp(-|x - z|**2 / 25)``. For 'r' the
+        width may be 'auto' or NaN: the mean distance of an instance to its nearest neighbour.
+
+    Returns
+    -------
+    Mapping
+        With the selected instances in ``prototypes``, their rows among those of the labelled bags
+        in ``support``, and their ``weights``.
+
+    See Also
+    --------
+    misvm, milproxm, dd_proxm
+
+    References
+    ----------
+    Chen, Bi and Wang, MILES: multiple-instance learning via embedded instance selection, IEEE
+      TPAMI 28, 2006.
+
+    Examples
+    --------
+    >>> bags = [[[0], [1]], [[1], [2]], [[0], [9]], [[9], [2]]]
+    >>> miles(genmil(bags, ["negative"] * 2 + ["positive"] * 2), 1, "r", 2).prototypes
+    array([[9.]])
+    """
+    @overload
+    def __call__(self, a: Array, c: Number | Literal['auto'] | None = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'r', kpar: Number | ArrayLike | Literal['auto'] | None = 5, *, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, c: Number | Literal['auto'] | None = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'r', kpar: Number | ArrayLike | Literal['auto'] | None = 5, *, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, c: Number | Literal['auto'] | None = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'r', kpar: Number | ArrayLike | Literal['auto'] | None = 5, *, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, c: Number | Literal['auto'] | Skip = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'r', kpar: Number | ArrayLike | Literal['auto'] | Skip = 5, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, c: Number | Literal['auto'] | Skip = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'r', kpar: Number | ArrayLike | Literal['auto'] | Skip = 5, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, c: Number | Literal['auto'] | Skip = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'r', kpar: Number | ArrayLike | Literal['auto'] | Skip = 5, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+miles: _miles
+
+class _milkernel(FixedRoutine[Dataset, Any]):
+    r"""The distance or kernel value between each bag of ``a`` and each bag of ``b``.
+
+    It is ``a * milproxm(b, ktype, kpar)``.
+
+    Parameters
+    ----------
+    b : Dataset with bags, default ``a``
+        Before a classifier in a chain, the default is the set that the chain was trained on.
+    ktype, kpar
+        As for ``milproxm``.
+
+    See Also
+    --------
+    milproxm, distm
+
+    Examples
+    --------
+    >>> +milkernel(genmil([0, 1, 3, 7], None, [1, 1, 2, 2]))
+    array([[ 0., 36.],
+           [36.,  0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, full_output: Flag = False) -> Any: ...
+milkernel: _milkernel
+
+class _milproxm(UntrainedRoutine[Dataset]):
+    r"""Map bags on their distances or kernel values to the bags of ``a``.
+
+    The result has a row for each bag, and the labels of the bags of ``a`` name its columns. Time
+    grows as the product of the numbers of instances, but no matrix of all those pairs is built.
+
+    Parameters
+    ----------
+    ktype : str, default 'hausdorff'
+        For bags of n and m instances, with the n x m matrix D of their **squared** distances, the
+        minima r of its rows and c of its columns, and ``K = exp(-D / width**2)``:
+
+        =============  ======  ==================================================================
+        'minmin'       'min'   ``min(D)``
+        'summin'       'sm'    ``(sum(r) + sum(c)) / 2``
+        'meanmin'      'mm'    ``(mean(r) + mean(c)) / 2``
+        'meanmean'     'mean'  ``mean(D)``
+        'hausdorff'    'h'     ``max(max(r), max(c))``
+        'emd'          'e'     The earth mover's distance, with masses 1/n and 1/m and costs D
+        'linass'       'l'     The least sum of D over ``min(n, m)`` disjoint pairs
+        'mahalanobis'  'm'     ``d @ pinv(C1 + C2) @ d / 2``, d being the difference of the means
+        'mmdiscr'      'mmd'   ``mean(K11) - 2 mean(K12) + mean(K22)``
+        'miRBF'        'r'     ``sum(K12) / sqrt(sum(K11) sum(K22))``
+        'miGraph'      'g'     The same of ``exp(-gamma D)``, each instance weighing 1 / degree
+        'rwk'          'rw'    The random walk kernel ``sum(inv(I - lambda A))``
+        'spk'          'sp'    The shortest path kernel
+        =============  ======  ==================================================================
+
+        The last four are similarities. In the last three a bag is a graph, with an edge between
+        instances that are nearer than a threshold. In the last two, nodes are compared by
+        ``k = exp(-D / width)``. A holds ``k * k`` of the two ends of each pair of edges. 'spk'
+        sums ``(k * k)**alpha * exp(-|l1 - l2| / edge_width)**(1 - alpha)`` over all pairs of
+        shortest paths, of lengths l1 and l2.
+    kpar : list, optional
+        - The first seven: ``[type, p]`` as for ``dd_proxm``, in place of D. ``['d', 1]`` gives
+          distances that are not squared.
+        - 'mmdiscr', 'miRBF': ``[width]``, by default the root of the number of features.
+        - 'miGraph': ``[threshold, gamma]``.
+        - 'rwk': ``[threshold, width, lambda]``, where lambda is 0.25 by default.
+        - 'spk': ``[threshold, width, edge_width, alpha]``, where alpha is 0.5 by default.
+
+    See Also
+    --------
+    milkernel, milvector, citation_mil
+
+    References
+    ----------
+    Cheplygina, Tax and Loog, Multiple instance learning with bag dissimilarities, Pattern
+      Recognition 48, 2015.
+    Gärtner, Flach, Kowalczyk and Smola, Multi-instance kernels, ICML 2002.
+    Zhou, Sun and Li, Multi-instance learning by treating instances as non-i.i.d. samples,
+      ICML 2009.
+    Gärtner, Flach and Wrobel, On graph kernels, COLT 2003.
+    Borgwardt and Kriegel, Shortest-path kernels on graphs, ICDM 2005.
+
+    Examples
+    --------
+    >>> a = genmil([0, 1, 3, 7], ["negative", "positive"], [1, 1, 2, 2])
+    >>> +(a * milproxm(a, "minmin"))
+    array([[0., 4.],
+           [4., 0.]])
+    """
+    @overload
+    def __call__(self, a: Array, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | None = 'hausdorff', kpar: Any = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, ktype: Literal['e', 'emd', 'g', 'h', 'hausdorff', 'l', 'linass', 'm', 'mahalanobis', 'mean', 'meanmean', 'meanmin', 'miGraph', 'miRBF', 'min', 'minmin', 'mm', 'mmd', 'mmdiscr', 'r', 'rw', 'rwk', 'sm', 'sp', 'spk', 'summin'] | Skip = 'hausdorff', kpar: Any = None, *, full_output: Flag = False) -> Any: ...
+milproxm: _milproxm
+
+class _milroc(FixedRoutine[OperatingCurve, OperatingCurve]):
+    r"""The ROC curve of a classifier of bags: its two errors at every threshold.
+
+    The rows are ranked by their output 'positive'; without that, by minus the output 'negative',
+    or else by the first. It is ``dd_roc`` with the positive bags as the targets. Put ``classc``
+    after a density classifier such as ``ldc``, to rank its posteriors.
+
+    Parameters
+    ----------
+    a : Dataset with the labels 'positive' and 'negative'
+        A classifier's outputs, or with ``w`` the test set.
+    w : trained classifier, optional
+
+    Returns
+    -------
+    e : curve
+        ``np.asarray(e)`` has rows of (false negative rate, false positive rate). ``dd_auc`` gives
+        its area, and ``plotroc`` draws it.
+    thr : array
+        With ``full_output``: for each row the least output that counts as positive.
+
+    See Also
+    --------
+    dd_roc, dd_auc, plotroc, milcombine
+
+    Examples
+    --------
+    >>> a = genmil([0.9, 0.4, 0.6, 0.1], ["positive", "positive", "negative", "negative"])
+    >>> dd_auc(milroc(a))
+    0.75
+    """
+    @overload
+    def __call__(self, a: Array, w: Mapping | None = None, *, full_output: Literal[False] = False) -> OperatingCurve: ...
+    @overload
+    def __call__(self, a: Skip, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[OperatingCurve, OperatingCurve]: ...
+    @overload
+    def __call__(self, w: Mapping | None = None, *, full_output: Literal[False] = False) -> FixedMapping[OperatingCurve, OperatingCurve]: ...
+    @overload
+    def __call__(self, a: Array, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Mapping | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+milroc: _milroc
+
+class _milvector(UntrainedRoutine[Dataset]):
+    r"""Map each bag on one vector of statistics, so that any classifier can follow.
+
+    Training learns only the features. The result has a row for each bag, with the bag's label.
+
+    Parameters
+    ----------
+    rtype : a letter, or several for their statistics side by side
+        With K features, and the instances x of a bag:
+
+        ===  ==============================================  ===============
+        'm'  ``mean(x)``                                     K
+        's'  ``sum(x)``                                      K
+        'e'  ``min(x)``, then ``max(x)``                     2 K
+        'u'  ``(min(x) + max(x)) / 2``, then their distance  2 K
+        'c'  the upper triangle of ``cov(x)``, row by row    K (K + 1) / 2
+        'n'  the number of instances                         1
+        ===  ==============================================  ===============
+
+        The covariances of one instance are 0.
+
+    See Also
+    --------
+    milproxm, genmil
+
+    References
+    ----------
+    Gärtner, Flach, Kowalczyk and Smola, Multi-instance kernels, ICML 2002 (for 'e').
+
+    Examples
+    --------
+    >>> a = genmil([1, 9, 2, 4], ["positive", "negative"], [1, 1, 2, 2])
+    >>> +(a * milvector(a, "e"))
+    array([[1., 9.],
+           [2., 4.]])
+    >>> a * (a * (milvector("e") * nmc)) * testc
+    0.0
+    """
+    @overload
+    def __call__(self, a: Dataset, rtype: Any = 'm', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, rtype: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, rtype: Any = 'm', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, rtype: Any = 'm', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, rtype: Any = 'm', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, rtype: Any = 'm', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, rtype: Any = 'm', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, rtype: Any = 'm', *, full_output: Flag = False) -> Any: ...
+milvector: _milvector
+
 class _minc(CombiningRule, Routine):
     r"""Minimum combiner: each class gets the smallest of the outputs that carry its name.
 
@@ -7554,6 +11361,11 @@ class _misval(FixedRoutine[Dataset, Any]):
     k : indices of features, default all
         The features to look at.
 
+    Returns
+    -------
+    Dataset
+        With ``full_output``, also ``msg``: a sentence on what was done, or '' if nothing was.
+
     See Also
     --------
     remoutl, read_table
@@ -7585,6 +11397,60 @@ class _misval(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, val: Number | Literal['c-majority', 'c-mean', 'c-median', 'delete', 'f-delete', 'f-remove', 'majority', 'mean', 'median', 'remove'] | Skip = 'remove', k: Any = None, *, full_output: Flag = False) -> Any: ...
 misval: _misval
+
+class _misvm(UntrainedRoutine[Dataset]):
+    r"""mi-SVM: a support vector machine that also decides which instances are positive.
+
+    All instances start with the label of their bag. Then, in turn, an SVM is trained, and the
+    instances of the positive bags get the sign of its decision value. In each positive bag the
+    highest stays positive. This ends when no label changes, or after 100 rounds. The result is
+    ``libsvc`` on those labels, followed by ``milcombine(frac)``.
+
+    Parameters
+    ----------
+    frac : str or number
+        The combining rule. A fraction or a count is also how many instances stay positive.
+    c : float or 'auto', default 1
+        The cost of margin violations.
+    ktype, kpar
+        The kernel between instances, as for ``dd_proxm``. By default it is linear.
+    rng : int or Generator, optional
+        As for ``libsvc``.
+
+    Returns
+    -------
+    Mapping
+        With the classifier of instances in ``w``, and in ``positive`` the final label of each
+        instance of the labelled bags.
+
+    See Also
+    --------
+    simple_mil, miles, libsvc
+
+    References
+    ----------
+    Andrews, Tsochantaridis and Hofmann, Support vector machines for multiple-instance learning,
+      NIPS 15, 2002.
+
+    Examples
+    --------
+    >>> bags = [[[0], [1]], [[1], [2]], [[0], [2]], [[1], [9]], [[8], [0]]]
+    >>> misvm(genmil(bags, ["negative"] * 3 + ["positive"] * 2)).positive[-4:]
+    array([False,  True,  True, False])
+    """
+    @overload
+    def __call__(self, a: Array, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', c: Number | Literal['auto'] | None = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', c: Number | Literal['auto'] | None = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', c: Number | Literal['auto'] | None = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = 'p', kpar: Number | ArrayLike | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', c: Number | Literal['auto'] | Skip = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', c: Number | Literal['auto'] | Skip = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', c: Number | Literal['auto'] | Skip = 1.0, ktype: Literal['c', 'city-block', 'cityblock', 'd', 'distance', 'e', 'exponential', 'g', 'gower', 'h', 'homogeneous', 'l', 'linear', 'm', 'minkowski', 'n', 'negdistance', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | ArrayLike | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+misvm: _misvm
 
 @overload
 def mnist8(*, full_output: Literal[False] = False) -> Dataset:
@@ -7761,6 +11627,135 @@ class _modeseek(FixedRoutine[np.ndarray, np.ndarray]):
     def __call__(self, k: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 modeseek: _modeseek
 
+class _modselc(UntrainedRoutine[Dataset]):
+    r"""Model selection: the classifier with the least error; of equals, the first.
+
+    Untrained classifiers are cross-validated on the same folds, and the best is trained on all of
+    ``a``. Trained ones are tested on ``a``. ``w * modselc(n, nrep)`` is ``modselc(w, n, nrep)``.
+    The least error is optimistic: for a fair one, cross-validate ``modselc`` itself.
+
+    Parameters
+    ----------
+    w : stacked or parallel classifiers, or a list of them
+    n : int, default 10
+        The number of folds.
+    nrep, rng, n_jobs
+        As for ``prcrossval``.
+
+    Returns
+    -------
+    Mapping
+        The selected classifier, with its index from 0 in ``best``, and all the ``errors``.
+
+    See Also
+    --------
+    dcsc, regoptc, prcrossval
+
+    References
+    ----------
+    Shalev-Shwartz and Ben-David, Understanding Machine Learning, 2014, 11.2.
+
+    Examples
+    --------
+    >>> w = gendatb(200, rng=1) * (stacked([nmc, knnc(3), ldc]) * modselc(5))
+    >>> w.best, w.errors.shape
+    (1, (3,))
+    """
+    @overload
+    def __call__(self, a: Dataset, w: Any, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Dataset, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, w: Array | Sequence[Array], n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, w: Any, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, w: Any, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, w: Any, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, n: Number | None = 10, nrep: Number | Literal['DPS', 'dps'] | None = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, w: Any, n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: Number | str | Literal['DPS', 'dps'] | Skip, w: Any = ..., n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Any, n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: Number | str | Literal['DPS', 'dps'] | Skip, w: Any = ..., n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Any, n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: Number | str | Literal['DPS', 'dps'] | Skip, w: Any = ..., n: Number | Skip = 10, nrep: Number | Literal['DPS', 'dps'] | Skip = 1, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+modselc: _modselc
+
+class _mog_dd(UntrainedRoutine[Dataset]):
+    r"""Mixture of Gaussians data description, which can also learn from example outliers.
+
+    The score is the density of the targets over that of the outliers, each fitted by expectation
+    maximisation (EM) from random objects. The outliers' mixture always has one fixed, wide
+    component, which closes the boundary: it has ten times the covariance of all objects, and the
+    mean of the outliers, or without any that of the targets.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    n : int or two ints, default (5, 0)
+        The numbers of components for the targets and for the outliers; there are no more than
+        there are different objects. With one number, the score is the density of the targets.
+    ctype : {'full', 'diag', 'sphr'}
+        Full covariance matrices, diagonal ones, or multiples of the identity.
+    reg : float, default 0.01
+        This fraction of the mean variance of the features is added to each variance.
+    nriters : int, default 100
+        The most iterations of EM.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With the mixtures ``target`` and ``outlier``, which have ``mean``, ``cov`` and ``prior``.
+
+    See Also
+    --------
+    gauss_dd, parzen_dd, gaussm
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = mog_dd(np.array([[0], [1], [2], [10], [11], [12]]), 0, 2, rng=1)
+    >>> (np.array([[1], [6], [11]]) * w * labeld).tolist()
+    ['target', 'outlier', 'target']
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, n: Any = ..., ctype: Literal['diag', 'full', 'sphr'] | None = 'full', reg: Number | None = 0.01, nriters: Number | None = 100, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, n: Any = ..., ctype: Literal['diag', 'full', 'sphr'] | None = 'full', reg: Number | None = 0.01, nriters: Number | None = 100, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, n: Any = ..., ctype: Literal['diag', 'full', 'sphr'] | None = 'full', reg: Number | None = 0.01, nriters: Number | None = 100, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, n: Any = ..., ctype: Literal['diag', 'full', 'sphr'] | Skip = 'full', reg: Number | Skip = 0.01, nriters: Number | Skip = 100, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, n: Any = ..., ctype: Literal['diag', 'full', 'sphr'] | Skip = 'full', reg: Number | Skip = 0.01, nriters: Number | Skip = 100, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, n: Any = ..., ctype: Literal['diag', 'full', 'sphr'] | Skip = 'full', reg: Number | Skip = 0.01, nriters: Number | Skip = 100, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+mog_dd: _mog_dd
+
 class _mogc(UntrainedRoutine[Dataset]):
     r"""Bayes classifier with a Gaussian mixture for each class, fitted as by ``gaussm``.
 
@@ -7811,6 +11806,163 @@ class _mogc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, n: ArrayLike | Skip = None, r: Number | Skip = 0, s: Number | Skip = 0, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 mogc: _mogc
+
+class _mpm_dd(UntrainedRoutine[Dataset]):
+    r"""Single-class minimax probability machine, with the kernel ``exp(-|x - y|**2 / sigma**2)``.
+
+    In the kernel's feature space it finds the hyperplane that separates the targets from the
+    origin, for the worst distribution with their mean and covariance. For the kernel matrix K,
+    with mean row k and covariance C, the score is ``kernel(x) @ gamma``, where::
+
+        t = inv(C + rho * K + lam * I) @ k,    zeta = sqrt(k @ t)
+        gamma = t / (zeta * (zeta - kappa - nu)),  kappa = sqrt(fracrej / (1 - fracrej))
+
+    If no such hyperplane exists, as ``zeta <= kappa + nu``, those two are taken as 0. They only
+    scale the score, since the threshold is set on the targets. Time grows as their number squared,
+    and memory linearly.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    sigma : float above 0, default 1
+    lam : float, default 1e-6
+        Regularises the inverse. At least 1e-12 is used.
+    nu, rho : float, default 0
+        The uncertainty in the mean, and in the covariance.
+
+    See Also
+    --------
+    svdd, lpdd, parzen_dd
+
+    References
+    ----------
+    Lanckriet, El Ghaoui and Jordan, Robust novelty detection with single-class MPM, NIPS 15, 2003.
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 1)
+    >>> int(istarget(a * mpm_dd(a, 0.1, 1, 0.01) * labeld).sum())
+    45
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, sigma: Number | None = 1, lam: Number | None = 1e-06, nu: Number | None = 0, rho: Number | None = 0, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, sigma: Number | None = 1, lam: Number | None = 1e-06, nu: Number | None = 0, rho: Number | None = 0, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, sigma: Number | None = 1, lam: Number | None = 1e-06, nu: Number | None = 0, rho: Number | None = 0, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, sigma: Number | Skip = 1, lam: Number | Skip = 1e-06, nu: Number | Skip = 0, rho: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, sigma: Number | Skip = 1, lam: Number | Skip = 1e-06, nu: Number | Skip = 0, rho: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, sigma: Number | Skip = 1, lam: Number | Skip = 1e-06, nu: Number | Skip = 0, rho: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+mpm_dd: _mpm_dd
+
+class _mst_dd(UntrainedRoutine[Dataset]):
+    r"""Minimum spanning tree data description: the distance to the nearest point on an edge.
+
+    All targets lie on the tree, so the threshold is the edge length that the fraction ``fracrej``
+    of the edges exceeds. Equal targets are one vertex. Training takes time that is quadratic in the
+    number of targets, and memory that is linear.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+    n : int, default 0
+        If above 0, only so many paths are kept: the longest, then the longest among the other
+        edges, and so on. If that leaves targets off the tree, the threshold rejects the fraction
+        ``fracrej`` of the targets, or all of those if they are fewer.
+
+    Returns
+    -------
+    Mapping
+        With ``threshold``, and the edges in ``tree`` as pairs of indices among the targets.
+        ``full_output`` adds ``tree``.
+
+    See Also
+    --------
+    knndd, hclust
+
+    References
+    ----------
+    Juszczak, Tax, Pekalska and Duin, Minimum spanning tree based one-class classifier,
+    Neurocomputing 72, 2009.
+
+    Examples
+    --------
+    >>> w = mst_dd(np.array([[0, 0], [4, 0], [4, 3]]), 0)
+    >>> +(np.array([[2, -1], [9, 1]]) * w)
+    array([[-1., -4.],
+           [-5., -4.]])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, n: Number | None = 0, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, n: Number | None = 0, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, n: Number | None = 0, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, n: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, n: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, n: Number | Skip = 0, *, full_output: Flag = False) -> Any: ...
+mst_dd: _mst_dd
+
+class _multic(UntrainedRoutine[Dataset]):
+    r"""A classifier from a data description for each class; what all reject is an outlier.
+
+    The output for a class is ``prior (score - threshold) / m``, where m is the mean of
+    ``score - threshold`` over that description's training set, or over the accepted part of it if
+    that mean is not positive. A last output, always 0, is named 'outlier'. If the classes are
+    numbers it is named 0, or if that is taken, 1 less than the lowest.
+
+    A class named 'outlier' is not described, but serves all descriptions as example outliers.
+
+    Parameters
+    ----------
+    a : labelled Dataset
+    v : untrained description, or a list with one for each class, default ``gauss_dd``
+        With ``v_add``, a trained ``multic``.
+    v_add : untrained description, optional
+        It is trained on the one class of ``a``, which is added to those of ``v``. Its m is the mean
+        over the accepted objects, and it has no prior.
+
+    See Also
+    --------
+    gauss_dd, dd_normc, mclassc, rejectc
+
+    References
+    ----------
+    Tax and Duin, Growing a multi-class classifier with a reject option, Pattern Recognition
+    Letters 29(10), 2008.
+
+    Examples
+    --------
+    >>> a = prdataset([0, 1, 2, 10, 11, 12], ["x", "x", "x", "y", "y", "y"])
+    >>> (np.array([[1], [6], [11]]) * multic(a, gauss_dd(0)) * labeld).tolist()
+    ['x', 'outlier', 'y']
+    """
+    @overload
+    def __call__(self, a: Dataset, v: Any = ..., v_add: Mapping | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, v: Array | Sequence[Array], v_add: Mapping | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, v: Any = ..., v_add: Mapping | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, v: Any = ..., v_add: Mapping | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, v: Any = ..., v_add: Mapping | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, v: Any = ..., v_add: Mapping | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, v: Any = ..., v_add: Mapping | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, v: Any = ..., v_add: Mapping | Skip = None, *, full_output: Flag = False) -> Any: ...
+multic: _multic
 
 class _naivebc(UntrainedRoutine[Dataset]):
     r"""Naive Bayes classifier: prior times the product of a density for each feature.
@@ -7903,6 +12055,49 @@ class _nbayesc(UntrainedRoutine[Dataset]):
     def __call__(self, g: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 nbayesc: _nbayesc
 
+class _nef(Routine):
+    r"""The negative eigenfraction of a pseudo-Euclidean embedding, or of its outputs.
+
+    It is the sum of the magnitudes of the negative eigenvalues over that of all, for the axes that
+    were kept, and 0 for Euclidean distances. A dataset that was scaled, joined or given its
+    signature by ``setsig`` has the eigenvalues of its own objects.
+
+    Returns
+    -------
+    float
+        With ``full_output``, also the negative eigenratio ``r``: the largest magnitude of a
+        negative eigenvalue over the largest positive one.
+
+    See Also
+    --------
+    checkeucl : The same from the dissimilarities.
+    pe_em, nmf
+
+    References
+    ----------
+    Duin and Pekalska, Non-Euclidean dissimilarities: causes and informativeness, SSPR 2010.
+
+    Examples
+    --------
+    >>> round(nef(pe_em(lpdistm(iris()))), 3)
+    0.091
+    """
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Mapping | Sequence[Mapping], *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+nef: _nef
+
 class _neurc(UntrainedRoutine[Dataset]):
     r"""Multilayer perceptron without parameters to set: ``lmnc``, started from ``rnnc``.
 
@@ -7970,6 +12165,32 @@ def newfig(fign: Number | None = None, n: Number | None = 4, *, full_output: Lit
     """
 @overload
 def newfig(fign: Number | Skip = None, n: Number | Skip = 4, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def nlabcmp(lab1: Any = None, lab2: Any = None, *, full_output: Literal[False] = False) -> Any:
+    r"""The number of places where two lists of labels differ.
+
+    Two unlabelled objects agree. Matrices of soft labels or targets are compared row by row, and
+    against an empty list all labels differ.
+
+    Returns
+    -------
+    n : int
+    c : boolean array
+        With ``full_output``: True where the labels are equal.
+
+    See Also
+    --------
+    labcmp, testc, confmat
+
+    Examples
+    --------
+    >>> a = iris()
+    >>> nlabcmp(a * ldc(a) * labeld, getlab(a))
+    3
+    """
+@overload
+def nlabcmp(lab1: Any = None, lab2: Any = None, *, full_output: Flag = False) -> Any: ...
 
 class _nlfisherm(UntrainedRoutine[Dataset]):
     r"""LDA by a weighted pairwise Fisher criterion, so that far classes cannot outweigh near ones.
@@ -8043,6 +12264,53 @@ class _nmc(UntrainedRoutine[Dataset]):
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 nmc: _nmc
 
+class _nmf(FixedRoutine[float, float]):
+    r"""The non-metricity fraction: the share of triangle inequalities that a matrix violates.
+
+    Each pair of objects is tried with every object as the third, itself included. The matrix is
+    first averaged with its transpose, and its diagonal is taken as 0. The time is cubic in the
+    number of objects.
+
+    Parameters
+    ----------
+    n : int, default all
+        Estimate it from so many random objects.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    float
+        With ``full_output``, also the largest violation ``c``. Added off the diagonal, it makes
+        the matrix metric.
+
+    See Also
+    --------
+    makemetric, nef, asymmetry
+
+    References
+    ----------
+    Duin and Pekalska, Non-Euclidean dissimilarities: causes and informativeness, SSPR 2010.
+
+    Examples
+    --------
+    >>> f, c = nmf(np.array([[0, 1, 9], [1, 0, 2], [9, 2, 0]]), full_output=True)
+    >>> round(f, 3), c
+    (0.111, 6.0)
+    """
+    @overload
+    def __call__(self, d: Array, n: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, d: Skip, n: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, n: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, d: Array, n: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, n: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, n: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+nmf: _nmf
+
 class _nmsc(UntrainedRoutine[Dataset]):
     r"""Scaled nearest mean classifier (diagonal LDA), which takes the priors into account.
 
@@ -8077,6 +12345,170 @@ class _nmsc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 nmsc: _nmsc
+
+class _nndd(UntrainedRoutine[Dataset]):
+    r"""Nearest-neighbour data description: a distance relative to the local spacing of the targets.
+
+    With t the target nearest to x, and u the nearest to t that differs from it, the score is
+    ``|x - t|**2 / |t - u|**2``. For the threshold each training object is left out in turn.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+
+    See Also
+    --------
+    knndd, lofdd : The distance itself; a steadier ratio, from k neighbours.
+    dnndd : From dissimilarities.
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = nndd(np.array([[0], [1], [3]]), 0)
+    >>> +(np.array([[-3], [6]]) * w)
+    array([[-9.  , -4.  ],
+           [-2.25, -4.  ]])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, *, full_output: Flag = False) -> Any: ...
+nndd: _nndd
+
+class _nne(FixedRoutine[float, float]):
+    r"""The leave-one-out error rate of the 1-nearest-neighbour rule on a square matrix.
+
+    It is ``testkd(d, 1, 'loo')``. Each row is an object, so the matrix may be asymmetric, and its
+    diagonal plays no part.
+
+    Returns
+    -------
+    float
+        With ``full_output``, also the ``labels`` of the nearest neighbours.
+
+    See Also
+    --------
+    testkd, nnerror1, nnerror2, testk
+
+    Examples
+    --------
+    >>> d = eudistm(prdataset([0, 1, 3, 8, 9], ["x", "x", "y", "y", "y"]))
+    >>> e, labels = nne(d, full_output=True)
+    >>> e, labels.tolist()
+    (0.2, ['x', 'x', 'x', 'y', 'y'])
+    """
+    @overload
+    def __call__(self, d: Array, *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, d: Skip, *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, d: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+nne: _nne
+
+class _nnerror1(Routine):
+    r"""The expected error of the 1-nearest-neighbour rule with a random training set, exactly.
+
+    Of the N objects in the square matrix, m are drawn. The k-th nearest of an object is then its
+    nearest drawn one with the chance ``comb(N - k, m - 1) / comb(N, m)``. The object itself ranks
+    last, and ties are averaged over.
+
+    Parameters
+    ----------
+    m : whole numbers below N, optional
+
+    Returns
+    -------
+    float, ndarray or Curve
+        For one size, for several, or by default for all.
+
+    See Also
+    --------
+    nnerror2 : Draws equally many of each class.
+    nne, clevald
+
+    Examples
+    --------
+    >>> nnerror1(eudistm(iris()), [3, 30]).round(3)
+    array([0.361, 0.059])
+    """
+    @overload
+    def __call__(self, d: Dataset, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, m: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, m: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, m: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, m: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+nnerror1: _nnerror1
+
+class _nnerror2(Routine):
+    r"""As ``nnerror1``, for a random training set with m objects of each class.
+
+    An object is never in its own training set, and a tie between its class and another counts as
+    half an error. All objects weigh the same.
+
+    Parameters
+    ----------
+    m : whole numbers below the size of the smallest class, optional
+
+    Returns
+    -------
+    float, ndarray or Curve
+        For one size, for several, or by default for all.
+
+    See Also
+    --------
+    nnerror1, nne, clevald
+
+    Examples
+    --------
+    >>> nnerror2(eudistm(iris()), [1, 10]).round(3)
+    array([0.135, 0.056])
+    """
+    @overload
+    def __call__(self, d: Dataset, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, m: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, m: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, m: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, m: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, m: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+nnerror2: _nnerror2
 
 class _nnprotoc(Routine):
     r"""The nearest-neighbour classifier on the prototypes of one level of a clustering.
@@ -8155,6 +12587,53 @@ class _normm(FixedRoutine[Dataset, Any]):
     def __call__(self, p: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
 normm: _normm
 
+class _nparzen_dd(UntrainedRoutine[Dataset]):
+    r"""Naive Parzen data description: the product of a Parzen density for each feature.
+
+    As in naive Bayes, the features are taken to be independent. The threshold lies midway between
+    two log densities. Time is quadratic in the number of different values of a feature.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    h : float, or one for each feature, optional
+        The standard deviations of the kernels. By default ``parzenml`` finds each, and a constant
+        feature gets the least of the others.
+
+    Returns
+    -------
+    Mapping
+        With ``h``, and with the logarithm of the threshold in ``threshold``.
+
+    See Also
+    --------
+    parzen_dd, naivebc
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 6.6.3.
+
+    Examples
+    --------
+    >>> nparzen_dd(np.array([[0, 0], [2, 20]])).h.round(1)
+    array([ 2., 20.])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, h: Number | ArrayLike | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, h: Number | ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, h: Number | ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, h: Number | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, h: Number | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, h: Number | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+nparzen_dd: _nparzen_dd
+
 class _nu_svr(UntrainedRoutine[Dataset]):
     r"""Support vector regression: epsilon-SVR, or nu-SVR, which finds the tube's width itself.
 
@@ -8209,6 +12688,77 @@ class _nu_svr(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', par: Number | Skip = 1, c: Number | Literal['auto'] | Skip = 1.0, svr_type: Literal['eps', 'epsilon', 'nu'] | Skip = 'epsilon', nu_eps: Number | Skip = None, mc: Flag | Skip = True, pd: Flag | Skip = True, *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 nu_svr: _nu_svr
+
+class _nulibsvc(UntrainedRoutine[Dataset]):
+    r"""The nu-SVM with LIBSVM's method: one-vs-one, with posteriors.
+
+    This is ``libsvc``, with each pair of classes set by the fraction ``nu`` of margin errors in
+    place of a cost: the weights' absolute values sum to ``nu * c`` times its number of objects.
+
+    Parameters
+    ----------
+    kernel, options
+        As for ``svc``.
+    nu : float from 0 to 1, or 'auto'
+        By default twice the leave-one-out error of the nearest neighbour rule on all classes,
+        kept between 0.02 and 1.6 times the share of the smallest class. For a pair to which it is
+        not suited, it is changed as in ``nusvc``.
+    rng : int or Generator, optional
+        As for ``libsvc``.
+
+    Returns
+    -------
+    Mapping
+        With ``support`` as for ``libsvc``, and ``nu`` and ``c`` as used. If those differ between
+        the pairs of classes, they are arrays with a value for each.
+
+    See Also
+    --------
+    libsvc, nusvc : Set by a cost; one-vs-rest, with a sigmoid fitted on the training set.
+
+    References
+    ----------
+    Schölkopf et al., New support vector algorithms, Neural Computation 12, 2000.
+    Chang and Lin, LIBSVM: a library for support vector machines, 2001, updated 2022.
+
+    Examples
+    --------
+    >>> a = prdataset(np.r_[0:10, 20:30, 40:50], np.repeat(["x", "y", "z"], 10))
+    >>> w = nulibsvc(a)
+    >>> w.nu, ([5, 25, 45] * w * labeld).tolist()
+    (0.02, ['x', 'y', 'z'])
+    """
+    @overload
+    def __call__(self, a: Array, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = ..., nu: Number | Literal['auto'] | None = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, nu: Number | Literal['auto'] | None = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = ..., nu: Number | Literal['auto'] | None = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, nu: Number | Literal['auto'] | None = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | None = ..., nu: Number | Literal['auto'] | None = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, nu: Number | Literal['auto'] | None = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, nu: Number | Literal['auto'] | Skip = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: Mapping | Callable[..., Any] | Number | Literal['auto', 'c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, nu: Number | Literal['auto'] | Skip = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: Mapping | Callable[..., Any] | Number | Literal['auto', 'c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, nu: Number | Literal['auto'] | Skip = None, options: Any = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: Mapping | Callable[..., Any] | Number | Literal['auto', 'c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
+nulibsvc: _nulibsvc
 
 class _nusvc(UntrainedRoutine[Dataset]):
     r"""The nu-SVM: the support vector classifier, set by the fraction ``nu`` of margin errors.
@@ -8279,6 +12829,63 @@ class _nusvc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, *args: Mapping | Callable[..., Any] | Number | Literal['auto', 'c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., nu: Number | Literal['auto'] | Skip = None, options: Any = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 nusvc: _nusvc
+
+@overload
+def obj2feat(a: Any, *, full_output: Literal[False] = False) -> Dataset:
+    r"""From a dataset whose objects are images to one with a feature for each image.
+
+    Its objects are the pixels, without labels. As in PRTools, the bands of a single image become
+    features, and the bands of several images follow each other as objects.
+
+    Parameters
+    ----------
+    a : dataset of images, or anything that ``im2obj`` takes
+
+    See Also
+    --------
+    feat2obj, im2feat
+
+    Examples
+    --------
+    >>> b = obj2feat(mnist8()[:5])
+    >>> b.shape, b.objsize
+    ((64, 5), (8, 8))
+    """
+@overload
+def obj2feat(a: Any, *, full_output: Flag = False) -> Any: ...
+
+@overload
+def oc_set(a: ArrayLike, clnr: Any = 1, *, full_output: Literal[False] = False) -> Dataset:
+    r"""Make a one-class dataset: one class becomes 'target', and all others 'outlier'.
+
+    The priors of the joined classes are added, and unlabelled objects stay unlabelled. An array,
+    or a set without any labels, is all target. A set that is one-class already is returned as it
+    is, unless ``clnr`` is 'outlier' or negative, which swaps its two classes.
+
+    Parameters
+    ----------
+    a : Dataset or array
+    clnr : int, str or a list of them, default 1
+        A number is a class number, from 1. A string is a class name, also of a class whose name
+        is a number: ``'7'``. If no class has that name, all objects are outliers.
+
+    Returns
+    -------
+    b : Dataset
+    i : array of int
+        With ``full_output``: 1 for each target, 2 for each outlier and 0 if unlabelled.
+
+    See Also
+    --------
+    target_class, gendatoc, find_target, isocset
+
+    Examples
+    --------
+    >>> getlab(oc_set(prdataset([1, 2, 3], ["fig", "pear", "plum"]), "pear")).tolist()
+    ['outlier', 'target', 'outlier']
+    """
+@overload
+def oc_set(a: ArrayLike, clnr: Any = 1, *, full_output: Flag = False) -> Any: ...
 
 class _onec(UntrainedRoutine[Dataset]):
     r"""Majority-class baseline: every object goes to one class, whatever its features.
@@ -8371,6 +12978,56 @@ def parsc(w: Mapping, *, full_output: Literal[False] = False) -> str:
     """
 @overload
 def parsc(w: Mapping, *, full_output: Flag = False) -> Any: ...
+
+class _parzen_dd(UntrainedRoutine[Dataset]):
+    r"""Parzen data description: the mean of Gaussian kernels on the targets.
+
+    A training object's own kernel counts in its score. So with a small ``h``, or many features,
+    more than ``fracrej`` of new targets are rejected; ``dd_setfn`` on other targets mends that.
+    Decisions and curves hold where the density underflows. Training takes time that is quadratic
+    in the number of targets, and memory that is linear if ``h`` is given.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    h : float, or one for each feature, optional
+        The standard deviation of the kernels; by default that of ``parzenml``.
+
+    Returns
+    -------
+    Mapping
+        With ``h`` and ``threshold``.
+
+    See Also
+    --------
+    nparzen_dd, mog_dd, parzenm, parzenml
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = parzen_dd(np.array([[0], [2]]), 0, 1)
+    >>> (+(np.array([[1], [3]]) * w)).round(3)
+    array([[0.242, 0.226],
+           [0.123, 0.226]])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, h: Number | ArrayLike | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, h: Number | ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, h: Number | ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, h: Number | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, h: Number | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, h: Number | ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+parzen_dd: _parzen_dd
 
 class _parzenc(UntrainedRoutine[Dataset]):
     r"""Parzen (kernel density) classifier, with one bandwidth that is chosen to separate classes.
@@ -8478,6 +13135,57 @@ class _parzendc(UntrainedRoutine[Dataset]):
     def __call__(self, h: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 parzendc: _parzendc
 
+class _parzenddc(UntrainedRoutine[Dataset]):
+    r"""The Parzen classifier on dissimilarities to prototypes, which are as for ``knndc``.
+
+    A class's output is its prior times the mean of ``exp(-d**2 / (2 * h**2))`` over its prototypes.
+    ``classc`` turns these into posteriors, also where they underflow.
+
+    Parameters
+    ----------
+    h : float, or one to each class, optional
+        By default the one that maximises the geometric mean of the leave-one-out posteriors of
+        the true classes, in some 20 passes over the matrix. After ``setgroups`` that leaves out
+        whole groups. The kernels are not normalised, so a larger h favours its class.
+
+    Returns
+    -------
+    Mapping
+        With ``h``.
+
+    See Also
+    --------
+    testpd, knndc, parzenc
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 6.6.2.
+
+    Examples
+    --------
+    >>> a = prdataset([0, 2, 4, 6], ["x", "x", "y", "y"])
+    >>> (+(eudistm(prdataset([3, 4]), a) * parzenddc(eudistm(a), 1) * classc)).round(2)
+    array([[0.5 , 0.5 ],
+           [0.11, 0.89]])
+    """
+    @overload
+    def __call__(self, d: Dataset, h: ArrayLike | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, h: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, h: ArrayLike | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, h: ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, h: ArrayLike | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, h: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, h: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, h: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+parzenddc: _parzenddc
+
 class _parzenm(UntrainedRoutine[Dataset]):
     r"""The Parzen, or kernel, density estimate: the mean of Gaussian kernels on the objects.
 
@@ -8576,6 +13284,55 @@ class _parzenml(Routine):
     def __call__(self, *, exact: Flag | Skip = False, full_output: Flag = False) -> Any: ...
 parzenml: _parzenml
 
+class _pca_dd(UntrainedRoutine[Dataset]):
+    r"""PCA data description: the squared distance to the principal subspace of the targets.
+
+    Within the subspace the description is unbounded.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    n : number, default 0.9
+        The number of components, or below 1 the fraction of the variance to exceed, as in
+        ``pcam``. A fraction always leaves out one direction in which the targets vary, since
+        otherwise all their scores would be 0.
+
+    Returns
+    -------
+    Mapping
+        With ``mean``, the ``dim`` axes in the columns of ``rot``, and ``threshold``.
+
+    See Also
+    --------
+    pcam, gauss_dd, kmeans_dd
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = pca_dd(np.array([[0, 1], [0, -1], [9, 1], [9, -1]]), 0, 1)
+    >>> +(np.array([[50, 0], [4, 3]]) * w)
+    array([[ 0., -1.],
+           [-9., -1.]])
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, n: Number | None = 0.9, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, n: Number | None = 0.9, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, n: Number | None = 0.9, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, n: Number | Skip = 0.9, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, n: Number | Skip = 0.9, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, n: Number | Skip = 0.9, *, full_output: Flag = False) -> Any: ...
+pca_dd: _pca_dd
+
 class _pcam(UntrainedRoutine[Dataset]):
     r"""Principal component analysis (PCA): project on the directions of largest variance.
 
@@ -8661,6 +13418,191 @@ class _pcldc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, n: Number | Literal['auto'] | Skip = ..., *, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 pcldc: _pcldc
+
+class _pe_distm(FixedRoutine[Dataset, Any]):
+    r"""The squared pseudo-Euclidean distance from each object of ``a`` to each of ``b``.
+
+    It is the squared distance along the positive axes minus that along the negative ones, and
+    may be negative. The signature is that of either set; without one this is ``distm``.
+    ``b * pe_distm``, with the bare name, is the mapping ``pe_distm(None, b)``.
+
+    Parameters
+    ----------
+    b : Dataset or matrix, default ``a``
+        As for ``eudistm``.
+
+    See Also
+    --------
+    pe_em, psdistm, pe_knnc, distm
+
+    Examples
+    --------
+    >>> a = setsig(np.array([[0, 0], [5, 3], [3, 4]]), [1, 1])
+    >>> +pe_distm(a[0], a)
+    array([[ 0., 16., -7.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+pe_distm: _pe_distm
+
+class _pe_em(UntrainedRoutine[Dataset]):
+    r"""Pseudo-Euclidean embedding: vectors with the dissimilarities of a square matrix.
+
+    The axes are the eigenvectors of ``-d**2 / 2``, with rows and columns centred, times the roots
+    of the eigenvalues' magnitudes. A squared distance is that along the p positive axes minus that
+    along the q negative ones; see ``pe_distm``. The outputs keep this signature (p, q). They have
+    the positive axes first, and each part by falling magnitude.
+
+    ``d`` is not squared, and has at most 10,000 objects. It is averaged with its transpose, and
+    its diagonal is taken as 0. The mapping takes the dissimilarities of new objects to the same
+    objects. The time is cubic in their number, or about quadratic for a few axes.
+    ``pe_em(w, alf)`` keeps some axes of a trained embedding.
+
+    Parameters
+    ----------
+    alf : number, pair or str, default all axes
+        A number of axes, or the fraction below 1 of the summed magnitudes to keep. A pair has one
+        for the positive and one for the negative axes, and so has text: '7p2n', '0.9p', or 'n' for
+        all negative axes. An eigenvalue of 0 has no axis, so there may be fewer than were asked.
+    origin : index of an object, default -1
+        The object at the origin; -1 is the mean of all.
+
+    Returns
+    -------
+    Mapping
+        With the signature ``sig`` and the ``eigenvalues``.
+
+    See Also
+    --------
+    pe_distm, getsig, nef, euspace, mds_cs
+
+    References
+    ----------
+    Pekalska, Paclik and Duin, A generalized kernel approach to dissimilarity-based
+    classification, Journal of Machine Learning Research 2, 2002.
+
+    Examples
+    --------
+    >>> d = np.array([[0, 1, 3], [1, 0, 1], [3, 1, 0]])
+    >>> x = d * pe_em(d)
+    >>> getsig(x), (+pe_distm(x))[0].round(9)
+    (array([1, 1]), array([0., 1., 9.]))
+    """
+    @overload
+    def __call__(self, d: Dataset, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, alf: Array | Sequence[Array], origin: Number | None = -1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, alf: str | Number | ArrayLike | Skip = ..., origin: Number | Skip = -1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, alf: str | Number | ArrayLike | Skip = ..., origin: Number | Skip = -1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, alf: str | Number | ArrayLike | Skip = ..., origin: Number | Skip = -1, *, full_output: Flag = False) -> Any: ...
+pe_em: _pe_em
+
+class _pe_knnc(UntrainedRoutine[Dataset]):
+    r"""The k-nearest-neighbour classifier in a pseudo-Euclidean space. Priors play no part.
+
+    It is ``knndc`` on the squared distances of ``pe_distm``, and ``knnc`` for data without a
+    signature. Where an object has negative ones, all its distances are raised until the least is 0.
+    The time is quadratic in the number of objects, and the memory linear.
+
+    Parameters
+    ----------
+    k : int, optional
+        By default the smallest k with the least leave-one-out error.
+
+    Returns
+    -------
+    Mapping
+        With ``k``, and the leave-one-out error ``e``.
+
+    See Also
+    --------
+    pe_em, pe_distm, knndc, knnc
+
+    Examples
+    --------
+    >>> train, test = genddat(lpdistm(iris()), 0.5, rng=1)
+    >>> test * (train * (pe_em([3, 2]) * pe_knnc(3))) * testc < 0.1
+    True
+    """
+    @overload
+    def __call__(self, a: Array, k: Number | None = None, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, k: Number | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, k: Number | None = None, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, k: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, k: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, k: Number | Skip = None, *, full_output: Flag = False) -> Any: ...
+pe_knnc: _pe_knnc
+
+class _perc(CombiningRule, Routine):
+    r"""Percentile combiner: each class gets a percentile of the outputs that carry its name.
+
+    It is used as ``meanc`` is. Of n sorted outputs the i-th is percentile ``100 (i - 0.5) / n``,
+    with straight lines in between, as in MATLAB's ``prctile``.
+
+    Parameters
+    ----------
+    p : float from 0 to 100
+        0 gives ``minc``, 50 ``medianc`` and 100 ``maxc``.
+
+    See Also
+    --------
+    minc, medianc, maxc
+
+    References
+    ----------
+    Kittler, Hatef, Duin and Matas, On combining classifiers, IEEE TPAMI 20, 1998.
+
+    Examples
+    --------
+    >>> d = prdataset([[0.2, 0.8, 0.6, 0.4, 0.7, 0.3]], featlab=["x", "y"] * 3)
+    >>> +(d * perc(25))
+    array([[0.3  , 0.325]])
+    """
+    @overload
+    def __call__(self, a: Dataset, p: Number, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Array, p: Number, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, p: Number, *, full_output: Literal[False] = False) -> CombiningRule: ...
+    @overload
+    def __call__(self, a: Mapping | Sequence[Mapping], p: Number, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, p: Number, *, full_output: Literal[False] = False) -> CombiningRule: ...
+    @overload
+    def __call__(self, a: Array, p: Number, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, p: Number, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, p: Number, *, full_output: Flag = False) -> Any: ...
+perc: _perc
 
 class _perlc(UntrainedRoutine[Dataset]):
     r"""Linear perceptron: ``w += eta * y * x`` for misclassified objects x, with y = +1 or -1.
@@ -8755,11 +13697,57 @@ class _pinvr(UntrainedRoutine[Dataset]):
     def __call__(self, type: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', par: Number | Skip = 1, eps_tol: Number | Skip = None, mc: Flag | Skip = True, pd: Flag | Skip = True, *, full_output: Flag = False) -> Any: ...
 pinvr: _pinvr
 
+class _pklibsvc(UntrainedRoutine[Dataset]):
+    r"""LIBSVM's C-SVM with an RBF kernel whose width comes from the Parzen classifier.
+
+    This is ``libsvc`` with c = 1 and the kernel of ``pksvc``, which is
+    ``proxm('r', alf * 3 * sqrt(2) * h)`` for the h of ``parzenc``. All pairs of classes share it.
+
+    Parameters
+    ----------
+    alf : float, default 1
+    rng : int or Generator, optional
+        Draws the folds of ``libsvc`` and, of more than 1,000 objects, the 1,000 that decide h.
+
+    Returns
+    -------
+    Mapping
+        With ``kernel``, and ``support`` as for ``libsvc``.
+
+    See Also
+    --------
+    rblibsvc, pksvc : Searches for the width; the one-vs-rest nu-SVM with the same kernel.
+
+    References
+    ----------
+    Chang and Lin, LIBSVM: a library for support vector machines, 2001, updated 2022.
+
+    Examples
+    --------
+    >>> a, t = gendatb(200, rng=1), gendatb(200, rng=2)
+    >>> t * pklibsvc(a) * testc < 0.1 < t * libsvc(a) * testc
+    True
+    """
+    @overload
+    def __call__(self, a: Array, alf: Number | None = 1.0, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, alf: Number | None = 1.0, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, alf: Number | None = 1.0, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, alf: Number | Skip = 1.0, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, alf: Number | Skip = 1.0, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, alf: Number | Skip = 1.0, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+pklibsvc: _pklibsvc
+
 class _pksvc(UntrainedRoutine[Dataset]):
     r"""The nu-SVM with an RBF kernel whose width comes from the Parzen classifier.
 
-    This is ``nusvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``. The
-    time grows with the square of the number of objects.
+    This is ``nusvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``. If
+    that leaves the typical nearest neighbour out of reach, at over twice the width, three times its
+    distance is used. The time grows with the square of the number of objects.
 
     Parameters
     ----------
@@ -9024,6 +14012,41 @@ def plotm(w: Any, s: Any = 2, n: ArrayLike | Literal['perc'] | None = 10, *, ax:
 def plotm(w: Any, s: Any = 2, n: ArrayLike | Literal['perc'] | Skip = 10, *, ax: Any = None, full_output: Flag = False) -> Any: ...
 
 @overload
+def ploto(a: ArrayLike, n: Number | None = None, *, ax: Any = None, full_output: Literal[False] = False) -> Any:
+    r"""Draw each object's values against the index of the feature, in a panel of its own.
+
+    A panel has its own vertical scale and the colour of its class. Above it are the object's
+    identifier, on the left, and its class number. A missing value leaves a gap.
+
+    Parameters
+    ----------
+    a : Dataset, datafile or matrix
+        Of at most 144 objects.
+    n : int, optional
+        The number of panels to a row. By default the grid is about square.
+    ax : Axes, one to each object, optional
+        By default a figure of its own, or the current axes for a single object.
+
+    Returns
+    -------
+    hh : sequence of artists
+        The curves.
+    ho, hc : sequences of artists
+        With ``full_output``: the texts of the identifiers and of the class numbers.
+
+    See Also
+    --------
+    show, plotf
+
+    Examples
+    --------
+    >>> len(ploto(wine()[::30], 3))
+    6
+    """
+@overload
+def ploto(a: ArrayLike, n: Number | Skip = None, *, ax: Any = None, full_output: Flag = False) -> Any: ...
+
+@overload
 def plotr(w: Any, clrs: Any = None, *, ax: Any = None, full_output: Literal[False] = False) -> Drawing:
     r"""Draw a regression on one feature over the width of the plot, which ``scatterr`` has set.
 
@@ -9051,41 +14074,55 @@ def plotr(w: Any, clrs: Any = None, *, ax: Any = None, full_output: Literal[Fals
 @overload
 def plotr(w: Any, clrs: Any = None, *, ax: Any = None, full_output: Flag = False) -> Any: ...
 
-@overload
-def plotroc(a: Any, w: Mapping | None = None, clas: Number | None = None, *, ax: Any = None, full_output: Literal[False] = False) -> Any:
-    r"""Draw ROC curves as the true against the false positive rate, with the area under each.
+class _plsm(UntrainedRoutine[Dataset]):
+    r"""Partial least squares (PLS) mapping, on the directions that covary most with the targets.
 
-    That area is the usual AUC, for which 1 is perfect. Outputs are normalised as in ``prroc``,
-    and every threshold is used. ``plote(prroc(...))`` draws the two errors instead.
+    The outputs ``x @ rot`` are the latent variables of ``plsr``, and are orthogonal on ``a``.
+    With classes, the targets are their memberships. Nothing is centred or scaled, so put
+    ``scalem`` before it.
 
     Parameters
     ----------
-    a : labelled Dataset, or a Curve from ``prroc``
-        A classifier's outputs, or with ``w`` the test set.
-    w : trained classifier or a list of them, optional
-    clas : int, optional
-        The number of the positive class, from 1. By default as in ``contingency``; for one
-        classifier and three classes or more, each class gets a curve against the rest.
-    ax : Axes, default the current ones
+    maxlv : int, default all
+        The most latent variables. There are fewer if no covariance with the targets is left.
+    method : {'SIMPLS', 'NIPALS'}
+        SIMPLS gives each output a sum of squares of 1. NIPALS keeps the units of the features.
 
     Returns
     -------
-    list of Line2D
+    Mapping
+        With ``rot``, the number of outputs ``n``, and ``inform``. ``inform.XRes`` has the scores
+        ``T``, weights ``R``, loadings ``P`` and explained shares ``ssq`` of the features, and
+        the orthonormal weights ``W`` of NIPALS or loadings ``V`` of SIMPLS. ``inform.YRes`` has
+        the scores ``U``, weights ``Q``, loadings ``C = Q * bin`` and ``ssq`` of the targets.
 
     See Also
     --------
-    prroc, testauc
+    plsr, pcam, fisherm
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 3.5.2.
 
     Examples
     --------
-    >>> from matplotlib.figure import Figure
-    >>> x = np.array([0.9, 0.4, 0.6, 0.1])
-    >>> d = prdataset(np.c_[x, 1 - x], list("aabb"), featlab=["a", "b"])
-    >>> plotroc(d, ax=Figure().subplots())[0].get_label()
-    'a (AUC 0.750)'
+    >>> a = prdataset([[-1, -9], [-1, 9], [1, -9], [1, 9]], ["x", "x", "y", "y"])
+    >>> +(a * plsm(a)).T
+    array([[-0.5, -0.5,  0.5,  0.5]])
     """
-@overload
-def plotroc(a: Any, w: Mapping | ArrayLike | Skip = None, clas: Number | Skip = None, *, ax: Any = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, maxlv: Number | None = ..., method: Literal['NIPALS', 'SIMPLS', 'nipals', 'simpls'] | None = 'SIMPLS', *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, maxlv: Number | None = ..., method: Literal['NIPALS', 'SIMPLS', 'nipals', 'simpls'] | None = 'SIMPLS', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, maxlv: Number | None = ..., method: Literal['NIPALS', 'SIMPLS', 'nipals', 'simpls'] | None = 'SIMPLS', *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, maxlv: Number | Skip = ..., method: Literal['NIPALS', 'SIMPLS', 'nipals', 'simpls'] | Skip = 'SIMPLS', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, maxlv: Number | Skip = ..., method: Literal['NIPALS', 'SIMPLS', 'nipals', 'simpls'] | Skip = 'SIMPLS', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, maxlv: Number | Skip = ..., method: Literal['NIPALS', 'SIMPLS', 'nipals', 'simpls'] | Skip = 'SIMPLS', *, full_output: Flag = False) -> Any: ...
+plsm: _plsm
 
 class _plsr(UntrainedRoutine[Dataset]):
     r"""Partial least squares (PLS) regression, on the directions that covary most with the targets.
@@ -9110,7 +14147,7 @@ class _plsr(UntrainedRoutine[Dataset]):
 
     See Also
     --------
-    ridger, lassor, pcam
+    plsm, ridger, lassor, pcam
 
     References
     ----------
@@ -9261,7 +14298,8 @@ class _prcrossval(Routine):
     Each fold is classified after training on the others, with the priors of the whole set, and
     everything trainable in a chain is trained anew each time. No step sees the labels of the
     fold. The error is ``sum(prior * class error)``. Rejected objects count as errors; unlabelled
-    ones are left out.
+    ones are left out. Bags stay whole, and a classifier of bags is judged by the bags. For a
+    classifier of dissimilarities, such as ``knndc``, the columns of the fold are left out too.
 
     Parameters
     ----------
@@ -9270,7 +14308,7 @@ class _prcrossval(Routine):
         All get the same folds. Without one the folds themselves are returned: a number from 0
         for each object, or -1 if it is unlabelled, and a list of those if there are repetitions.
     nfold : int, optional
-        By default, and at most, one fold to each object or group: leave-one-out.
+        By default, and at most, one fold to each object, bag or group: leave-one-out.
     nrep : int or 'DPS'
         Repetitions with new folds. 'DPS' is one split by density preserving sampling, which is
         deterministic and needs a power of 2 for ``nfold``.
@@ -9294,7 +14332,7 @@ class _prcrossval(Routine):
         With ``full_output``: the error in each class, or the standard deviation of ``err`` over
         the repetitions if there are more.
     nlab_out : ndarray
-        With ``full_output``: the class number that each object was given. It is None with
+        With ``full_output``: the class number that each object or bag was given. It is None with
         repetitions or a ``testfun``.
 
     See Also
@@ -9523,6 +14561,65 @@ class _prodc(CombiningRule, Routine):
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 prodc: _prodc
 
+class _protselfd(UntrainedRoutine[Dataset]):
+    r"""Select the prototypes (columns) of a dissimilarity matrix, by greedy forward search.
+
+    The matrix need not be square. A smaller selection is the start of a larger one, and is
+    ``w[:, :k]``. Of equally good candidates, the first is taken.
+
+    Parameters
+    ----------
+    crit : str, default 'super'
+        What each step lowers most:
+
+        =============  ================================================================
+        'super', 'nn'  The 1-NN error of the rows, and then their summed dissimilarity
+                       to the selection. It starts in the centre of the largest class.
+                       The prototypes' classes are as for ``knndc``.
+        'loo'          The same, but no object is its own prototype.
+        'maxdist'      The largest dissimilarity of a row to the selection.
+        'meandist'     The mean one.
+        'random'       Nothing: the prototypes are drawn.
+        =============  ================================================================
+    k : int, default all columns
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With the ``selected`` columns, and in ``e`` the criterion after each. For the errors
+        ``kopt`` is the size midway between the first and the last at which they are least.
+
+    See Also
+    --------
+    dselproto, knndc, edicon, featself
+
+    References
+    ----------
+    Pekalska, Duin and Paclik, Prototype selection for dissimilarity-based classifiers, Pattern
+    Recognition 39, 2006.
+
+    Examples
+    --------
+    >>> d = eudistm(prdataset([0, 1, 2, 8, 9], ["x", "x", "x", "y", "y"]))
+    >>> w = protselfd(d, "super", 2)
+    >>> w.selected, w.e
+    (array([0, 3]), array([0.4, 0. ]))
+    """
+    @overload
+    def __call__(self, d: Array, crit: Literal['', 'LOO', 'MAXDIST', 'MEANDIST', 'NN', 'RANDOM', 'SUPER', 'loo', 'maxdist', 'meandist', 'nn', 'random', 'super'] | None = 'super', k: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, crit: Literal['', 'LOO', 'MAXDIST', 'MEANDIST', 'NN', 'RANDOM', 'SUPER', 'loo', 'maxdist', 'meandist', 'nn', 'random', 'super'] | None = 'super', k: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, crit: Literal['', 'LOO', 'MAXDIST', 'MEANDIST', 'NN', 'RANDOM', 'SUPER', 'loo', 'maxdist', 'meandist', 'nn', 'random', 'super'] | None = 'super', k: Number | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, crit: Literal['', 'LOO', 'MAXDIST', 'MEANDIST', 'NN', 'RANDOM', 'SUPER', 'loo', 'maxdist', 'meandist', 'nn', 'random', 'super'] | Skip = 'super', k: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, crit: Literal['', 'LOO', 'MAXDIST', 'MEANDIST', 'NN', 'RANDOM', 'SUPER', 'loo', 'maxdist', 'meandist', 'nn', 'random', 'super'] | Skip = 'super', k: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, crit: Literal['', 'LOO', 'MAXDIST', 'MEANDIST', 'NN', 'RANDOM', 'SUPER', 'loo', 'maxdist', 'meandist', 'nn', 'random', 'super'] | Skip = 'super', k: Number | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+protselfd: _protselfd
+
 class _proxm(UntrainedRoutine[Dataset]):
     r"""Map objects on their proximities to the objects of ``a``: a kernel or distance matrix.
 
@@ -9688,12 +14785,12 @@ def prtime(n: Number | str | None = None, *, full_output: Literal[False] = False
     these stop on the clock, also as a part of another mapping:
 
     - Classifiers: ``bpxnc``, ``lmnc``, ``neurc``, ``perlc``, ``baggingc``, ``adaboostc``,
-      ``rsscc``, ``weakc``, ``randomforestc`` and ``mogc``.
+      ``rsscc``, ``weakc``, ``randomforestc``, ``mogc``, ``logmlc`` and ``fdsc``.
     - Densities and maps: ``gaussm``, ``som``, ``tsnem``, ``mds`` and ``sammonm``.
     - Clustering: ``clustk``, ``clustkh``, ``dclustk``, ``cluste``, ``dcluste``, ``exemplar``,
       ``prkmeans``, ``kcentres`` and ``emclust``.
     - The clustering inside ``activelabel``, ``actleval``, ``kernelm`` and ``kernelc``.
-    - The searches of ``regoptc`` and ``rbsvc``, and for parameters that are 'auto'.
+    - The searches of ``regoptc``, ``rbsvc`` and ``rblibsvc``, and for parameters that are 'auto'.
 
     Parameters
     ----------
@@ -9751,6 +14848,95 @@ def prwaitbar(n: Any = None, m: Any = None, text: Any = None, *, full_output: Li
     """
 @overload
 def prwaitbar(n: Any = None, m: Any = None, text: Any = None, *, full_output: Flag = False) -> Any: ...
+
+class _psdistm(FixedRoutine[Dataset, Any]):
+    r"""As ``pe_distm``, with the signature as a parameter.
+
+    Parameters
+    ----------
+    b : Dataset or matrix, default ``a``
+        ``psdistm(a, sig)`` leaves it out.
+    sig : (p, q), default that of the sets
+        The first p features are positive axes, and the other q negative ones.
+
+    See Also
+    --------
+    pe_distm, psem
+
+    Examples
+    --------
+    >>> psdistm(np.array([[0, 0], [3, 4]]), [1, 1])
+    array([[ 0., -7.],
+           [-7.,  0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike | None = None, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, a: Dataset, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | None = None, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike | None = None, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Skip, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike | None = None, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike | Skip = None, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: ArrayLike | Skip, b: ArrayLike | Skip = None, sig: ArrayLike | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike | Skip = None, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: ArrayLike | Skip, b: ArrayLike | Skip = None, sig: ArrayLike | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike | Skip = None, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: ArrayLike | Skip, b: ArrayLike | Skip = None, sig: ArrayLike | Skip = None, full_output: Flag = False) -> Any: ...
+psdistm: _psdistm
+
+class _psem(UntrainedRoutine[Dataset]):
+    r"""The earlier name of ``pe_em``, with the same ``alf`` and ``origin``.
+
+    See Also
+    --------
+    pe_em, psdistm
+
+    Examples
+    --------
+    >>> w, sig, eigenvalues = psem(lpdistm(iris()), "3p2n", full_output=True)
+    >>> sig
+    array([3, 2])
+    """
+    @overload
+    def __call__(self, d: Dataset, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, alf: Array | Sequence[Array], origin: Number | None = -1, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, alf: str | Number | ArrayLike | None = ..., origin: Number | None = -1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, alf: str | Number | ArrayLike | Skip = ..., origin: Number | Skip = -1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, alf: str | Number | ArrayLike | Skip = ..., origin: Number | Skip = -1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, alf: str | Number | ArrayLike | Skip = ..., origin: Number | Skip = -1, *, full_output: Flag = False) -> Any: ...
+psem: _psem
 
 class _qdc(UntrainedRoutine[Dataset]):
     r"""Quadratic discriminant analysis (QDA): Bayes' rule on a normal density for each class.
@@ -9889,6 +15075,54 @@ class _randomforestc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, trees: Number | Skip = 200, nfeat: Number | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 randomforestc: _randomforestc
+
+class _rblibsvc(UntrainedRoutine[Dataset]):
+    r"""LIBSVM's C-SVM with an RBF kernel whose width is chosen by cross-validation.
+
+    This is ``libsvc`` with the kernel ``exp(-|x - y|**2 / sig**2)`` and c = 1. All pairs of
+    classes share the width. The search trains some 40 classifiers, each on half of the objects.
+
+    Parameters
+    ----------
+    sig : float or untrained kernel, optional
+        As for ``rbsvc``. If a class has fewer than 20 objects, the default is that of ``pklibsvc``.
+    rng : int or Generator, optional
+        As for ``pklibsvc``.
+    n_jobs : int, optional
+        Workers for the search, as for ``prcrossval``.
+
+    Returns
+    -------
+    Mapping
+        With ``kernel``, and ``support`` as for ``libsvc``.
+
+    See Also
+    --------
+    pklibsvc, rbsvc : Estimates the width without a search; the one-vs-rest nu-SVM.
+
+    References
+    ----------
+    Chang and Lin, LIBSVM: a library for support vector machines, 2001, updated 2022.
+
+    Examples
+    --------
+    >>> a = prdataset(np.r_[0:20, 30:50, 60:80], np.repeat(["out", "in", "out"], 20))
+    >>> ([10, 40, 70] * rblibsvc(a) * labeld).tolist()
+    ['out', 'in', 'out']
+    """
+    @overload
+    def __call__(self, a: Array, sig: Number | Mapping | Literal['auto'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, sig: Number | Mapping | Literal['auto'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, sig: Number | Mapping | Literal['auto'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, n_jobs: Number | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, sig: Number | Mapping | Literal['auto'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, sig: Number | Mapping | Literal['auto'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, sig: Number | Mapping | Literal['auto'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | Skip = None, full_output: Flag = False) -> Any: ...
+rblibsvc: _rblibsvc
 
 class _rbnc(UntrainedRoutine[Dataset]):
     r"""Radial basis function network, with objects as centres, chosen by orthogonal least squares.
@@ -10165,6 +15399,46 @@ class _reclustn(FixedRoutine[Clustering, Clustering]):
     def __call__(self, *, full_output: Flag = False) -> Any: ...
 reclustn: _reclustn
 
+class _reducm(UntrainedRoutine[Dataset]):
+    r"""Reduce to the smallest space that holds the objects, and keep all their distances.
+
+    This is PCA with as many components as the centred data has rank, which for M objects is at
+    most M - 1. The outputs have mean 0, no correlation and descending variances. If some objects
+    are labelled only those count; priors play no part.
+
+    Returns
+    -------
+    Mapping
+        As from ``pcam``, with the rank in ``n``.
+
+    See Also
+    --------
+    pcam, featselv : Also reduces with loss; drops constant features only.
+
+    References
+    ----------
+    Shalev-Shwartz and Ben-David, Understanding Machine Learning, 2014, 23.1.
+
+    Examples
+    --------
+    >>> x = np.array([[0, 0, 7], [3, 4, 7], [6, 8, 7]])
+    >>> (x * reducm(x)).data.round(9).ravel() + 0
+    array([-5.,  0.,  5.])
+    """
+    @overload
+    def __call__(self, a: Array, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *, full_output: Flag = False) -> Any: ...
+reducm: _reducm
+
 class _regoptc(UntrainedRoutine[Dataset]):
     r"""Hyperparameter tuning: train with the parameters of least cross-validation error.
 
@@ -10188,7 +15462,8 @@ class _regoptc(UntrainedRoutine[Dataset]):
     par_min_max : a row of (low, high) for each of ``pars``
     testfun : mapping, optional
         The measure to minimise. By default the soft error if ``a`` has priors and 3 objects in
-        each class, and else the counted error. For targets it is ``testr``.
+        each class, and else the counted error. For targets it is ``testr``. A data description
+        gets the counted error, and needs example outliers.
     realint : 1 (real) or 0 (whole) for each of ``pars``; by default all real
     groups
         As for ``prcrossval``. The two folds are then stratified ones of whole groups, and always
@@ -10551,6 +15826,55 @@ class _rnnc(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, units: Number | Literal['auto'] | Skip = None, s: Number | Literal['auto'] | Skip = 1, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 rnnc: _rnnc
+
+class _rob_gauss_dd(UntrainedRoutine[Dataset]):
+    r"""Robust Gaussian data description: the squared Mahalanobis distance for an M-estimate.
+
+    With d the distance of a target, the centre is the mean with weights ``d**-0.5``, and the
+    scatter matrix S is M times the covariance with weights ``d**-2``: Tyler's estimator of shape.
+    Both are iterated from the plain estimates. Where S would be singular, 1% of its mean
+    variance is added in standardised features.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    tol : float, default 0.001
+        The relative change at which the iteration stops.
+
+    Returns
+    -------
+    Mapping
+        With ``m``, ``sinv`` and ``threshold``, as from ``gauss_dd``.
+
+    See Also
+    --------
+    gauss_dd, mcd_gauss_dd
+
+    References
+    ----------
+    Huber, Robust Statistics, 1981, chapter 8.
+
+    Examples
+    --------
+    >>> x = np.array([[0], [1], [3], [4], [100]])
+    >>> gauss_dd(x).m, rob_gauss_dd(x).m.round()
+    (array([21.6]), array([8.]))
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, tol: Number | None = 0.001, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, tol: Number | None = 0.001, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, tol: Number | None = 0.001, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, tol: Number | Skip = 0.001, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, tol: Number | Skip = 0.001, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, tol: Number | Skip = 0.001, *, full_output: Flag = False) -> Any: ...
+rob_gauss_dd: _rob_gauss_dd
 
 class _rsquared(FixedRoutine[float, float]):
     r"""R squared, the coefficient of determination of a regression: ``1 - MSE / variance``.
@@ -10920,10 +16244,11 @@ class _selclass(Routine):
     Parameters
     ----------
     classes : class numbers from 1, or names that are strings, optional
-        By default, a list with a dataset for each class. Numbers are never read as names:
-        the digit 0 of ``mnist8`` is class 1, and ``getclassi`` gives the number of a name.
+        By default, a list with a dataset for each class. A list of lists, such as
+        ``[[1], [2, 3]]``, gives a list with a dataset for each of them. Numbers are never read
+        as names: the digit 0 of ``mnist8`` is class 1, and ``getclassi`` gives a name's number.
     lablistname : str or int, default the current labelling
-        The labelling that ``classes`` refers to.
+        The labelling that ``classes`` refers to. For all its classes, it may come first.
     keep : bool
         Whether the other classes stay in the list of names, empty.
 
@@ -10966,7 +16291,8 @@ class _seldat(Routine):
     ----------
     classes : class numbers from 1, names that are strings, or a Dataset, optional
         0 is the unlabelled objects, and the default is all labelled ones. A dataset that
-        was derived from ``a`` selects the objects with its identifiers.
+        was derived from ``a`` selects the objects with its identifiers. A pair such as
+        ``[2, "dish"]`` or ``[[1, 3], "dish"]`` is classes of another labelling.
     features : indices, default all
     objects : a list of indices for each selected class, default all
         They count within the class, from 0. Without ``classes`` the lists are for the classes
@@ -11006,6 +16332,45 @@ class _seldat(Routine):
     def __call__(self, classes: Any = None, features: Any = None, objects: Any = None, keep: Flag | Skip = False, *, full_output: Flag = False) -> Any: ...
 seldat: _seldat
 
+class _seldclass(FixedRoutine[Dataset, Any]):
+    r"""The rows and columns of some classes in a square dissimilarity matrix, class by class.
+
+    Parameters
+    ----------
+    classes : class numbers from 1, or names that are strings, default all objects
+
+    Returns
+    -------
+    Dataset
+        With ``full_output``, also its ``rows`` in ``d``.
+
+    See Also
+    --------
+    selclass, genddat
+
+    Examples
+    --------
+    >>> seldclass(eudistm(iris()), [1, 3]).shape
+    (100, 100)
+    """
+    @overload
+    def __call__(self, d: Dataset, classes: Any = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, classes: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, classes: Any = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Skip, classes: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, classes: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, d: Array, classes: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, classes: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, classes: Any = None, *, full_output: Flag = False) -> Any: ...
+seldclass: _seldclass
+
 class _selectim(FixedRoutine[Dataset, Any]):
     r"""PRTools' older name for ``bandsel``.
 
@@ -11041,11 +16406,13 @@ class _selectim(FixedRoutine[Dataset, Any]):
 selectim: _selectim
 
 @overload
-def setcost(a: ArrayLike, cost: Any = None, lablist: Any = None, *, full_output: Literal[False] = False) -> Dataset:
-    r"""The dataset with this cost matrix, in the order of its classes or of ``lablist``.
+def setcost(a: Dataset, cost: Any = None, lablist: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset:
+    r"""The dataset or classifier with these costs, in the order of its classes or of ``lablist``.
 
-    A classifier that is trained on it outputs minus the expected cost of each decision. One
-    more column is the cost of rejecting an object. A DataFrame is matched by its names.
+    A classifier with costs, or one that is trained on a dataset with costs, outputs minus the
+    expected cost of each decision. One more column is the cost of rejecting an object. A DataFrame
+    is matched by its names, and None removes the costs. For a classifier, ``cost`` may also be a
+    dataset or another classifier, whose costs it then gets.
 
     See Also
     --------
@@ -11056,9 +16423,11 @@ def setcost(a: ArrayLike, cost: Any = None, lablist: Any = None, *, full_output:
     >>> a = prdataset([0, 1, 2, 2, 3, 4], ["x", "x", "x", "y", "y", "y"])
     >>> ([1.9] * ldc(setcost(a, [[0, 1], [9, 0]])) * labeld).tolist()
     ['y']
+    >>> ([1.9] * setcost(ldc(a), [[0, 1], [9, 0]]) * labeld).tolist()
+    ['y']
     """
 @overload
-def setcost(a: ArrayLike, cost: Any = None, lablist: Any = None, *, full_output: Flag = False) -> Any: ...
+def setcost(a: ArrayLike | Mapping, cost: Any = None, lablist: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def setdat(a: ArrayLike, data: Any, w: Mapping | None = None, *, full_output: Literal[False] = False) -> Dataset:
@@ -11078,8 +16447,12 @@ def setdat(a: ArrayLike, data: Any, w: Mapping | None = None, *, full_output: Li
 def setdat(a: ArrayLike, data: Any, w: Mapping | Skip = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def setdata(a: ArrayLike, data: Any, featlab: Any = None, *, full_output: Literal[False] = False) -> Dataset:
+def setdata(a: Dataset, data: Any, featlab: Any = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The same objects with another matrix, and with ``featlab`` as its feature names.
+
+    ``setdata(w, value, field)`` changes one part of a mapping, as ``getdata`` names or numbers it:
+    a parameter of an untrained or fixed mapping, 'rot' or 'offset' of a linear one, 'mean' or
+    'prior' of normal densities, or a field of your own record.
 
     See Also
     --------
@@ -11091,7 +16464,7 @@ def setdata(a: ArrayLike, data: Any, featlab: Any = None, *, full_output: Litera
     2 x 2 dataset with 2 classes {'x': 1, 'y': 1}
     """
 @overload
-def setdata(a: ArrayLike, data: Any, featlab: Any = None, *, full_output: Flag = False) -> Any: ...
+def setdata(a: ArrayLike | Mapping, data: Any, featlab: Any = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def setfeatdom(a: ArrayLike, featdom: Any = None, k: Any = None, *, full_output: Literal[False] = False) -> Dataset:
@@ -11123,8 +16496,8 @@ def setfeatdom(a: ArrayLike, featdom: Any = None, k: Any = None, *, full_output:
 def setfeatdom(a: ArrayLike, featdom: Any = None, k: Any = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def setfeatlab(a: ArrayLike, featlab: Any = None, *, full_output: Literal[False] = False) -> Dataset:
-    r"""The dataset with these feature names, or with none.
+def setfeatlab(a: ArrayLike, featlab: Any = None, k: Any = None, *, full_output: Literal[False] = False) -> Dataset:
+    r"""The dataset with these feature names, for all features or for those in ``k``; or with none.
 
     See Also
     --------
@@ -11136,11 +16509,13 @@ def setfeatlab(a: ArrayLike, featlab: Any = None, *, full_output: Literal[False]
     ['mass']
     """
 @overload
-def setfeatlab(a: ArrayLike, featlab: Any = None, *, full_output: Flag = False) -> Any: ...
+def setfeatlab(a: ArrayLike, featlab: Any = None, k: Any = None, *, full_output: Flag = False) -> Any: ...
 
-@overload
-def setfeatsize(a: ArrayLike, featsize: Any = None, *, full_output: Literal[False] = False) -> Dataset:
+class _setfeatsize(FixedRoutine[Dataset, Any]):
     r"""The dataset with each object read as an image of this size, column by column.
+
+    It is a fixed mapping too: ``a * setfeatsize([2, 3])``. Without ``featsize``, objects are
+    no images.
 
     See Also
     --------
@@ -11151,8 +16526,23 @@ def setfeatsize(a: ArrayLike, featsize: Any = None, *, full_output: Literal[Fals
     >>> setfeatsize(np.zeros((5, 6)), [2, 3])
     5 x 6 dataset of 2 x 3 images, unlabelled
     """
-@overload
-def setfeatsize(a: ArrayLike, featsize: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Dataset, featsize: Any = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, featsize: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, featsize: Any = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, featsize: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, featsize: Any = None, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, featsize: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, featsize: Any = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, featsize: Any = None, *, full_output: Flag = False) -> Any: ...
+setfeatsize: _setfeatsize
 
 @overload
 def setgroups(a: ArrayLike, groups: Any = None, *, full_output: Literal[False] = False) -> Dataset:
@@ -11186,6 +16576,8 @@ def setgroups(a: ArrayLike, groups: Any = None, *, full_output: Flag = False) ->
 def setident(a: ArrayLike, ident: Any = None, field: str | None = 'ident', rows: Any = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with these identifiers in ``field``, for all objects or for ``rows``.
 
+    With the field '', ``ident`` is a dict of fields, which take the place of all the present ones.
+
     See Also
     --------
     getident, findident
@@ -11199,11 +16591,14 @@ def setident(a: ArrayLike, ident: Any = None, field: str | None = 'ident', rows:
 def setident(a: ArrayLike, ident: Any = None, field: str | Skip = 'ident', rows: Any = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
-def setlabels(a: ArrayLike, labels: Any = None, rows: Any = None, *, full_output: Literal[False] = False) -> Dataset:
+def setlabels(a: Dataset, labels: Any = None, rows: Any = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with new labels, for all objects or for ``rows``; None removes them.
 
     The classes, priors and costs stay if the new labels bring no new class. For a dataset of
     pixels ``labels`` may be a label image.
+
+    For a mapping the labels name its outputs, which are the classes of a classifier. ``rows``
+    then selects outputs, and None numbers them from 1.
 
     See Also
     --------
@@ -11213,13 +16608,18 @@ def setlabels(a: ArrayLike, labels: Any = None, rows: Any = None, *, full_output
     --------
     >>> setlabels(prdataset([5, 6, 7], "x"), "y", [2])
     3 x 1 dataset with 2 classes {'x': 2, 'y': 1}
+    >>> ([5] * setlabels(nmc(prdataset([5, 7], [1, 2])), ["fig", "pear"]) * labeld).tolist()
+    ['fig']
     """
 @overload
-def setlabels(a: ArrayLike, labels: Any = None, rows: Any = None, *, full_output: Flag = False) -> Any: ...
+def setlabels(a: ArrayLike | Mapping, labels: Any = None, rows: Any = None, *, full_output: Flag = False) -> Any: ...
 
 @overload
 def setlablist(a: ArrayLike, lablist: Any = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with its classes renamed; without ``lablist``, with empty classes removed.
+
+    Classes that get the same name are merged. Their priors and soft labels are added up, and the
+    costs are dropped.
 
     See Also
     --------
@@ -11229,6 +16629,8 @@ def setlablist(a: ArrayLike, lablist: Any = None, *, full_output: Literal[False]
     --------
     >>> setlablist(prdataset([5, 6, 7], [1, 2, 2]), ["fig", "pear"])
     3 x 1 dataset with 2 classes {'fig': 1, 'pear': 2}
+    >>> setlablist(prdataset([5, 6, 7], [1, 2, 3]), ["fig", "pear", "fig"])
+    3 x 1 dataset with 2 classes {'fig': 2, 'pear': 1}
     """
 @overload
 def setlablist(a: ArrayLike, lablist: Any = None, *, full_output: Flag = False) -> Any: ...
@@ -11252,9 +16654,10 @@ def setlabtype(a: ArrayLike, labtype: Literal['crisp', 'soft', 'targets'], label
 @overload
 def setlabtype(a: ArrayLike, labtype: Literal['crisp', 'soft', 'targets'], labels: Any = None, *, full_output: Flag = False) -> Any: ...
 
-@overload
-def setname(a: ArrayLike | Mapping, name: str | None = '', *, full_output: Literal[False] = False) -> Any:
+class _setname(Combiner, Routine):
     r"""A copy of a dataset or a mapping with this name, for tables and legends.
+
+    It can follow either: ``a * setname("k")``, ``ldc * setname("linear")``.
 
     See Also
     --------
@@ -11265,8 +16668,25 @@ def setname(a: ArrayLike | Mapping, name: str | None = '', *, full_output: Liter
     >>> setname(ldc, "linear").name, ldc.name
     ('linear', 'Bayes-Normal-1')
     """
-@overload
-def setname(a: ArrayLike | Mapping, name: str | Skip = '', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Dataset, name: Any = '', *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, name: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, name: Any = '', *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, name: Any = '', *, full_output: Literal[False] = False) -> Combiner: ...
+    @overload
+    def __call__(self, a: Mapping | Sequence[Mapping], name: Any = '', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, name: Any = '', *, full_output: Literal[False] = False) -> Combiner: ...
+    @overload
+    def __call__(self, a: Array, name: Any = '', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, name: Any = '', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, name: Any = '', *, full_output: Flag = False) -> Any: ...
+setname: _setname
 
 @overload
 def setnlab(a: ArrayLike, nlab: Any, rows: Any = None, *, full_output: Literal[False] = False) -> Dataset:
@@ -11319,6 +16739,44 @@ def setprior(a: ArrayLike, prior: Any = None, lablist: Any = None, *, full_outpu
 @overload
 def setprior(a: ArrayLike, prior: Any = None, lablist: Any = None, *, full_output: Flag = False) -> Any: ...
 
+class _setsig(Combiner, Routine):
+    r"""Give a dataset, or the outputs of a mapping, the signature of a pseudo-Euclidean space.
+
+    Parameters
+    ----------
+    sig : (p, q), default all positive
+        The first p features are positive axes, and the other q negative ones.
+
+    See Also
+    --------
+    getsig, pe_distm, euspace
+
+    Examples
+    --------
+    >>> +pe_distm(setsig(np.array([[0, 0], [3, 4]]), [1, 1]))
+    array([[ 0., -7.],
+           [-7.,  0.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, sig: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Combiner: ...
+    @overload
+    def __call__(self, a: Mapping | Sequence[Mapping], sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, sig: ArrayLike | None = None, *, full_output: Literal[False] = False) -> Combiner: ...
+    @overload
+    def __call__(self, a: Array, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Any, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, sig: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
+setsig: _setsig
+
 @overload
 def settargets(a: ArrayLike, targets: Any, lablist: Any = None, *, full_output: Literal[False] = False) -> Dataset:
     r"""The dataset with new regression targets or soft labels, and ``lablist`` as their names.
@@ -11334,6 +16792,58 @@ def settargets(a: ArrayLike, targets: Any, lablist: Any = None, *, full_output: 
     """
 @overload
 def settargets(a: ArrayLike, targets: Any, lablist: Any = None, *, full_output: Flag = False) -> Any: ...
+
+class _shiftop(UntrainedRoutine[Dataset]):
+    r"""Shift the operating point of a two-class classifier, to a given error on one class.
+
+    The output for that class is multiplied by ``(1 - t) / t``, so that it wins where its normalised
+    confidence exceeds the threshold t. Use it as ``w * shiftop(b * w, e, c)``, or as
+    ``a * (u * shiftop(e, c))``, which sets t on the training set and so is optimistic.
+
+    Parameters
+    ----------
+    d : Dataset
+        A classifier's two outputs, for labelled objects.
+    e : float from 0 to 1, 'minerr' or 'eer', default 0.05
+        The error on class c. It is rounded down to whole objects, but to none only if it is 0;
+        objects with equal confidences stay together. 'minerr' gives the least error of ``testc``,
+        and 'eer' makes the errors on both classes as equal as they can be.
+    c : int or str, default 1
+        The class, by its number from 1 or by its name.
+
+    Returns
+    -------
+    Mapping
+        With the factors on the diagonal of ``rot``.
+
+    See Also
+    --------
+    prroc, thresholdc : All operating points; thresholds by cross-validation, for any classes.
+
+    References
+    ----------
+    Fawcett, An introduction to ROC analysis, Pattern Recognition Letters 27, 2006.
+
+    Examples
+    --------
+    >>> a = gendats([100, 100], rng=1)
+    >>> w = a * (ldc * shiftop(0.02, 1))
+    >>> int(np.sum(selclass(a, 1) * w * labeld != 1))
+    2
+    """
+    @overload
+    def __call__(self, d: Array, e: Number | Literal['eer', 'minerr'] | None = 0.05, c: Number | str | None = 1, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Skip, e: Number | Literal['eer', 'minerr'] | None = 0.05, c: Number | str | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, e: Number | Literal['eer', 'minerr'] | None = 0.05, c: Number | str | None = 1, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, d: Array, e: Number | Literal['eer', 'minerr'] | Skip = 0.05, c: Number | str | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, e: Number | Literal['eer', 'minerr'] | Skip = 0.05, c: Number | str | Skip = 1, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, e: Number | Literal['eer', 'minerr'] | Skip = 0.05, c: Number | str | Skip = 1, *, full_output: Flag = False) -> Any: ...
+shiftop: _shiftop
 
 class _show(Routine):
     r"""Draw images side by side, from black for their lowest value to white for their highest.
@@ -11439,6 +16949,48 @@ class _sigm(FixedRoutine[Dataset, Any]):
     def __call__(self, scale: Number | Skip = 1, *, full_output: Flag = False) -> Any: ...
 sigm: _sigm
 
+class _simple_mil(UntrainedRoutine[Dataset]):
+    r"""Train an ordinary classifier on the instances, and combine its outputs for each bag.
+
+    It is ``u * classc * milcombine(frac)``. Each instance is learned with its own label, which
+    is that of its bag if only those are known.
+
+    Parameters
+    ----------
+    frac : str or number
+        The combining rule, as for ``milcombine``. Those that treat the classes alike, such as
+        'mean' and 'majority', allow any classes.
+    u : untrained classifier, default ``loglc``
+
+    Returns
+    -------
+    Mapping
+        With the trained classifier of instances in ``w``.
+
+    See Also
+    --------
+    milcombine, misvm, milvector
+
+    Examples
+    --------
+    >>> a = genmil([0, 1, 2, 9, 1, 0], ["negative", "positive"], [1, 1, 2, 2, 1, 1])
+    >>> (a * simple_mil(a, "presence", nmc) * labeld).tolist()
+    ['negative', 'positive']
+    """
+    @overload
+    def __call__(self, a: Array, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', u: Mapping | None = ..., *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', u: Mapping | None = ..., *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | None = 'presence', u: Mapping | None = ..., *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', u: Mapping | Skip = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', u: Mapping | Skip = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, frac: Number | Literal['average', 'first', 'majority', 'mean', 'noisy-or', 'noisyor', 'presence', 'sumlog', 'vote'] | Skip = 'presence', u: Mapping | Skip = ..., *, full_output: Flag = False) -> Any: ...
+simple_mil: _simple_mil
+
 class _som(UntrainedRoutine[Dataset]):
     r"""Kohonen's self-organising map (SOM): a grid of neurons that takes the shape of the data.
 
@@ -11492,6 +17044,51 @@ class _som(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, k: ArrayLike | Skip = ..., nrruns: ArrayLike | Skip = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 som: _som
+
+class _som_dd(UntrainedRoutine[Dataset]):
+    r"""Self-organising map data description: the squared distance to the nearest neuron.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+    fracrej : float, default 0.1
+        The fraction of the training targets to reject.
+    k, nrruns, eta, h : optional
+        The size of the grid and the phases of training, as in ``som``.
+    rng : int or Generator, optional
+
+    Returns
+    -------
+    Mapping
+        With ``k``, ``neurons`` and ``threshold``. ``prplotsom`` draws it.
+
+    See Also
+    --------
+    som, kmeans_dd, pca_dd
+
+    References
+    ----------
+    Tax, One-class classification, PhD thesis, Delft University of Technology, 2001.
+
+    Examples
+    --------
+    >>> w = som_dd(np.array([[0], [1], [10], [11]]), 0, 2, rng=1)
+    >>> (np.array([[0.5], [5]]) * w * labeld).tolist()
+    ['target', 'outlier']
+    """
+    @overload
+    def __call__(self, a: Array, fracrej: Number | None = 0.1, k: ArrayLike | None = ..., nrruns: ArrayLike | None = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | None = 0.1, k: ArrayLike | None = ..., nrruns: ArrayLike | None = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | None = 0.1, k: ArrayLike | None = ..., nrruns: ArrayLike | None = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | Skip = 0.1, k: ArrayLike | Skip = ..., nrruns: ArrayLike | Skip = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | Skip = 0.1, k: ArrayLike | Skip = ..., nrruns: ArrayLike | Skip = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | Skip = 0.1, k: ArrayLike | Skip = ..., nrruns: ArrayLike | Skip = ..., eta: Any = ..., h: Any = ..., *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+som_dd: _som_dd
 
 class _spatm(Routine):
     r"""Spatial context: add to each pixel's confidences how its neighbours were classified.
@@ -11559,6 +17156,43 @@ def spirals(m: Any = None, n: Any = None, *, full_output: Literal[False] = False
     """
 @overload
 def spirals(m: Any = None, n: Any = None, *, full_output: Flag = False) -> Any: ...
+
+class _sqeucldistm(FixedRoutine[Dataset, Any]):
+    r"""The squared Euclidean distance ``sum((x - y)**2)`` from each x in ``a`` to each y in ``b``.
+
+    This is dd_tools' name for ``distm(a, b)``.
+
+    Parameters
+    ----------
+    b : Dataset or matrix
+
+    See Also
+    --------
+    distm, dd_proxm
+
+    Examples
+    --------
+    >>> sqeucldistm(np.array([[0, 0], [3, 4]]), np.array([[3, 0]]))
+    array([[ 9.],
+           [16.]])
+    """
+    @overload
+    def __call__(self, a: Dataset, b: ArrayLike, *, full_output: Literal[False] = False) -> Dataset: ...
+    @overload
+    def __call__(self, b: Array | Sequence[Array], *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Skip, b: ArrayLike, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, b: ArrayLike, *, full_output: Literal[False] = False) -> FixedMapping[Dataset, Any]: ...
+    @overload
+    def __call__(self, a: Array, b: ArrayLike, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, b: ArrayLike, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, b: ArrayLike, *, full_output: Flag = False) -> Any: ...
+sqeucldistm: _sqeucldistm
 
 class _stumpc(UntrainedRoutine[Dataset]):
     r"""Decision stump: the top of the tree that ``treec`` grows, with the same outputs.
@@ -11742,6 +17376,60 @@ class _svc(UntrainedRoutine[Dataset]):
     def __call__(self, *args: Mapping | Callable[..., Any] | Number | Literal['auto', 'c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, kernel: Mapping | Callable[..., Any] | Number | Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = ..., c: Number | Literal['auto'] | Skip = 1.0, options: Any = None, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 svc: _svc
 
+class _svdd(UntrainedRoutine[Dataset]):
+    r"""Support vector data description, with the kernel ``k(x, y) = exp(-|x - y|**2 / sigma**2)``.
+
+    It finds the sphere in the kernel's feature space that minimises ``R**2 + sum(C * slack)``,
+    where an object's slack is how far its squared distance is on the wrong side of ``R**2``.
+    The score is that squared distance, and the threshold is ``R**2``. Memory grows linearly.
+
+    Parameters
+    ----------
+    a : one-class Dataset, or an array of targets
+        Example outliers are pushed out of the sphere.
+    fracrej : float or two floats, default 0.1
+        Sets ``C = 1 / (n * fracrej)`` for the n targets. Without example outliers, at most this
+        fraction of them is rejected. A second number, by default 1, does so for the outliers.
+    sigma : float above 0, default 5
+
+    Returns
+    -------
+    w : trained mapping
+        With the support vectors ``sv``, their weights ``alf`` and their indices ``support``.
+
+    See Also
+    --------
+    incsvdd, ksvdd, lpdd, consistent_occ
+
+    References
+    ----------
+    Tax and Duin, Support vector data description, Machine Learning 54, 2004.
+
+    Examples
+    --------
+    >>> a = oc_set(iris(), 1)
+    >>> w = svdd(a, 0.1, 2)
+    >>> int(istarget(a * w * labeld).sum()), len(w.sv)
+    (46, 8)
+    """
+    @overload
+    def __call__(self, a: Dataset, fracrej: Number | ArrayLike | None = 0.1, sigma: Number | None = 5, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Array | Sequence[Array], sigma: Number | None = 5, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | ArrayLike | None = 0.1, sigma: Number | None = 5, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, fracrej: Number | ArrayLike | None = 0.1, sigma: Number | None = 5, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, fracrej: Number | ArrayLike | None = 0.1, sigma: Number | None = 5, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, fracrej: Number | ArrayLike | Skip = 0.1, sigma: Number | Skip = 5, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, fracrej: Number | ArrayLike | Skip = 0.1, sigma: Number | Skip = 5, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, fracrej: Number | ArrayLike | Skip = 0.1, sigma: Number | Skip = 5, *, full_output: Flag = False) -> Any: ...
+svdd: _svdd
+
 class _svmc(UntrainedRoutine[Dataset]):
     r"""scikit-learn's support vector machine on z-scored features, with calibrated confidences.
 
@@ -11871,6 +17559,35 @@ class _svmr(UntrainedRoutine[Dataset]):
     @overload
     def __call__(self, *args: Number | Literal['auto', 'c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip, nu: Number | Literal['auto'] | Skip = 0.01, ktype: Literal['c', 'city-block', 'cosine', 'd', 'distance', 'e', 'exponential', 'g', 'h', 'hellinger', 'homogeneous', 'm', 'minkowski', 'n', 'ndiff', 'o', 'p', 'polynomial', 'r', 'radial_basis', 's', 'sigmoid'] | Skip = 'p', kpar: Number | Skip = 1, ep: Number | Skip = 0.2, n_jobs: Number | None = None, full_output: Flag = False) -> Any: ...
 svmr: _svmr
+
+@overload
+def target_class(a: ArrayLike, clnr: Any = 'target', *, full_output: Literal[False] = False) -> Dataset:
+    r"""The objects of the target class, labelled 'target'.
+
+    Parameters
+    ----------
+    a : Dataset or array
+    clnr : int, str or a list of them, default 'target'
+        The target class, as for ``oc_set``.
+
+    Returns
+    -------
+    b : Dataset
+    c : Dataset
+        With ``full_output``: the objects of the other classes, labelled 'outlier'.
+
+    See Also
+    --------
+    oc_set, gendatoc, find_target
+
+    Examples
+    --------
+    >>> b, c = target_class(iris(), 2, full_output=True)
+    >>> len(b), len(c)
+    (50, 100)
+    """
+@overload
+def target_class(a: ArrayLike, clnr: Any = 'target', *, full_output: Flag = False) -> Any: ...
 
 class _testauc(FixedRoutine[float, float]):
     r"""The area under the error ROC curve: 0 is perfect, and the usual AUC is 1 minus this.
@@ -12148,6 +17865,87 @@ class _testk(FixedRoutine[float, float]):
     def __call__(self, k: Number | Skip = 1, t: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 testk: _testk
 
+class _testkd(FixedRoutine[float, float]):
+    r"""The error rate of the k-nearest-neighbour rule, from the dissimilarities to prototypes.
+
+    The feature labels of ``d`` are the prototypes' classes. Priors play no part, and unlabelled
+    rows are not counted.
+
+    Parameters
+    ----------
+    k : int, default 1
+    par : {'all', 'loo'}
+        'loo' is for a matrix whose prototypes are among its rows. No object then votes on
+        itself, nor on its own group after ``setgroups``.
+
+    Returns
+    -------
+    float
+        With ``full_output``, also the outputs ``c`` as from ``knndc``, for the classes that have
+        prototypes.
+
+    See Also
+    --------
+    knndc, nne, testpd, testk
+
+    Examples
+    --------
+    >>> d = eudistm(prdataset([0, 1, 3, 8, 9], ["x", "x", "y", "y", "y"]))
+    >>> testkd(d), testkd(d, 1, "loo")
+    (0.0, 0.2)
+    """
+    @overload
+    def __call__(self, d: Array, k: Number | None = 1, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, d: Skip, k: Number | None = 1, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, k: Number | None = 1, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, d: Array, k: Number | Skip = 1, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'all', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, k: Number | Skip = 1, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'all', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, k: Number | Skip = 1, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'all', *, full_output: Flag = False) -> Any: ...
+testkd: _testkd
+
+@overload
+def testn(w: Mapping, u: ArrayLike | None = None, g: Any = None, n: ArrayLike | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> float:
+    r"""The error of a classifier on normally distributed classes with known parameters.
+
+    For two classes and a boundary ``v @ x + v0 = 0``, class j has the exact error
+    ``Phi(-(v @ u_j + v0) / sqrt(v @ G_j @ v))``, with v pointing to its side. That is used for
+    ``fisherc``, ``ldc``, ``nmc``, ``loglc`` and the like, also after scaling or a projection,
+    unless ``n`` is given. Otherwise the classifier is tested on generated objects.
+
+    Parameters
+    ----------
+    w : trained classifier
+    u : (C, K) matrix or Dataset, default 0
+        The means. A dataset also gives the class names and the priors. The rows of a matrix are
+        equally likely, and in the order of the outputs of ``w``.
+    g : optional
+        The covariances, as for ``gauss``.
+    n : int or one per row of ``u``, default 10,000
+        The objects to generate. A total is shared in proportion to the priors.
+    rng : int or Generator, optional
+
+    See Also
+    --------
+    testc, gauss, nbayesc
+
+    References
+    ----------
+    Bishop, Pattern Recognition and Machine Learning, 2006, 1.5.1.
+
+    Examples
+    --------
+    >>> u = prdataset([[-1, 0], [1, 0]], ["x", "y"])
+    >>> round(testn(nmc(u), u), 4)
+    0.1587
+    """
+@overload
+def testn(w: Mapping, u: ArrayLike | Skip = None, g: Any = None, n: ArrayLike | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+
 class _testp(FixedRoutine[float, float]):
     r"""The fraction of objects that ``parzenc(a, h)`` gets wrong: by leave-one-out, or in ``t``.
 
@@ -12192,6 +17990,51 @@ class _testp(FixedRoutine[float, float]):
     @overload
     def __call__(self, h: ArrayLike | Skip = None, t: ArrayLike | Skip = None, *, full_output: Flag = False) -> Any: ...
 testp: _testp
+
+class _testpd(FixedRoutine[float, float]):
+    r"""The error of the Parzen classifier, from the dissimilarities to prototypes.
+
+    The feature labels of ``d`` are the prototypes' classes. The priors of ``d`` weigh both the
+    outputs and the errors.
+
+    Parameters
+    ----------
+    h : float, or one to each class, default as ``parzenddc`` chooses
+        An independent test set needs it given.
+    par : {'all', 'loo'}
+        As for ``testkd``.
+
+    Returns
+    -------
+    float
+        With ``full_output``, also the outputs ``c``, as from ``parzenddc``.
+
+    See Also
+    --------
+    parzenddc, testkd, testp
+
+    Examples
+    --------
+    >>> testpd(eudistm(prdataset([0, 1, 4, 8, 9], ["x", "x", "y", "y", "y"])), 1, "loo")
+    0.2
+    """
+    @overload
+    def __call__(self, d: Dataset, h: ArrayLike | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, h: Array | Sequence[Array], par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, d: Array, h: ArrayLike | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> float: ...
+    @overload
+    def __call__(self, d: Skip, h: ArrayLike | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, h: ArrayLike | None = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | None = 'all', *, full_output: Literal[False] = False) -> FixedMapping[float, float]: ...
+    @overload
+    def __call__(self, d: Array, h: ArrayLike | Skip = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'all', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, d: OtherData, h: ArrayLike | Skip = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'all', *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, h: ArrayLike | Skip = None, par: Literal['ALL', 'LOO', 'all', 'loo'] | Skip = 'all', *, full_output: Flag = False) -> Any: ...
+testpd: _testpd
 
 class _testr(FixedRoutine[float, float]):
     r"""The mean squared or absolute error of a regression, over the objects and the targets.
@@ -12313,21 +18156,22 @@ class _thresholdc(UntrainedRoutine[Dataset]):
 thresholdc: _thresholdc
 
 @overload
-def to_sklearn(u: Mapping, kind: Literal['classifier', 'clusterer', 'regressor', 'transformer'] | None = None, *, full_output: Literal[False] = False) -> Any:
+def to_sklearn(u: Mapping, kind: Literal['classifier', 'clusterer', 'outlier_detector', 'regressor', 'transformer'] | None = None, *, full_output: Literal[False] = False) -> Any:
     r"""A mapping as a scikit-learn estimator, for ``Pipeline``, ``GridSearchCV`` and the like.
 
     Its parameters are those of the routine, such as ``k``. In a chain, and in a mapping that is a
     parameter, they follow the part's name: ``pcam__n``, ``knnc__k``. A part is a parameter too.
     A classifier predicts the best class even for the rows that its method ``rejects`` marks.
-    With ``random_state=None``, the default, it draws from prpy's generator.
+    With ``random_state=None``, the default, it draws from prpy's generator. For a mapping of bags,
+    X is a sequence of matrices and y has a label for each; of two classes the second is positive.
 
     Parameters
     ----------
     u : Mapping
         One that is trained gives an estimator that is ready for use, and ``fit`` leaves it as is.
-    kind : {'classifier', 'regressor', 'transformer', 'clusterer'}, optional
-        By default what the last trainable part is. A cluster routine gives a clusterer, and any
-        other fixed mapping a transformer.
+    kind : {'classifier', 'regressor', 'transformer', 'clusterer', 'outlier_detector'}, optional
+        By default what the last trainable part is. A data description gives an outlier detector,
+        a cluster routine a clusterer, and any other fixed mapping a transformer.
 
     Returns
     -------
@@ -12347,7 +18191,51 @@ def to_sklearn(u: Mapping, kind: Literal['classifier', 'clusterer', 'regressor',
     {'knnc__k': 3}
     """
 @overload
-def to_sklearn(u: Mapping, kind: Literal['classifier', 'clusterer', 'regressor', 'transformer'] | Skip = None, *, full_output: Flag = False) -> Any: ...
+def to_sklearn(u: Mapping, kind: Literal['classifier', 'clusterer', 'outlier_detector', 'regressor', 'transformer'] | Skip = None, *, full_output: Flag = False) -> Any: ...
+
+class _traincc(UntrainedRoutine[Dataset]):
+    r"""Combine classifiers, and train whatever needs it: ``a * (w * cclassf)``.
+
+    With a classifier as the combiner this is stacking. The costs of ``a`` are applied once, to
+    the combined outputs.
+
+    Parameters
+    ----------
+    w : stacked or parallel classifiers, trained or not; a list is stacked
+    cclassf : mapping
+        A fixed rule such as ``maxc``, or a classifier, which is trained on ``a * w``.
+
+    See Also
+    --------
+    stacked, parallel, baggingc
+
+    References
+    ----------
+    Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 2nd ed., 2009, 8.8.
+
+    Examples
+    --------
+    >>> a = iris()
+    >>> a * traincc(a, stacked([ldc, nmc]) * classc, nmc) * testc < 0.05
+    True
+    """
+    @overload
+    def __call__(self, a: Dataset, w: Any, cclassf: Mapping, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, w: Array | Sequence[Array], cclassf: Mapping, *, full_output: Literal[False] = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, w: Any, cclassf: Mapping, *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, w: Any, cclassf: Mapping, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, w: Any, cclassf: Mapping, *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, w: Any, cclassf: Mapping, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, w: Any, cclassf: Mapping, *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, w: Any, cclassf: Mapping, *, full_output: Flag = False) -> Any: ...
+traincc: _traincc
 
 class _treec(UntrainedRoutine[Dataset]):
     r"""Binary decision tree, with a threshold on one feature in each node. Priors play no part.
@@ -12531,6 +18419,84 @@ class _undersample(FixedRoutine[Dataset, Any]):
     @overload
     def __call__(self, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 undersample: _undersample
+
+class _userkernel(UntrainedRoutine[Dataset]):
+    r"""A kernel or proximity of your own, as a mapping: ``func(x, r, *pars)``.
+
+    It is used as ``proxm`` is, and the labels of the representation set r name its outputs.
+
+    =====================================  ==========================================
+    ``userkernel(b, r, func, p, q)``       the matrix between the sets b and r
+    ``userkernel(None, r, func, p, q)``    the trained mapping, as from ``r * u``
+    ``userkernel(None, None, func, p)``    the untrained mapping u; so is
+                                           ``userkernel(func, p)``
+    =====================================  ==========================================
+
+    Parameters
+    ----------
+    func : function, or the name of one of prpy's
+        It gets two matrices with an object to a row, and returns one with a row for each of the
+        first and a column for each of the second. To save the mapping, pass it in ``own``.
+    pars : any further arguments; by name, a list of them
+
+    See Also
+    --------
+    proxm, kernelm, svc
+
+    References
+    ----------
+    Shalev-Shwartz and Ben-David, Understanding Machine Learning, 2014, 16.2.
+
+    Examples
+    --------
+    >>> def polynomial(x, y, degree):
+    ...     return (x @ y.T + 1) ** degree
+    >>> +userkernel(np.array([[1, 2]]), np.array([[1, 0], [0, 1]]), polynomial, 2)
+    array([[4., 9.]])
+    """
+    @overload
+    def __call__(self, a: Array, func: Callable[..., Any] | str, pars: Any = ..., *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, func: Callable[..., Any] | str, *args: Any, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, pars: Any = ..., *, full_output: Literal[False] = False) -> TrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, func: Callable[..., Any] | str, pars: Any = ..., *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, func: Callable[..., Any] | str, *args: Any, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Skip, pars: Any = ..., *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, func: Callable[..., Any] | str, pars: Any = ..., *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, func: Callable[..., Any] | str, *args: Any, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, pars: Any = ..., *, full_output: Literal[False] = False) -> UntrainedMapping[Dataset]: ...
+    @overload
+    def __call__(self, a: Array, func: Callable[..., Any] | str, pars: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, func: Callable[..., Any] | str, *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, pars: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: Array, *args: Any, func: Callable[..., Any] | str = ..., pars: Any = ..., full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, func: Callable[..., Any] | str, pars: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, func: Callable[..., Any] | str, *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, pars: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, a: OtherData, *args: Any, func: Callable[..., Any] | str = ..., pars: Any = ..., full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, func: Callable[..., Any] | str, pars: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, func: Callable[..., Any] | str, *args: Any, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, pars: Any = ..., *, full_output: Flag = False) -> Any: ...
+    @overload
+    def __call__(self, *args: Any, func: Callable[..., Any] | str = ..., pars: Any = ..., full_output: Flag = False) -> Any: ...
+userkernel: _userkernel
 
 class _votec(CombiningRule, Routine):
     r"""Majority voting: a class that v of n classifiers choose gets ``(v + 1) / (n + C)``.

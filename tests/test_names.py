@@ -37,7 +37,9 @@ def test_the_advice_is_for_absent_names_and_names_present_ones():
     assert [text for text in NEAREST.values() if not present & {*re.findall(r"\w+", text)}] == []
 
 
-@pytest.mark.parametrize(("name", "nearest"), [("statsdtc", "dtc"), ("prex_som", "examples/")])
+@pytest.mark.parametrize(
+    ("name", "nearest"), [("statsdtc", "dtc"), ("mykmeans", "prkmeans"), ("prex_som", "examples/")]
+)
 def test_an_absent_name_leads_to_the_nearest(name, nearest):
     with pytest.raises(AttributeError, match=f"{name}. The nearest: .*{nearest}"):
         getattr(prpy, name)

@@ -1,4 +1,4 @@
-"""PRTools' names that prpy lacks, each with the nearest thing that it has."""
+"""The names in PRTools and its add-ons that prpy lacks, each with the nearest thing that it has."""
 
 import dis
 from types import FrameType
@@ -23,112 +23,94 @@ _NEAREST = {
     "prmap(a, w), which is a * w": (
         "map sequential knn_map normal_map parzen_map tree_map stamp_map runcells"
     ),
-    "prmap(a, a * u), which trains and applies": "mapex",
     "mapm": "procm unitm unittm doublem dyadicm argmax argmin argsort sortind copulam",
     "full_output=True, as in testc(d, full_output=True)": "out2 outm",
     "prmemory, though work is done in blocks without it": "getbatch setbatch prbatch prmem",
     # Datasets
     "prdataset": "dataset datasets datasetconv testdatasize reorderdset",
-    "addlabels with the categories, and then cat2real": "cat2dset cell2dset",
+    "cat2dset": "cell2dset",
     "renumlab on each column": "cat2feat",
     "the method to_frame of a Dataset": "dset2cell",
     "getdata(a), which is +a": "double",
     "getsize(a) or a.shape": "size iscomdset is_scalar",
     "getfeatdom": "feattypes",
     "setfeatdom, which checks the values": "testfeatdom",
-    "getfeatlab": "getfeat findfeatlab",
     "getfeatsize": "getimheight imsize isdataim",
     "getobjsize": "isfeatim",
     "isvaldset": "isvaldfile",
-    "misval, or np.isnan(+a)": "ismisval",
     "addlabels": "addlablist setlablistnames multi_labeling",
     "classsizes": "classuse",
     "findnlab": "findclasses",
     "selclass": "reorderclasses",
-    "renumlab": "matchlablist",
     "horzcat or vertcat": "concatm",
     "read_table": "prdata file2dset",
     "prload": "primport prtools4to5",
-    "iris, wine, breast or mnist8, or prload for a file of your own": (
-        "prdatasets prdownload pr_download"
+    "prdatasets for your own copy of PRDatasets, or iris, wine, breast or mnist8": (
+        "prdownload pr_download"
     ),
-    "gendat": "dps gensubsets genclass gendatv",
+    "gendat": "dps gensubsets gendatv",
     "gendatgauss": "gendatg gendatu genmdat",
-    "gendatm": "gendatmm",
     "gencirc": "circle2d",
     # Classifiers
     "svc": "svo svcinfo statssvc",
-    "nusvc": "nusvo nulibsvc",
-    "pksvc": "pklibsvc pkstatssvc",
-    "rbsvc": "rblibsvc rbstatssvc",
+    "nusvc": "nusvo",
+    "pksvc": "pkstatssvc",
+    "rbsvc": "rbstatssvc",
     "lkc": "lssvc",
     "dtc": "statsdtc",
     "knnc": "statsknnc fnnc indnn",
     "ldc": "statslinc",
     "naivebc": "statsnbc naivebcc",
-    "logregc": "logmlc",
     "fisherc": "mlrc",
     "bpxnc": "ffnc drbmc",
     "rbnc": "pr_newrb",
-    "kernelc": "fdsc mdsc",
+    "kernelc": "mdsc",
     "mclassc": "mclassm",
     "rsscc": "rfishercc",
-    "medianc": "perc",
     "meanc and the other fixed rules": "fixedcc",
-    "stacked, followed by a classifier that is trained on its outputs": "traincc dcsc",
     "loso, for objects that come in sets": "bagc bagcc featsetc featsetcc",
-    "rethreshold": "shiftop",
     "costm": "matchcost",
     "labeld": "classd nlabeld",
-    "regoptc": "modselc getopt_pars nfminbnd ofminbnd rfminbnd",
+    "regoptc": "getopt_pars nfminbnd ofminbnd rfminbnd",
     # Mappings and evaluation
-    "pcam": "pca pcaklm reducm invm",
-    "plsr": "plsm pls_apply pls_prepro pls_train pls_transform",
+    "pcam": "pca pcaklm invm",
+    "plsr or plsm": "pls_apply pls_prepro pls_train pls_transform",
     "nu_svr": "nu_svro",
     "linearr": "mapsd",
     "cmapm": "vandermondem",
     "som": "gtm",
-    "mds": "mds_init mds_stress",
-    "proxm": "compute_kernel prkernel userkernel distype disnorm",
+    "mds": "mds_init",
+    "proxm": "compute_kernel prkernel distype",
     "distm": "pdist pdist2",
     "meancov": "prcov",
-    "featsel": "featselv",
     "dselproto": "selproto selprotf",
     "prkmeans": "kmeans",
     "hclust": "mat2pr_den pr2mat_den",
     "prcrossval": "crossval",
     "cleval": "clevals",
     "prroc": "roc",
-    "testc": "testn",
-    "confmat": "labcmp nlabcmp",
-    "mapm with a function of np.linalg": "preig prinv prpinv prrank prsvd issym",
+    "mapm with a function of np.linalg": "preig prinv prpinv prrank prsvd",
     # Images
     "prdatafile": "datafile datafiles prdatafiles readdatafile getfiles",
     "prdatafile('nisttrain_cell') and selclass, as under 'In place of prnist' in the guide": (
         "prnist"
     ),
-    "getident, on a datafile": "filenames findfiles",
+    "getident, on a datafile": "findfiles",
     "save(path, prdataset(datafile))": "createdatafile savedatafile",
     "a chain, as in prdatafile(folder) * im_box * im_resize": (
         "addpreproc addpostproc getpreproc getpostproc setpreproc setpostproc"
     ),
     "isdatafile": "nodatafile",
     "filtim with a function of scipy.ndimage or scikit-image": (
-        "dataim datfilt dipbin dipim im_bpropagation im_fft im_hist_equalize im_label im_maxf "
-        "im_minf im_select_blob"
+        "dataim datfilt dipbin dipim im_bpropagation im_maxf im_minf"
     ),
-    "filtm with np.histogram": "histm im_hist",
     "im_gauss": "datgauss im_gaussf",
     "im_unif": "datunif",
     "im_gray": "col2gray",
     "im_resize": "resizem im_scale",
-    "im_norm": "im_stretch",
     "im_moments": "immoments",
     "im_features": "im_measure",
-    "data2im, and then im2obj or im2feat": (
-        "band2obj feat2obj obj2feat im_patch gendati getwindows"
-    ),
-    "classim": "labelim",
+    "im_patch, or data2im and then im2obj or im2feat": "band2obj gendati getwindows",
     "show": "im_dbr image_dbr",
     # Plots and settings
     "scatterd, with the zoom and pan of Matplotlib's window": "scatterdui prcursor inpoly",
@@ -136,7 +118,6 @@ _NEAREST = {
         "linecolor linewidth markcols markersize marksize"
     ),
     "plotc": "plotd",
-    "plotf": "ploto",
     "prplotsom": "plotsom plotgtm",
     "prwaitbar": "prwaitbarinit prwaitbarnext prwaitbaronce",
     "prprogress": "closemess prtrace",
@@ -149,7 +130,72 @@ _NEAREST = {
         "typp updstruct use_old_mapping_times"
     ),
 }
-NEAREST = {name: advice for advice, names in _NEAREST.items() for name in names.split()}
+_ADD_ONS = {
+    "dd_tools'": {
+        "@data_description, which does the rest for a score": "dd_message dd_version",
+        "isocc or isocset": "is_occ is_ocset",
+        "istarget": "getoclab",
+        "labeld": "dd_label",
+        "dd_roc": "simpleroc roc_hull roc2hit",
+        "dd_prc and dd_avprec": "simpleprc roc2prc dd_auprc dd_precisionatk",
+        "dd_setfn": "getrocw change_R",
+        "dd_fp": "fp_given_fn fn_given_fp",
+        "dd_crossval": "dd_looxval",
+        "consistent_occ, or 'auto' for a parameter": "dd_gridsearch optim_auc",
+        "gendatout": "gendatblockout gendatoutg gendatouts randsph",
+        "dd_proxm": "dd_kernel inckernel",
+        "incsvdd, which is trained on all objects at once": (
+            "inc_add inc_remove inc_setup inc_store svddpath"
+        ),
+        "svc": "incsvc",
+        "adaboostc": "rankboostc",
+        "mog_dd": "mog_P mog_init mog_extend mog_update mog_threshold",
+        "mcd_gauss_dd": "fastmcd",
+        "knndd, which chooses k": "knn_optk",
+        "lofrangedd": "locidd",
+        "pca_dd": "autoenc_dd",
+        "kcenter_dd": "dkcenter_dd",
+        "ball_dd": "lpball_dd",
+        "dlpdd": "dlpdda dlpsdd",
+        "prkmeans": "mykmeans",
+        "lpdistm": "lpdist",
+        "plotc": "plotw",
+    },
+    "DisTools'": {
+        "getsig": "signature ispsem ispe_em ispe_dataset",
+        "pe_em, whose mapping has the eigenvalues": "getspectrum plotspectrum seleigs",
+        "euspace, followed by an ordinary classifier": "pe_nmc pe_parzenc pe_svc pe_libsvc",
+        "issym, or d.shape": "issquare discheck",
+        "nnerror1 or nnerror2": "nnerror nnerr",
+        "seldclass": "selcdat",
+        "makemetric": "dspaths",
+        "proxm": "proxxm",
+    },
+    "mil's": {
+        "genmil": "bags2mil oc2milset",
+        "getbags": "getbaglabs getpositivebags",
+        "ispositive": "find_positive",
+        "ismilset": "hasmilbags ismillabeled",
+        "milproxm": "milesproxm milesvector mil_graphkernel mil_rwkernel mil_spkernel",
+        "simple_mil": "spec_mil",
+        "miles or misvm": "apr_mil density_mil emdd_mil maxDD_mil milboostc log_DD bagprob",
+        "scatterd": "scattermil",
+    },
+    "PRDatasets'": {
+        "prdatasets(name, folder), for your own copy of the set": (
+            "pr_dataset biomed glass imox ionosphere kimia mfeat mfeat_fac mfeat_fou mfeat_kar "
+            "mfeat_mor mfeat_pix mfeat_zer nist16 nist32 satellite sonar x80"
+        ),
+    },
+}
+_ENTRIES = [
+    (name, toolbox, advice)
+    for toolbox, table in ({"PRTools'": _NEAREST} | _ADD_ONS).items()
+    for advice, names in table.items()
+    for name in names.split()
+]
+NEAREST = {name: advice for name, _, advice in _ENTRIES}
+_TOOLBOX = {name: toolbox for name, toolbox, _ in _ENTRIES}
 
 
 def error_for(name: str, caller: FrameType) -> Exception:
@@ -157,7 +203,8 @@ def error_for(name: str, caller: FrameType) -> Exception:
     example = "the scripts in examples/" if name.startswith("prex_") else None
     if not (advice := NEAREST.get(name, example)):
         return AttributeError(f"module 'prpy' has no attribute {name!r}")
-    message = f"prpy does not have PRTools' {name}. The nearest: {advice}."
+    toolbox = _TOOLBOX.get(name, "PRTools'")
+    message = f"prpy does not have {toolbox} {name}. The nearest: {advice}."
     # An import replaces an AttributeError by a message of its own, and hasattr lets any other
     # error through, so the kind has to depend on who asks.
     importing = caller.f_code.co_code[caller.f_lasti] == dis.opmap["IMPORT_FROM"]
