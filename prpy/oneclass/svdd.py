@@ -96,7 +96,7 @@ class SVDD:
 
     ``support`` has their indices in the training set. Example outliers have negative weights.
     The objects first go through the mapping ``before``, if the kernel was a chain.
-    ``svdd`` also keeps its width ``s``, and ``offs``: the distance is ``offs - 2 * k(x, sv) @ alf``.
+    ``svdd`` keeps its width ``s``, and ``offs``: the distance is ``offs - 2 * k(x, sv) @ alf``.
     """
 
     sphere: PointCentre | KernelCentre | MatrixCentre
@@ -337,8 +337,8 @@ def ksvdd(a: Dataset, fracrej: FracrejPair = 0.1, kernel: Kernel = 0) -> Scored:
     before, seen = None, a
     if isinstance(kernel, Sequential) and _is_proximity(kernel.steps[-1]):
         *first, kernel = kernel.steps
-        before = Sequential(first)
-        before = trained_on(a, before) if before.kind == "untrained" else before
+        chain = Sequential(first)
+        before = trained_on(a, chain) if chain.kind == "untrained" else chain
         seen = before(a)
     if _is_step_of(kernel, dd_proxm):
         if "prototypes" in kernel.parameters:

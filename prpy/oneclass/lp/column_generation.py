@@ -146,7 +146,7 @@ def solve(entries: Entries, width: int, is_target: np.ndarray, c: float) -> Solu
         gains = prices @ weights - prices
         idle = columns[gains[columns] < -tolerance]
         # Ties count double, as they show that the solution needs many more prototypes.
-        quota = _MIN_PROTOTYPES + len(columns) - len(idle) - np.count_nonzero(weights) // 2
+        quota = _MIN_PROTOTYPES + len(columns) - len(idle) - int(np.count_nonzero(weights)) // 2
         new_rows = _joining(misplaced, rows, _MIN_OBJECTS + len(rows) // 4 + quota, tolerance)
         new_columns = _joining(gains, columns, quota, tolerance)
         if not len(new_rows) + len(new_columns):

@@ -88,7 +88,7 @@ def by_interior_point(problem: Subproblem) -> Optimum | None:
         mu, weights = slacks @ z / len(z), z[2 * n :]
         gradient = np.append(weights, multiplier) @ rows
         if mu < _GAP:
-            primal = (rows @ v + t * of_t + np.append(s, 0) - right) / max(abs(total), 1)
+            primal = (rows @ v + t * of_t + np.append(s, 0) - right) / max(abs(total), cap)
             if np.abs(np.r_[primal, gradient - z[:n] + z[n : 2 * n]]).max() > _MAX_RESIDUAL:
                 return None
             at_zero, at_cap, unused = np.split(slacks < z, ends)

@@ -40,7 +40,8 @@ def _kernel(objects: Any, type: Any, p: Any, inputs: int) -> DDKernel:
 def _trained_kernel(stored: Any, inputs: int) -> DDKernel:
     if not isinstance(stored, Fields) or stored["mapping_file"] != "dd_proxm":
         raise unusable("its proximities are no dd_proxm")
-    return _kernel(*(stored["data"][name] for name in ("A", "type", "s")), inputs)
+    data = stored["data"]
+    return _kernel(data["A"], data["type"], data["s"], inputs)
 
 
 @leaf("dd_proxm")
