@@ -97,7 +97,7 @@ class Calculation(Mapping):
     def _learned(self, data: Any) -> Mapping:
         data, operands = self._aligned(data), (self.left, self.right)
         left, right = (after_training(data, x) if isinstance(x, Mapping) else x for x in operands)
-        return Calculation(left, self.symbol, right).named(self.name)._with_feature_names(data)
+        return Calculation(left, self.symbol, right).annotated_as(self)._with_feature_names(data)
 
     def _of(self, left: Any, right: Any) -> Any:
         if isinstance(left, Dataset) and isinstance(right, Dataset):

@@ -75,7 +75,7 @@ class Sequential(Mapping):
                 steps[index] = after_training(data, step)
             if index < last:
                 data = (steps[index] if index in untrained else step).__rmul__(data)
-        whole = _without_training_steps(steps).named(self.name)
+        whole = _without_training_steps(steps).annotated_as(self)
         return whole if len(whole.labels_in) else whole._with_feature_names(given)
 
     def __pos__(self) -> tuple[Mapping, ...]:

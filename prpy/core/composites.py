@@ -32,7 +32,7 @@ class SideBySide(Mapping):
 
     def with_parts(self, parts: Sequence[Mapping], sizes: Sequence[int] = ()) -> "SideBySide":
         """The same arrangement of other mappings."""
-        copied = SideBySide(parts, split=self.split, sizes=sizes or self.sizes).named(self.name)
+        copied = SideBySide(parts, split=self.split, sizes=sizes or self.sizes).annotated_as(self)
         copied.size_in, copied.labels_in = copied.size_in or self.size_in, self.labels_in
         return copied
 

@@ -201,7 +201,7 @@ class Mapping:
             from prpy.transform.affine import on_inputs  # an upward import: it knows the models
 
             return on_inputs(self, key[0])[:, key[1]]
-        return Sequential([self, ChosenColumns(copy.copy(key[1]))]).named(self.name)
+        return Sequential([self, ChosenColumns(copy.copy(key[1]))]).annotated_as(self)
 
     def __iter__(self) -> NoReturn:
         raise UsageError(

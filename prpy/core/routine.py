@@ -3,7 +3,7 @@
 import functools
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,16 @@ class Step(Mapping):
     @property
     def per_object(self) -> bool:
         return not self.full_output and resolved(self.routine.traits.per_object, self.parameters)
+
+    def with_parameters(self, given: dict[str, Any], trusted: Container[str]) -> "Step":
+        """With these instead. Its name follows them, unless that is one from ``setname``."""
+        step = Step(self.routine, self.routine.signature.bind((), given, trusted), self.full_output)
+        step.n_jobs = self.n_jobs
+        return step.annotated_as(self).named(self.name if self.is_renamed else step.name)
+
+    @property
+    def is_renamed(self) -> bool:
+        return self.name != Step(self.routine, self.parameters, False).name
 
     def compute(self, data: Any) -> Any:
         """Call the routine's function on data that has been checked."""

@@ -215,6 +215,8 @@ def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray, width: int 
 
 
 def _with_outputs(step: Step, w: Mapping) -> Any:
+    if step.user is not None:
+        w = w.annotated_as(step)
     if not step.full_output:
         return w
     names = resolved(step.routine.traits.outputs, step.parameters)

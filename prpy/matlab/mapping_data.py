@@ -212,12 +212,7 @@ def with_part(w: Mapping, key: Any, value: Any) -> Mapping:
     if isinstance(w, Step):
         positional = w.routine.signature.positional
         name = key if isinstance(key, str) else positional[_cell_index(key, _parameters(w))]
-        given = w.parameters | {name: value}
-        bound = w.routine.signature.bind((), given, trusted=given.keys() - {name})
-        step = Step(w.routine, bound, w.full_output)
-        step.n_jobs = w.n_jobs
-        renamed = w.name != Step(w.routine, w.parameters, w.full_output).name
-        return step.annotated_as(w).named(w.name if renamed else step.name)
+        return w.with_parameters(w.parameters | {name: value}, w.parameters.keys() - {name})
     if isinstance(w, Sequential) and not _last_link(w):
         return Sequential([with_part(w.steps[0], key, value), *w.steps[1:]]).annotated_as(w)
     model = _new_model(w, key, value)

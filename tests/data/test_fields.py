@@ -153,3 +153,20 @@ def test_functions_by_their_matlab_names():
 def test_bad_input_says_what_to_write(line, message):
     with pytest.raises(PrpyError, match=message):
         eval(line)
+
+
+@pytest.mark.parametrize(
+    "u", [ldc, knnc(3), pcam(2) * ldc, stacked([ldc, nmc]), 2 * ldc, misval * ldc], ids=repr
+)
+def test_the_name_and_the_user_field_outlast_training(u):
+    u = setuser(setname(u, "mine"), {"run": 7})
+    fitted = to_sklearn(u, "transformer").fit(+A, getlab(A)).mapping_
+    for w in (A * u, A * (u * classc), (A * u)[:, :2], fitted):
+        assert (getname(w), getuser(w)) == ("mine", {"run": 7})
+
+
+def test_a_name_follows_the_parameters_unless_it_was_set():
+    for u, name in [(knnc(1), "3-NN"), (setname(knnc(1), "mine"), "mine")]:
+        w = to_sklearn(setuser(u, 7)).set_params(k=3).fit(+A, getlab(A)).mapping_
+        assert (w.name, w.user, w.k) == (name, 7, 3)
+        assert setdata(u, 3, "k").name == name

@@ -63,7 +63,7 @@ def classc(a: Dataset | Mapping, w: TrainedMappings | None = None) -> Any:
         return Sequential([a, classc(None, w)])
     if isinstance(a, SideBySide):
         a = a.with_parts([part if part.size_out == 1 else part * classc for part in a.parts])
-    return Sequential([a, classc])
+    return Sequential([a, classc]).annotated_as(a)
 
 
 @fixed(takes="outputs", shift=skipping_mapping, blockwise=True, gives_features=False)

@@ -19,6 +19,7 @@ class _Edited(Step):
     def __init__(self, step: Step, changes: dict[str, Any]) -> None:
         super().__init__(step.routine, {}, False)
         self.name, self.n_jobs, self.parameters = step.name, step.n_jobs, step.parameters | changes
+        self.user, self.original = step.user, getattr(step, "original", step)
         self.unchecked: set[str] = {*getattr(step, "unchecked", ()), *changes}
 
 
@@ -82,7 +83,8 @@ def _with_own(node: Any, changes: dict[str, Any]) -> Mapping:
         return node.with_parts(parts)
     chain = Sequential(parts)
     chain.labels_in = node.labels_in
-    return chain
+    is_renamed = node.name != Sequential(node.steps).name
+    return chain.annotated_as(node).named(node.name if is_renamed else chain.name)
 
 
 def with_parameters(node: Any, values: dict[str, Any]) -> Any:
@@ -114,7 +116,6 @@ def verified(node: Any) -> Any:
         return node
     with on_behalf_of(node.routine.__name__):
         given = {name: verified(value) for name, value in node.parameters.items()}
-        trusted = given.keys() - node.unchecked
-        step = Step(node.routine, node.routine.signature.bind((), given, trusted), False)
-    step.n_jobs = node.n_jobs
+        step = node.original.with_parameters(given, given.keys() - node.unchecked)
+    step.full_output = False
     return step
