@@ -94,7 +94,6 @@ from prpy.data.domains import getfeatdom, setfeatdom
 from prpy.data.feature_labels import findfeatlab, getfeat
 from prpy.data.fields import (
     findnlab,
-    getdata,
     getfeatlab,
     getfeatsize,
     getname,
@@ -103,7 +102,6 @@ from prpy.data.fields import (
     getuser,
     prdataset,
     setdat,
-    setdata,
     setfeatlab,
     setfeatsize,
     setname,
@@ -229,6 +227,7 @@ from prpy.io.matlab.matfile import loadmat, prload, savemat
 from prpy.io.prdatasets.folder import prdatasets
 from prpy.io.store.save_load import load, save
 from prpy.io.tables import read_table
+from prpy.matlab.data_field import getdata, setdata
 from prpy.oneclass.abof import abof_dd
 from prpy.oneclass.ball import ball_dd
 from prpy.oneclass.curves import dd_auc, dd_avprec, dd_eer, dd_prc, dd_roc

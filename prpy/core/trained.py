@@ -115,6 +115,16 @@ class Trained(Mapping):
             mapped = mapped.replace(signature=self.model.signature_after(a.signature))
         return mapped.replace(featsize=self.featsize or mapped.featsize, classified=self.classifies)
 
+    @property
+    def T(self) -> Any:
+        """The transpose, unless the model has an attribute of this name."""
+        return self.model.T if hasattr(self.model, "T") else super().T
+
+    @property
+    def data(self) -> Any:
+        """As ``getdata``, unless the model has an attribute of this name."""
+        return self.model.data if hasattr(self.model, "data") else super().data
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "model":
             raise AttributeError(name)

@@ -41,16 +41,20 @@ def _as_strings(value: Any, name: str) -> bool:
 AsStrings = Annotated[bool, _as_strings]
 
 
-class Objects(NamedTuple):
-    data: np.ndarray
-    nlab: np.ndarray
-    ident: np.ndarray
-
-
 class ImageSize(NamedTuple):
     height: int
     width: int
     bands: int
+
+
+def _weights(w: Mapping) -> Dataset:
+    """Those of a linear mapping, with a row for each input."""
+    rot = getattr(w.data, "rot", None) if w.kind == "trained" else None
+    if rot is None or (len(rot), rot.shape[-1]) != w.shape:
+        return any_dataset(w)  # which explains the slip
+    return Dataset(
+        rot if rot.ndim == 2 else np.diag(rot), featlab=w.labels if len(w.labels) else None
+    )
 
 
 class _DaskCollection(Protocol):
@@ -68,7 +72,7 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
     ----------
     data : (M, K) array, DataFrame or Dataset, or a list of datasets to join
         A Dask array gives a dataset that stays in its blocks. Its labels may be a Dask array too.
-        A trained affine mapping gives its matrix of weights.
+        A trained affine mapping or linear classifier gives its matrix of weights.
     labels : sequence of M numbers or strings, or one for all, optional
         None, NaN, '' and masked entries mean unlabelled; 0 is a name like any other. With a
         DataFrame, the name of a column. A dataset keeps its priors, as with ``setlabels``.
@@ -97,9 +101,7 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
                 "PRTools does, or vertcat(matrices) to join their rows."
             )
         if isinstance(data, Mapping):
-            from prpy.matlab.mapping_data import weights_of  # an upward import: it knows the models
-
-            data = weights_of(data)
+            data = _weights(data)
         if is_dask(data):
             from prpy.interop.dask.labels import labelled_blocks  # loaded only for Dask
 
@@ -107,59 +109,8 @@ def prdataset(data: Any, labels: Any = None, *pairs: Any, **fields: Any) -> Data
     return Dataset(vertcat(data) if is_list_of_operands(data) else data, labels, **fields)
 
 
-@checked
-def getdata(a: DataOrMapping, classes: Any = None) -> Any:
-    """The matrix of a dataset, of all objects or of these class numbers; or what a mapping holds.
-
-    For a mapping that is PRTools' field ``data``, with its names and shapes, where ``+w`` is prpy's
-    own record. ``classes`` then picks a part: a field by its name, a cell by its number from 1, or
-    a list of those. The manual's page on mappings lists them.
-
-    Returns
-    -------
-    ndarray
-        With ``full_output``, also the class numbers and the identifiers of those objects.
-
-    See Also
-    --------
-    setdata, selclass
-
-    Examples
-    --------
-    >>> getdata(prdataset([5, 6, 7], ["x", "y", "x"]), 1).tolist()
-    [[5.0], [7.0]]
-    >>> getdata(pcam(iris(), 2), "rot").shape, getdata(knnc(iris(), 3), 2)
-    ((4, 2), 3)
-    """
-    if isinstance(a, Dataset):
-        b = a if classes is None else a[findnlab(a, classes)]
-        return Objects(+b, b.nlab.copy(), b.ident.copy())
-    from prpy.matlab.mapping_data import part_of  # an upward import: it knows the models
-
-    return a.data if classes is None else part_of(a, classes)
-
-
-@checked
-def setdata(a: DataOrMapping, data: Any, featlab: Any = None) -> SameKind:
-    """The same objects with another matrix, and with ``featlab`` as its feature names.
-
-    ``setdata(w, value, field)`` changes one part of a mapping, as ``getdata`` names or numbers it:
-    a parameter of an untrained or fixed mapping, 'rot' or 'offset' of a linear one, 'mean' or
-    'prior' of normal densities, or a field of your own record.
-
-    See Also
-    --------
-    getdata, setdat
-
-    Examples
-    --------
-    >>> setdata(prdataset([5, 6], ["x", "y"]), [[1, 2], [3, 4]])
-    2 x 2 dataset with 2 classes {'x': 1, 'y': 1}
-    """
-    if isinstance(a, Mapping):
-        from prpy.matlab.mapping_data import with_part  # an upward import: it knows the models
-
-        return with_part(a, featlab, data)
+def with_matrix(a: Dataset, data: Any, featlab: Any) -> Dataset:
+    """The same objects with other features."""
     matrix = any_dataset(by_object(data, a, "data"))
     if len(matrix) != len(a):
         raise PrpyError(
@@ -186,7 +137,7 @@ def setdat(a: AnyData, data: Any, w: Mapping | None = None) -> Dataset:
     >>> setdat(a, np.eye(2), nmc(a)).featlab.tolist()
     ['x', 'y']
     """
-    return setdata(a, data, w.labels if w is not None and len(w.labels) else None)
+    return with_matrix(a, data, w.labels if w is not None and len(w.labels) else None)
 
 
 def getsize(a: Any, dim: int | None = None, *, full_output: bool = False) -> Any:

@@ -13,16 +13,14 @@ from prpy.classify.decisions.bayes_rule import Costs
 from prpy.classify.decisions.calibration import Hyperplane
 from prpy.classify.decisions.labels import classc
 from prpy.core.chains import NamedColumns, Sequential
-from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, UndefinedError, UsageError, counted, described, listed
-from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
 from prpy.core.parameters import number
 from prpy.core.routine import Step
 from prpy.core.trained import Applied, Trained
 from prpy.matlab.mapping_layouts import layout_of, one_vs_rest_hyperplanes
 from prpy.regress.linear import LinearFit
-from prpy.transform.affine import Affine, affine_steps, coefficients, fused, matrix_form
+from prpy.transform.affine import Affine, affine_steps, coefficients, fused
 from prpy.transform.density.gaussian import NormalDensities
 
 _PLAIN_MATRICES = ("ridger", "lassor")  # whose data is beta itself
@@ -65,10 +63,27 @@ class MappingData:
 
     def _offer(self) -> str:
         cells = f"{counted(len(self), 'cell')}, numbered from 1" if self._cells else "no cells"
-        return f"It has {cells}, and the fields {listed(self.__dir__())}."
+        names = self.__dir__()
+        return f"It has {cells}, and {f'the fields {listed(names)}' if names else 'no fields'}."
 
     def __repr__(self) -> str:
         return f"<mapping data: {counted(len(self), 'cell')}, fields {listed(self.__dir__())}>"
+
+
+class _Parameters(MappingData):
+    """Those of an untrained or fixed mapping, which can be read as a dict too."""
+
+    def keys(self) -> list[str]:
+        return list(self._struct)
+
+    def items(self) -> list[tuple[str, Any]]:
+        return [(name, self[name]) for name in self._struct]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self._struct else default
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._struct
 
 
 class _Value:
@@ -109,7 +124,7 @@ def _parameters(step: Step) -> MappingData:
     signature = step.routine.signature
     defaults = {k: None if v.default is v.empty else v.default for k, v in signature.all.items()}
     struct = {name: _Value(value) for name, value in (defaults | step.parameters).items()}
-    return MappingData(struct, [struct[name] for name in signature.positional])
+    return _Parameters(struct, [struct[name] for name in signature.positional])
 
 
 def _contents(w: Mapping) -> MappingData:
@@ -145,7 +160,7 @@ def data_of(w: Mapping) -> Any:
         return contents.beta
     if contents._struct or contents._cells or not isinstance(w, Trained):
         return contents
-    return getattr(contents._record, "data", contents._record)
+    return contents._record
 
 
 def _cell_index(key: Any, contents: MappingData) -> int:
@@ -162,13 +177,6 @@ def part_of(w: Mapping, key: Any) -> Any:
     if _is_plain_matrix(w) and not isinstance(key, str):
         contents = MappingData({}, contents.beta.ravel("F").tolist())
     return contents[key if isinstance(key, str) else _cell_index(key, contents)]
-
-
-def weights_of(w: Mapping) -> Dataset:
-    """``prdataset(w)``: the weights of an affine mapping, with a row for each input."""
-    if not affine_steps(w):
-        return any_dataset(w)  # which explains the slip
-    return Dataset(matrix_form(w).rot, featlab=w.labels if len(w.labels) else None)
 
 
 def _like(old: np.ndarray, value: Any, name: str) -> np.ndarray:

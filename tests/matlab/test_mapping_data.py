@@ -79,6 +79,35 @@ class Shift:
         return x + self.by
 
 
+@dataclass(frozen=True)
+class Tempered:
+    data: np.ndarray
+    T: float
+
+    def apply(self, x):
+        return x / self.T
+
+
+def test_a_users_own_fields_come_before_those_of_prtools():
+    w = A * trainable(lambda a: Tempered(np.arange(3), 2.0))
+    assert getdata(w) is +w
+    assert (w.T, w.data.tolist(), getdata(w, "data").tolist()) == (2, [0, 1, 2], [0, 1, 2])
+
+
+def test_parameters_can_be_read_as_a_dict():
+    held = getdata(ldc(0.1))
+    assert "r" in held and "k" not in held and held.get("k", 5) == 5
+    assert dict(held) == dict(held.items()) == {"r": 0.1, "s": 0, "dim": None}
+    assert_array_equal(+(A * ldc(A, **held)), +(A * ldc(A, 0.1)))
+
+
+def test_prdataset_gives_the_weights():
+    assert_allclose(+prdataset(scalem(A, "domain")), np.diag(1 / np.ptp(+A, axis=0)))
+    weights = prdataset(w := fisherc(TWO))
+    assert_array_equal(+weights, np.c_[w.rot, -w.rot])
+    assert_array_equal(weights.featlab, TWO.lablist)
+
+
 def test_setdata_changes_a_copy():
     own = A * trainable(lambda a: Shift(1))
     assert_allclose(+(A * setdata(own, 5, "by")), +A + 5)
