@@ -14,7 +14,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked
 from prpy.core.errors import PrpyError, UndefinedError, UsageError, counted
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES, as_names
+from prpy.core.names import NO_NAMES, as_names, feature_order
 from prpy.core.parameters import refuse, whole_numbers
 from prpy.core.stored import stored
 from prpy.core.trained import Applied, Trained
@@ -59,6 +59,10 @@ def _full(rot: np.ndarray) -> np.ndarray:
     return rot if rot.ndim == 2 else np.diag(rot)
 
 
+def _with_outputs(step: Affine, kept: np.ndarray | slice) -> Affine:
+    return Affine(_full(step.rot)[:, kept], step.offset[kept])
+
+
 def affine_steps(w: Any) -> list[Affine]:
     """The steps of a trained affine mapping, or of a chain of them; none if it is neither."""
     steps: list[Affine] = []
@@ -67,15 +71,16 @@ def affine_steps(w: Any) -> list[Affine]:
         model = step.model if isinstance(step, Trained) and step.cost is None else None
         if isinstance(model, Scaling) and not model.clip:
             model = Affine(np.ones(step.size_in) / model.scale, -model.centre / model.scale)
+        if steps and (order := feature_order(step.labels_in, labels)) is not None:
+            steps[-1] = _with_outputs(steps[-1], order)  # as the chain matches them by name
         if isinstance(model, Affine | Projection):
             steps.append(Affine(model.rot, model.offset + np.zeros(step.size_out)))
         elif isinstance(model, Applied) and (inner := affine_steps(model.mapping)):
             steps += inner
         elif isinstance(step, ChosenColumns) and steps:
-            rot, offset = steps[-1].rot, steps[-1].offset
-            kept = as_columns(step.key, len(offset), labels, "output")
+            kept = as_columns(step.key, len(steps[-1].offset), labels, "output")
             if not isinstance(kept, slice) or kept != slice(None):
-                steps[-1] = Affine(_full(rot)[:, kept], offset[kept])
+                steps[-1] = _with_outputs(steps[-1], kept)
         else:
             return []
         labels = step._outputs_after(len(labels), labels)[1]
@@ -108,9 +113,10 @@ def _as_mapping(model: Affine, name: str, labels_in: np.ndarray, labels: np.ndar
 
 
 def _composed(first: Any, second: Any) -> Trained:
-    model, chain = matrix_form(first), first * second
-    model = _product(model, matrix_form(second))
-    return _as_mapping(model, chain.name, first.labels_in, chain.labels)
+    for w in (first, second):
+        matrix_form(w)  # which refuses other mappings
+    chain = first * second
+    return _as_mapping(matrix_form(chain), chain.name, first.labels_in, chain.labels)
 
 
 def _transposed_step(step: Affine) -> Affine:

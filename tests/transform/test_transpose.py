@@ -40,3 +40,11 @@ def test_other_mappings_have_none(w):
     assert not hasattr(w, "T")
     with pytest.raises(PrpyError, match="Only trained affine mappings"):
         _ = w.T
+
+
+def test_a_chain_matches_its_features_by_name():
+    first, second = scalem(A, "variance"), pcam(A[:, ::-1])
+    w = first * second
+    assert_allclose(+(A * w * w.T), +A, atol=1e-7)
+    assert_allclose(+A @ w.data.rot + w.data.offset, +(A * w), atol=1e-7)
+    assert_allclose(+(A * affine(first, second)), +(A * w), atol=1e-7)
