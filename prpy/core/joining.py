@@ -21,7 +21,7 @@ from prpy.core.categories import in_common_categories
 from prpy.core.clustering import Clustering
 from prpy.core.dask_detection import is_dask, refuse_dask
 from prpy.core.dataset import Dataset, align_features
-from prpy.core.errors import PrpyError, UsageError, on_behalf_of
+from prpy.core.errors import PrpyError, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.labelling import Labelling, joined
 from prpy.core.names import identify_features, match_names, side_by_side, united
@@ -41,7 +41,7 @@ def horzcat(*sets: Any) -> Any:
     -------
     Dataset
         With the labels of the first labelled set; an array if all the sets are arrays.
-        Clusterings give a clustering with all their levels.
+        Clusterings give a clustering with all their levels, and mappings give ``stacked``.
 
     See Also
     --------
@@ -53,6 +53,8 @@ def horzcat(*sets: Any) -> Any:
     >>> horzcat(a, a * 10)
     2 x 4 dataset with 2 classes {'x': 1, 'y': 1}
     """
+    if w := _joined_mappings(sets, below=False):
+        return w
     levels = sets[0] if len(sets) == 1 and type(sets[0]) is list else sets
     with on_behalf_of("horzcat"):
         if levels and all(isinstance(labc, Clustering) for labc in levels):
@@ -90,7 +92,7 @@ def vertcat(*sets: Any) -> Any:
     Returns
     -------
     Dataset
-        An array if all the sets are arrays.
+        An array if all the sets are arrays. Mappings give ``parallel``.
 
     See Also
     --------
@@ -101,6 +103,8 @@ def vertcat(*sets: Any) -> Any:
     >>> vertcat(prdataset([[1, 2]], "y"), prdataset([[3, 4], [5, 6]], "x"))
     3 x 2 dataset with 2 classes {'x': 2, 'y': 1}
     """
+    if w := _joined_mappings(sets, below=True):
+        return w
     with on_behalf_of("vertcat"):
         parts, annotated = _parts(sets, below=True)
         check_joinable(parts)
@@ -155,6 +159,21 @@ def _check_sizes(parts: list[Dataset], axis: int) -> None:
         )
 
 
+def _joined_mappings(given: Sequence[Any], *, below: bool) -> Any:
+    """MATLAB's ``[w1 w2]`` or ``[w1; w2]``; None for data. They do not nest."""
+    given = [part for part in given if not _is_placeholder(part)]
+    if not are_mappings(given):
+        return None
+    from prpy.core.composites import SideBySide, parallel, stacked  # which join their outputs here
+
+    parts, sizes = [], []
+    for w in (w for part in given for w in ([part] if is_mapping(part) else part)):
+        continued = isinstance(w, SideBySide) and w.split == below
+        parts += w.parts if continued else [w]
+        sizes += (w.sizes or [0]) if continued else [getattr(w, "size_in", 0)]
+    return parallel(parts, sizes if all(sizes) else None) if below else stacked(parts)
+
+
 def _parts(sets: Sequence[Any], *, below: bool) -> tuple[list[Dataset], list[int]]:
     """The sets as datasets, and the indices of those that were more than an array."""
     if len(sets) == 1 and type(sets[0]) in (list, tuple):
@@ -162,11 +181,6 @@ def _parts(sets: Sequence[Any], *, below: bool) -> tuple[list[Dataset], list[int
     sets = [part for part in sets if not _is_placeholder(part)]
     if not sets:
         raise PrpyError("there is nothing to join. Pass one dataset or more.")
-    if all(is_mapping(part) or are_mappings(part) for part in sets):
-        matlab, routine = ("[w1; w2]", "parallel") if below else ("[w1 w2]", "stacked")
-        raise UsageError(
-            f"it joins data, but got mappings. For MATLAB's {matlab} write {routine}([w1, w2])."
-        )
     if any(map(is_dask, sets)):
         refuse_dask("the sets must be in memory; dask.array.concatenate joins Dask's own.")
     # Under a dataset a vector is one more object, and beside it one more feature.

@@ -181,11 +181,21 @@ def test_other_features_go_by_position(a, names, shift):
     assert_array_equal(a - a[:, ::-1], +a - (+a)[:, ::-1])
 
 
+def test_joined_mappings_are_stacked_or_parallel():
+    a, w = iris(), []
+    for u in (ldc, qdc, nmc):
+        w = horzcat(w, a * u)
+    flat = a * stacked([ldc, qdc, nmc])
+    assert_array_equal(+(a * (w * classc)), +(a * (flat * classc)))
+    assert repr(horzcat([ldc, qdc])) == repr(stacked([ldc, qdc]))
+    w = vertcat(a[:, :3] * parallel([ldc, qdc], [1, 2]), nmc(a[:, 3:]))
+    assert_array_equal(+(a * w), +(a * (a * parallel([ldc, qdc, nmc], [1, 2, 1]))))
+    assert vertcat(parallel([ldc, qdc], [1, 2]), parallel([nmc], [1])).sizes == (1, 2, 1)
+
+
 def test_bad_joins(a):
-    with pytest.raises(PrpyError, match=r"^horzcat: .*write stacked\(\[w1, w2\]\)"):
-        horzcat([ldc, qdc])
-    with pytest.raises(PrpyError, match=r"^vertcat: .*write parallel"):
-        vertcat(ldc(a), qdc(a))
+    with pytest.raises(PrpyError, match=r"^horzcat: got the mapping"):
+        horzcat(a, ldc)
     with pytest.raises(PrpyError, match="the feature 'w' is missing"):
         vertcat(a[:, :2], a[:, 1:3])
     with pytest.raises(PrpyError, match=r"^vertcat: .*same number of features.*\[4, 2\]"):
