@@ -66,7 +66,7 @@ def _with_outputs(step: Affine, kept: np.ndarray | slice) -> Affine:
 def affine_steps(w: Any) -> list[Affine]:
     """The steps of a trained affine mapping, or of a chain of them; none if it is neither."""
     steps: list[Affine] = []
-    labels = NO_NAMES
+    size, labels = 0, NO_NAMES
     for step in w.steps if isinstance(w, Sequential) else [w]:
         model = step.model if isinstance(step, Trained) and step.cost is None else None
         if isinstance(model, Scaling) and not model.clip:
@@ -78,12 +78,12 @@ def affine_steps(w: Any) -> list[Affine]:
         elif isinstance(model, Applied) and (inner := affine_steps(model.mapping)):
             steps += inner
         elif isinstance(step, ChosenColumns) and steps:
-            kept = as_columns(step.key, len(steps[-1].offset), labels, "output")
+            kept = as_columns(step.key, size, labels, "output")
             if not isinstance(kept, slice) or kept != slice(None):
                 steps[-1] = _with_outputs(steps[-1], kept)
         else:
             return []
-        labels = step._outputs_after(len(labels), labels)[1]
+        size, labels = step._outputs_after(size, labels)
     return steps
 
 

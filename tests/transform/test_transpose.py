@@ -48,3 +48,8 @@ def test_a_chain_matches_its_features_by_name():
     assert_allclose(+(A * w * w.T), +A, atol=1e-7)
     assert_allclose(+A @ w.data.rot + w.data.offset, +(A * w), atol=1e-7)
     assert_allclose(+(A * affine(first, second)), +(A * w), atol=1e-7)
+
+
+def test_outputs_can_be_selected_by_their_new_names():
+    w = A * (scalem * pcam(2))
+    assert_allclose(setlabels(w, ["p", "q"])[:, "q"].T.rot, w[:, 1].T.rot)
