@@ -28,6 +28,7 @@ from prpy.svm.solver import Solution
 from prpy.svm.svc_dual import SVCSolver
 
 _FOLDS = 5
+_SMALL_PAIR = 100  # objects
 _OVERHEAD_PER_PAIR = 100  # numbers in memory, besides a weight for each object
 _MIN_PROBABILITY = 1e-7  # keeps the coupling solvable
 _COUPLING_TOLERANCE, _MAX_COUPLING_ITER = 0.005, 100  # those of LIBSVM
@@ -178,7 +179,11 @@ def fit_one_vs_one(
             values = solution.decision_values  # held out, it would seem to be of the other class
         else:
             values = cross_validate(pair_solver, positive, solution, folds)
-        sigmoids.append(platt_scaling(values, positive))
+        sigmoid = platt_scaling(values, positive)
+        if sigmoid[0] <= 0 and len(rows) <= _SMALL_PAIR:
+            # A fold's SVM leans to the class of which fewer are held out, enough to reverse it.
+            sigmoid = platt_scaling(solution.decision_values, positive)
+        sigmoids.append(sigmoid)
     discriminants, support = solver.expansion(solutions)
     return OneVsOneSVM(discriminants, np.array(sigmoids).T, n_classes, support, np.nan), solutions
 
@@ -203,9 +208,10 @@ def libsvc(
     """The support vector classifier with LIBSVM's method: one-vs-one, with posteriors.
 
     For each pair of classes, Platt scaling fits a sigmoid to the decision values of 5-fold
-    cross-validation, and pairwise coupling joins those into posteriors. If a class has one object,
-    the decision values are those of the training set. Unlike in ``svc`` the data is not centred,
-    which matters to a polynomial kernel. Priors play no part. The solver is that of ``svc``.
+    cross-validation, and pairwise coupling joins those into posteriors. The decision values are
+    those of the training set if a class has one object, or if on at most 100 objects the sigmoid
+    would reverse the SVM. Unlike in ``svc`` the data is not centred, which matters to a polynomial
+    kernel. Priors play no part. The solver is that of ``svc``.
 
     Parameters
     ----------

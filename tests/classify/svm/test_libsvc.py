@@ -44,3 +44,11 @@ def test_libsvc_gives_the_true_posteriors():
     a = prdataset(np.random.default_rng(0).normal(2 * labels), labels)
     densities = np.exp(-((np.arange(5)[:, None] - [0, 2, 4]) ** 2) / 2)
     assert_allclose(+(np.arange(5) * libsvc(a)), densities * classc, atol=0.06)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_sigmoid_reverses_the_svm_of_small_classes(seed):
+    a, t = gendat(mnist8()[::100], [5] * 10, rng=seed)
+    w = pklibsvc(a, rng=seed)
+    assert w.platt[0].min() > 0
+    assert np.mean(t * w * labeld != t.labels) < 0.5
