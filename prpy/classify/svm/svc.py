@@ -19,6 +19,7 @@ from prpy.classify.parzen import discriminating_width
 from prpy.classify.training import check_crisp
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
+from prpy.core.groupby import first_occurrence
 from prpy.core.inputs import in_classes
 from prpy.core.memory import check_class_columns
 from prpy.core.parameters import Tunable, number, positive
@@ -32,6 +33,7 @@ from prpy.svm.svc_dual import SVCSolver
 from prpy.transform.distances_kernels import proxm
 
 _WIDTH_SAMPLE = 1000  # objects
+_DISCRETE_COPIES = 4  # with as many of each object, new ones are mostly copies too
 
 
 def check_nu(value: Any, name: str) -> float:
@@ -109,10 +111,11 @@ def parzen_kernel(a: Dataset, alf: float, rng: Seed | None) -> Any:
     if len(a) > _WIDTH_SAMPLE:
         sample = in_classes(a[random_source(rng).permutation(len(a))[:_WIDTH_SAMPLE]])
     width = 3 * np.sqrt(2) * discriminating_width(sample)
-    if len(sample) > 1:
-        squares = _compiled.neighbours.search.nearest(sample.data, sample.data, 2).distances
+    x = sample.data[np.unique(first_occurrence(sample.data))]  # a bootstrap sample has copies
+    if len(x) > max(len(sample) / _DISCRETE_COPIES, 1):
+        squares = _compiled.neighbours.search.nearest(x, x, 2).distances
         spacing = float(np.median(np.sqrt(squares[:, 1])))
-        # Between classes that lie far apart any small h will do for parzenc, but not for an SVM.
+        # With many features or distant classes a small h suits parzenc, but not an SVM.
         width = width if width >= spacing / 2 else 3 * spacing
     return proxm("r", alf * width)
 
@@ -238,8 +241,9 @@ def pksvc(
     """The nu-SVM with an RBF kernel whose width comes from the Parzen classifier.
 
     This is ``nusvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``. If
-    that leaves the typical nearest neighbour out of reach, at over twice the width, three times its
-    distance is used. The time grows with the square of the number of objects.
+    the median distance between nearest neighbours is over twice that width, as is common with
+    hundreds of features, three times that distance is used. Copies are no neighbours, unless the
+    data is discrete. The time grows with the square of the number of objects.
 
     Parameters
     ----------

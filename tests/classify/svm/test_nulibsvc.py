@@ -67,3 +67,11 @@ def test_the_kernel_that_is_returned_gives_the_same_classifier():
 def test_classes_far_apart_get_a_kernel_that_reaches_between_the_objects(u):
     a = prdataset(np.r_[0:10, 20:30, 40:50], np.repeat(["out", "in", "out"], 10))
     assert ([4.5, 24.5, 44.5] * u(a) * labeld).tolist() == ["out", "in", "out"]
+
+
+@pytest.mark.parametrize("u", [pksvc, pklibsvc])
+@pytest.mark.parametrize("copies", [1, 2])
+def test_many_features_get_a_kernel_that_reaches_between_the_objects(u, copies):
+    a, t = gendat(mnist8()[::150] * im_resize([24, 24]), [10] * 10, rng=0)
+    a, t = (b + np.random.default_rng(len(b)).normal(0, 0.1, b.shape) for b in (a, t))
+    assert np.mean(t * u(vertcat([a] * copies), rng=0) * labeld != t.labels) < 0.4
