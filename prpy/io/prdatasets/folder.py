@@ -54,6 +54,22 @@ def _chosen_folder(folder: Any) -> Path:
     return root
 
 
+def _name_and_folder(name: Any, folder: Any) -> tuple[str, Path]:
+    if is_skipped(name):
+        return "", _chosen_folder(folder)
+    if not isinstance(name, str | os.PathLike):
+        raise UsageError(f"name must be that of a set, but got {described(name)}.")
+    path = os.path.expanduser(name)
+    above, last = os.path.split(path)
+    if above and not is_skipped(folder):
+        path = os.path.join(_chosen_folder(folder), path)
+    if (above or not isinstance(name, str)) and os.path.isdir(path):
+        raise UsageError(f"{path} is a folder. To choose it, write prdatasets(folder={path!r}).")
+    if above and not last:
+        raise UsageError(f"{path} does not end in the name of a set. Add that.")
+    return last, _chosen_folder(os.path.dirname(path) if above else folder)
+
+
 def _files_in(root: Path) -> Files:
     """Those of the folder, and then those of its subfolder 'data'."""
     paths = sorted(root.iterdir())
@@ -161,7 +177,7 @@ def _open(name: str, root: Path, files: Files, val: Any, notes: list[str]) -> Da
     return _filled(_with_names(_from_mat_file(path), m_file, path, notes), val)
 
 
-def prdatasets(name: str | None = None, folder: Any = None, *, val: Any = None) -> Any:
+def prdatasets(name: Any = None, folder: Any = None, *, val: Any = None) -> Any:
     """Open a set by name from your own copy of PRDatasets. Nothing is downloaded.
 
     ``prdatasets('sonar')`` stands for MATLAB's ``sonar``. The data is in a MAT file, or in one of
@@ -171,9 +187,10 @@ def prdatasets(name: str | None = None, folder: Any = None, *, val: Any = None) 
 
     Parameters
     ----------
-    name : str, optional
+    name : str or Path, optional
         Letter case does not count, nor does '-' for '_'. An extension chooses among files of one
-        name. Without a name, the folder is remembered for later calls.
+        name. A path before it gives the folder, from ``folder`` or else from the working folder.
+        Without a name, the folder is remembered for later calls.
     folder : str or Path, optional
         By default the remembered one, that of the environment variable ``PRPY_DATASETS``, or
         ``prdatasets`` in the working folder.
@@ -199,16 +216,8 @@ def prdatasets(name: str | None = None, folder: Any = None, *, val: Any = None) 
     Fruit: 2 x 1 dataset with 2 classes {'fig': 1, 'pear': 1}
     """
     with on_behalf_of("prdatasets"):
-        if not is_skipped(name) and not isinstance(name, str):
-            raise UsageError(
-                f"name must be that of a set, but got {described(name)}. To choose a folder, "
-                "write prdatasets(folder=path)."
-            )
-        if name and is_skipped(folder) and os.sep in name and os.path.isdir(name):
-            raise UsageError(
-                f"{name} is a folder. To choose it, write prdatasets(folder={name!r})."
-            )
-        root, notes = _chosen_folder(folder), list[str]()
+        name, root = _name_and_folder(name, folder)
+        notes: list[str] = []
         try:
             files = _files_in(root)
             a = _open(name, root, files, val, notes) if name else None

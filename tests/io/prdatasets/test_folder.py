@@ -126,3 +126,16 @@ def test_the_folder_is_given_remembered_or_in_the_environment(folder, monkeypatc
     assert prdatasets(folder=".") == ["given"]
     monkeypatch.chdir(folder)
     assert len(prdatasets("given")) == 3
+
+
+def test_a_name_may_hold_its_folder(folder, monkeypatch):
+    (folder / "mine").mkdir()
+    savemat(folder / "mine" / "fruit.mat", {"a": FRUIT})
+    savemat(folder / "fruit.mat", {"a": FRUIT[:1]})
+    assert len(prdatasets(folder / "mine" / "fruit.mat")) == 3
+    assert len(prdatasets("mine/Fruit", folder)) == 3
+    monkeypatch.chdir(folder / "mine")
+    assert (len(prdatasets("./fruit")), len(prdatasets("fruit"))) == (3, 1)
+    for name, message in ("absent/fruit", "no folder"), ("fruit/", "end in"), (folder, "a folder"):
+        with pytest.raises(PrpyError, match=message):
+            prdatasets(name)
