@@ -59,7 +59,7 @@ def _operator(function: np.ufunc, *, reflected: bool = False) -> Callable[[Any, 
             ) from None
         except TypeError:
             return NotImplemented
-        return self._elementwise(result)
+        return self._elementwise(result, other)
 
     return operate
 
@@ -93,8 +93,11 @@ class Arithmetic:
         """The right side of a matrix product, with a row for each feature."""
         raise NotImplementedError
 
-    def _elementwise(self, result: np.ndarray) -> Any:
-        stays_complex = result.dtype.kind == "c" and np.iscomplexobj(np.asarray(self))
+    def _elementwise(self, result: np.ndarray, *others: Any) -> Any:
+        stays_complex = result.dtype.kind == "c" and any(
+            isinstance(one, Arithmetic) and np.iscomplexobj(np.asarray(one))
+            for one in (self, *others)
+        )
         are_features = result.dtype.kind in "biuf" or stays_complex
         if result.ndim != 2 or len(result) != self.shape[0] or not are_features:
             return result
@@ -103,7 +106,7 @@ class Arithmetic:
     def __array_wrap__(self, result: Any, context: Any = None, return_scalar: bool = False) -> Any:
         if context is None or context[0].signature:  # a reduction or a matrix product
             return result[()] if return_scalar else result
-        return self._elementwise(result)
+        return self._elementwise(result, *context[1])
 
     __add__, __radd__ = _operator(np.add), _operator(np.add, reflected=True)
     __sub__, __rsub__ = _operator(np.subtract), _operator(np.subtract, reflected=True)

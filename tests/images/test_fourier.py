@@ -24,6 +24,8 @@ def test_complex_datasets_keep_their_labels_and_parts(tmp_path):
     for b, expected in [
         (abs(f), abs(exact)),
         (1 + 2 * f, 1 + 2 * exact),
+        (DIGITS - f, data2im(DIGITS) - exact),
+        (np.multiply(DIGITS, f), data2im(DIGITS) * exact),
         (f * filtim("angle"), np.angle(data2im(f))),
         (f * mapm(np.conj), exact.conj()),
         (DIGITS * im_fft(np.flipud, "imag"), exact[:, ::-1].imag),
