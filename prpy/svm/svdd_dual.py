@@ -57,8 +57,7 @@ class SVDDSolver(Solver):
         dual = DualProblem.at_zero(diagonal / 2, np.where(is_target, c, floor))
         self._start(dual, targets, c)
         # The solver's tolerance is absolute, so beta is scaled to a sum that makes it relative.
-        tolerance = min(_MAX_TOLERANCE, _LIBSVM_TOLERANCE * min(c, 10 / len(targets)))
-        total = TOLERANCE / (self._scale(dual, diagonal) * tolerance)
+        total = TOLERANCE / self._tolerance(dual, diagonal, min(c, 10 / len(targets)))
         for values in dual[:4]:
             values *= total
         linear = total / 2 * diagonal
@@ -88,10 +87,12 @@ class SVDDSolver(Solver):
             beta[-1] = 1 - (count - 1) * c
         dual.update(self._gram, farthest, beta)
 
-    def _scale(self, dual: DualProblem, diagonal: np.ndarray) -> float:
-        """The variance in feature space, or less if a few gross outliers make up most of it."""
-        if diagonal[0] == diagonal[-1] == 1:  # as for a radial kernel, which bounds their part
-            return self._variance
+    def _tolerance(self, dual: DualProblem, diagonal: np.ndarray, c: float) -> float:
+        """Relative to the variance in feature space, unless the distances vary far less."""
+        variance, relative = self._variance, min(_MAX_TOLERANCE, _LIBSVM_TOLERANCE * c)
+        if diagonal[0] == diagonal[-1] == 1:  # under a narrow radial kernel, by its mean value
+            return min(relative * variance, _MAX_TOLERANCE * 4 * max(1 - variance, c / 10))
+        # A few gross outliers can make up most of the variance.
         ordered = np.sort(dual.gradient)
         spread = ordered[len(ordered) * 3 // 4] - ordered[len(ordered) // 4]
-        return float(min(self._variance, max(spread, _MIN_SCALE * self._variance)))
+        return relative * float(min(variance, max(spread, _MIN_SCALE * variance)))
