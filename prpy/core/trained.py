@@ -12,6 +12,7 @@ from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import PrpyError, UndefinedError, counted, on_behalf_of
 from prpy.core.inputs import features
 from prpy.core.mapping import Mapping
+from prpy.core.names import NO_NAMES
 from prpy.core.values import NegatedCosts, Values, as_values
 
 _PRTOOLS_FIELDS = {
@@ -85,8 +86,12 @@ class Trained(Mapping):
             if is_lazy(data) and apply_bags is None:
                 return data.mapped(self)
             a = features(data, allows_missing=getattr(self.model, "allows_missing", False))
-            a = a.as_input_for(self.labels_in)
             takes_width = getattr(self.model, "takes_width", None)  # if it has an optional column
+            if takes_width and a.shape[1] == self.size_in + 1:  # which is last, whatever its name
+                named = a[:, :-1].as_input_for(self.labels_in)
+                a = a.with_values(as_values(np.c_[named.data, a.data[:, -1]]), NO_NAMES)
+            else:
+                a = a.as_input_for(self.labels_in)
             if not (takes_width(a.shape[1]) if takes_width else a.shape[1] == self.size_in):
                 raise PrpyError(
                     f"the mapping was trained on {counted(self.size_in, 'feature')}, but the "

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -148,6 +149,17 @@ def test_a_kernel_matrix_needs_the_last_column_unless_its_diagonal_is_constant()
         z * w
     chain = x * (dd_proxm("r", 2) * ksvdd(0.2))
     assert +(z * chain) == pytest.approx(+(z * svdd(x, 0.2, 2)), abs=1e-4)
+
+
+def test_the_last_column_may_follow_named_ones():
+    a, _ = with_outliers(20)
+    k = a * proxm(a, "p", 2)
+    own, names = (+k).diagonal(), [f"object {i}" for i in range(20)]
+    expected = +(a * ksvdd(a, 0.1, proxm("p", 2)))
+    assert +(horzcat(k, own[:, None]) * ksvdd(k)) == pytest.approx(expected, 1e-3)
+    frame = pd.DataFrame(+k, names, names)
+    w = ksvdd(frame)
+    assert +(frame[names[::-1]].assign(own=own) * w) == pytest.approx(+(np.c_[+k, own] * w))
 
 
 def test_the_first_steps_of_a_kernel_are_trained_once():
