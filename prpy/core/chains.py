@@ -41,9 +41,10 @@ class Sequential(Mapping):
         return size, labels
 
     def _follow(self, first: Mapping) -> Any:
-        if all(step.kind != "combiner" for step in self.steps):
-            return super()._follow(first)
-        return self._through(first)
+        awaits_it = getattr(self.steps[0], "_awaited", None)
+        if awaits_it or any(step.kind == "combiner" for step in self.steps):
+            return self._through(first)
+        return super()._follow(first)
 
     def _through(self, value: Any) -> Any:
         for step in self.steps:

@@ -20,3 +20,9 @@ def test_other_mappings_are_refused(a):
     for arguments in (scalem(a),), ("distm",), ("nothing",), (pcam * ldc, 2):
         with pytest.raises(PrpyError, match=r"^mapex: "):
             mapex(*arguments)
+
+
+def test_a_chain_that_starts_with_it_takes_the_mapping_on_its_left(a):
+    assert a * (nmc * (mapex * testc)) == a * nmc(a) * testc
+    both = stacked([nmc, ldc])
+    assert_allclose(+(a * (a * (both * (dcsc * sigm)))), +(a * dcsc(a, both) * sigm))
