@@ -62,6 +62,11 @@ def _decisions(d: Dataset) -> tuple[np.ndarray, np.ndarray]:
     if len(columns_named(d, TARGET)) < 2:
         target_column(d)
     if d.shape[1] == 1:
+        if d.data.min() < 0 or d.data.max() > 1:
+            raise PrpyError(
+                "the one output is no posterior, so it has no threshold. Use a data description, "
+                "such as from_sklearn(detector, 'description'), or rank the outputs with dd_auc."
+            )
         accepted = d.data[:, 0] >= _SOLE_OUTPUT_THRESHOLD
         return accepted, ~accepted
     winners = d.values.winners()
@@ -93,7 +98,7 @@ def dd_error(a: Dataset, w: TrainedMappings | None = None) -> Errors:
     """The two errors of a one-class classifier: targets rejected, and outliers accepted.
 
     A fraction of no objects is NaN, as for a test set with one class. Unlabelled objects are left
-    out. A classifier with one output accepts from 0.5.
+    out. A lone output must be a posterior, and accepts from 0.5.
 
     Parameters
     ----------

@@ -187,6 +187,15 @@ def _learning(a: Dataset, estimator: Any, method: str, *, rng: Seed | None = Non
     return SklearnOutputs(estimator, method, NO_NAMES if made_up else names)
 
 
+def _check_detector(estimator: Any) -> None:
+    is_detector = estimator_type(estimator) == "outlier_detector"
+    if not (is_detector and hasattr(estimator, "decision_function")):
+        raise UsageError(
+            f"{_name(estimator)} is no outlier detector that can score new objects. Use one such "
+            "as IsolationForest() or LocalOutlierFactor(novelty=True)."
+        )
+
+
 def _score_and_threshold(estimator: Any) -> tuple[SklearnScore, float]:
     """Those on which an outlier detector's ``predict`` rests."""
     last = _steps(estimator)[-1]
@@ -230,7 +239,7 @@ def _as_trained(estimator: Any, method: str | None) -> Trained:
         )
     names_in = as_feature_names(getattr(first, "feature_names_in_", NO_NAMES))
     model: Any
-    if method is None and estimator_type(estimator) == "outlier_detector":
+    if method == "description":
         model, labels = Description(*_score_and_threshold(estimator)), COLUMNS
     elif method is None:
         if np.ndim(estimator.classes_[0]):
@@ -243,13 +252,16 @@ def _as_trained(estimator: Any, method: str | None) -> Trained:
     w = Trained(
         model, ROUTINE, _name(estimator), first.n_features_in_, len(labels), names_in, labels
     )
-    w.classifies = method is None
+    w.classifies = method in (None, "description")
     return w
 
 
 @checked
 def from_sklearn(
-    estimator: Annotated[Any, _estimator], method: Method | None = None, *, rng: Seed | None = None
+    estimator: Annotated[Any, _estimator],
+    method: Literal[Method, "description"] | None = None,
+    *,
+    rng: Seed | None = None,
 ) -> Mapping:
     """A scikit-learn estimator or pipeline as a mapping. It works on a copy.
 
@@ -259,8 +271,8 @@ def from_sklearn(
       ``decision_function``, or else 1 for the predicted class. The decisions are always those of
       ``predict``. A dataset's costs apply, but its priors play no part in training.
     - A regressor is trained on targets, and gives its predictions.
-    - An outlier detector is a data description. It is trained on the targets, and gives
-      ``score_samples`` and its own threshold, ``offset_``.
+    - An outlier detector gives its ``decision_function``. With the method 'description' it is a
+      data description: trained on the targets, it gives ``score_samples`` and its threshold.
     - A transformer gives the new features.
     - A clusterer is a fixed mapping that gives a clustering, as ``clustk`` does, in which each
       object marked as noise is a cluster. If it is fitted and has ``predict``, it gives that.
@@ -297,13 +309,13 @@ def from_sklearn(
     """
     from sklearn.base import clone
 
-    if method is not None and not hasattr(estimator, method):
+    if describes := method == "description":
+        _check_detector(estimator)
+    elif method is not None and not hasattr(estimator, method):
         raise UsageError(f"{_name(estimator)} has no method {method}. Leave method out.")
     fitted = _is_fitted(estimator)
     classifies = method is None and estimator_type(estimator) == "classifier"
-    detects = estimator_type(estimator) == "outlier_detector"
-    describes = method is None and detects and hasattr(estimator, "decision_function")
-    chosen = None if classifies or describes else method or _default_method(estimator, fitted)
+    chosen = None if classifies else method or _default_method(estimator, fitted)
     if chosen in ("fit_transform", "fit_predict"):
         return _at_once(None, clone(estimator), chosen, rng=rng)
     if fitted:

@@ -164,8 +164,7 @@ def test_a_clusterer_gives_a_clustering():
 def test_densities_outliers_and_embeddings(a):
     w = a * from_sklearn(GaussianMixture(2))
     assert_allclose(+(a * w), w.estimator.predict_proba(a.to_frame(None)))
-    forest = from_sklearn(IsolationForest(n_estimators=3), "decision_function")
-    assert (a * (a * forest)).shape == (60, 1)
+    assert (a * (a * from_sklearn(IsolationForest(n_estimators=3)))).shape == (60, 1)
     assert (a * from_sklearn(SpectralEmbedding(affinity="rbf"))).shape == (60, 2)
 
 

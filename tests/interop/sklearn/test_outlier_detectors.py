@@ -39,13 +39,27 @@ def test_the_numbers_are_those_of_the_description(a, t):
     ],
     ids=lambda estimator: type(estimator).__name__,
 )
-def test_an_outlier_detector_is_a_description(estimator, a, t, tmp_path):
+def test_an_outlier_detector_as_a_description(estimator, a, t, tmp_path):
     a, t = (oc_set(prdataset(+one, one.labels)) for one in (a, t))
-    save(tmp_path / "u.prpy", [u := from_sklearn(estimator), a * u])
+    save(tmp_path / "u.prpy", [u := from_sklearn(estimator, "description"), a * u])
     u, trained = load(tmp_path / "u.prpy")
     estimator.fit(+target_class(a))
-    for w in a * u, trained, from_sklearn(estimator):
+    for w in a * u, trained, from_sklearn(estimator, "description"):
         assert isocc(w) and is_outlier_detector(to_sklearn(w))
         assert_array_equal(istarget(t * w * labeld), estimator.predict(+t) == 1)
         assert_allclose(+(t * w) @ [1, -1], estimator.decision_function(+t), atol=1e-12)
     assert dd_error(t * dd_setfn(w, t, 0.2))[0] == 0.2
+
+
+def test_by_default_a_detector_gives_one_column_for_any_dataset(a):
+    fitted = OneClassSVM().fit(+a)
+    for w in a * from_sklearn(OneClassSVM()), from_sklearn(fitted):
+        assert_allclose(+(+a * w), fitted.decision_function(+a)[:, None])
+    with pytest.raises(PrpyError, match="dd_error: .*one output.*'description'"):
+        dd_error(oc_set(a), w)
+
+
+@pytest.mark.parametrize("estimator", [LocalOutlierFactor(), StandardScaler()], ids=repr)
+def test_what_cannot_score_new_objects_is_no_description(estimator):
+    with pytest.raises(PrpyError, match="no outlier detector"):
+        from_sklearn(estimator, "description")
