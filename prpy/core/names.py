@@ -187,10 +187,18 @@ def check_shared_classes(true: np.ndarray, known: np.ndarray, *, all_new: bool =
             )
 
 
+_POLAR_NAMES = (  # the negative class, which sorts first, and the positive one
+    ("0", "1"),
+    ("-1", "1"),
+    ("false", "true"),
+    ("outlier", "target"),
+)
+
+
 def positive_index(names: Any) -> int:
-    """Which of two classes is positive by default: 1 beside 0 or -1, True, or else the first."""
+    """Which of two classes is positive by default: as in ``_POLAR_NAMES``, or else the first."""
     words = [str(name).lower().removesuffix(".0") for name in names]
-    for negative, positive in (("0", "1"), ("-1", "1"), ("false", "true")):
+    for negative, positive in _POLAR_NAMES:
         if sorted(words) == [negative, positive]:
             return words.index(positive)
     return 0

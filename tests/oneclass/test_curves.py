@@ -106,3 +106,10 @@ def test_plotc_draws_where_the_score_meets_the_threshold(a):
     points = np.asarray(plotc(w := gauss_dd(targets, 0.5), ax=ax))
     assert len(points) > 20
     assert_allclose(w.distance(points[~np.isnan(points[:, 0])]), w.threshold, rtol=0.01)
+
+
+def test_the_targets_are_the_positive_class(a):
+    d = (a := oc_set(a)) * gauss_dd(a, 0.2)
+    table = contingency(d)
+    assert table.positive == "target"
+    assert_allclose([1 - table.sensitivity, 1 - table.specificity], dd_error(d))
