@@ -1,11 +1,12 @@
 """MILES: a 1-norm SVM on each bag's greatest similarity to each training instance."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 
 from prpy import _compiled
+from prpy.bags.one_norm_svm import one_norm_svm
 from prpy.bags.sets import CLASSES, positive_bags
 from prpy.bags.tiles import along_rows, by_tiles, strips
 from prpy.classify.decisions.calibration import sigmoid_of_twice
@@ -15,18 +16,8 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError
 from prpy.core.parameters import AUTO, accepts, is_auto
-from prpy.core.runtime.progress import with_progress
 from prpy.core.stored import stored
 from prpy.oneclass.proximities import DDKernel, KernelType, check_parameter, kernel_of
-
-_TOLERANCE = 1e-7  # of a price, which is at most 1 at the optimum
-_MIN_NEW_COLUMNS = 30
-_MAX_ROUNDS = 200
-_MAX_GAP = 1e-4  # between the objectives of the programme and its dual
-_UNSOLVED = (
-    "the linear programme cannot be solved in floating point. Scale the features, as with "
-    "scalem('variance'), or lower c."
-)
 
 
 def embedded(bags: Bags, kernel: DDKernel) -> np.ndarray:
@@ -34,53 +25,11 @@ def embedded(bags: Bags, kernel: DDKernel) -> np.ndarray:
     singles = Bags(kernel.objects, np.ones(len(kernel.objects), np.int64))
 
     def tile(rows: slice, columns: slice) -> np.ndarray:
-        x, part = bags[rows], replace(kernel, objects=kernel.objects[columns])
+        x, part = bags[rows], kernel.subset(columns)
         pieces = strips(x, singles[columns])
         return np.max([along_rows(np.maximum, part(x.instances[i]), j) for i, j in pieces], axis=0)
 
     return by_tiles(tile, bags, singles)
-
-
-def one_norm_svm(m: np.ndarray, y: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, float]:
-    """The w and b of least ``sum(|w|) + costs @ max(1 - y (m @ w + b), 0)``, by column generation.
-
-    The dual maximises ``y @ beta`` for beta from 0 to ``costs * y``, with sum 0 and
-    ``|beta @ m| <= 1``. Few of those last constraints bind, so they are added as they are violated.
-    """
-    from scipy.optimize import linprog
-
-    # As beta sums to 0 a column may be shifted, and a common factor can move to the costs. That
-    # keeps the numbers within reach of the solver's absolute tolerances.
-    shifts = m.min(axis=0)
-    unit = max(float((m.max(axis=0) - shifts).max()), 1.0)
-    bounds = np.sort(np.c_[np.zeros(len(y)), unit * costs * y], axis=1)
-    columns, signs = np.empty(0, np.int64), np.empty(0)
-    prices = (costs * y) @ m  # the costs are balanced, so without constraints this is the optimum
-    bound = previous = np.inf
-    for _ in with_progress(range(_MAX_ROUNDS)):
-        excess = np.abs(prices) - 1
-        excess[columns[np.sign(prices[columns]) == signs]] = 0
-        new = np.argsort(-excess, kind="stable")[: max(_MIN_NEW_COLUMNS, len(columns) // 2)]
-        if len(columns) and not len(new := new[excess[new] > _TOLERANCE]):
-            break
-        # Constraints that are far from binding go, but only after progress, or they might cycle.
-        kept = (prices[columns] * signs > 0.5) | (bound > previous * (1 - _TOLERANCE))
-        columns = np.r_[columns[kept], new]
-        signs = np.r_[signs[kept], np.where(prices[new] < 0, -1, 1)]
-        rows = ((m[:, columns] - shifts[columns]) * signs / unit).T
-        options = {"presolve": False, "maxiter": 100 * sum(rows.shape)}
-        found = linprog(-y, rows, np.ones(len(rows)), [np.ones(len(y))], 0, bounds, options=options)
-        if found.status:
-            raise PrpyError(_UNSOLVED)
-        prices, bound, previous = found.x @ m / unit, -found.fun / unit, bound
-    weights = np.bincount(columns, -found.ineqlin.marginals * signs / unit, m.shape[1])
-    intercept = float(-found.eqlin.marginals[0] - shifts @ weights)
-    # Rounding alone leaves a bag on the margin a slack, which high costs would magnify.
-    slacks = np.maximum(1 - _MAX_GAP - y * (m @ weights + intercept), 0)
-    reached = np.abs(weights).sum() + costs @ slacks
-    if reached > (1 + _MAX_GAP) * bound / max(np.abs(prices).max(), 1):
-        raise PrpyError(_UNSOLVED)
-    return weights, intercept
 
 
 @stored(
@@ -177,11 +126,11 @@ def miles(
     if kpar == AUTO and ktype != "r":
         raise PrpyError("only the width of the kernel 'r' can be 'auto'. Give kpar as a number.")
     kernel = kernel_of(a, ktype, _mean_neighbour_distance(a.data) if kpar == AUTO else kpar, "kpar")
-    m = embedded(Bags.of(a, index), kernel)
+    distinct = np.flatnonzero(np.r_[True, (a.data[1:] != a.data[:-1]).any(axis=1)])
+    m = embedded(Bags.of(a, index), kernel.subset(distinct))
     if not np.isfinite([m.min(), m.max()]).all():
         raise PrpyError("the kernel overflows. Scale the features, as with scalem('variance').")
     costs = 2 * len(a) * c / np.where(positive, positive.sum(), (~positive).sum())
     weights, intercept = one_norm_svm(m, np.where(positive, 1.0, -1.0), costs)
-    support = np.flatnonzero(weights)
-    selected = replace(kernel, objects=kernel.objects[support])
-    return EmbeddedInstances(selected, weights[support], intercept, order[support])
+    support, weights = distinct[weights != 0], weights[weights != 0]
+    return EmbeddedInstances(kernel.subset(support), weights, intercept, order[support])

@@ -12,6 +12,7 @@ from sklearn.svm import SVC
 
 import prpy as pr
 from prpy import PrpyError
+from prpy.bags import one_norm_svm
 from tests.bags.data import bag_labels, random_bags
 
 A, T = random_bags(24, rng=4), random_bags(30, rng=5)
@@ -19,8 +20,10 @@ BAGS, POSITIVE = pr.getbags(A), bag_labels(A) == "positive"
 CLASSIFIERS = [pr.simple_mil, pr.citation_mil, pr.miles, pr.misvm]
 
 
+@pytest.mark.parametrize("unused", ["by_interior_point", "by_column_generation"])
 @pytest.mark.parametrize(("c", "width"), [(1, 5), (0.05, 1), (100, 0.5), (1e-4, 2)])
-def test_miles_reaches_the_optimum_of_the_whole_programme(c, width):
+def test_miles_reaches_the_optimum_of_the_whole_programme(c, width, unused, monkeypatch):
+    monkeypatch.setattr(one_norm_svm, unused, lambda *_: None)
     m = np.array([np.exp(-cdist(x, +A, "sqeuclidean") / width**2).max(axis=0) for x in BAGS])
     y, costs = np.where(POSITIVE, 1, -1)[:, None], np.full(24, c / 12)
     whole = linprog(
@@ -151,3 +154,13 @@ def test_in_scikit_learn_x_is_a_sequence_of_bags():
 def test_miles_with_a_kernel_of_huge_values():
     a = A * 1e3
     assert a * pr.miles(a, 1, "p", 2) * pr.testc == 0
+
+
+def test_miles_selects_the_same_instances_by_either_method(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(60, 4, 8))[:, [0, 1, 2, 3, 3]]  # with duplicates
+    a = pr.genmil(x, ["positive", "negative"] * 30)
+    vertex = pr.miles(a)
+    monkeypatch.setattr(one_norm_svm, "by_column_generation", lambda *_: None)
+    w = pr.miles(a)
+    assert_array_equal(w.support, vertex.support)
+    assert_allclose(+(a * w), +(a * vertex), atol=1e-6)
