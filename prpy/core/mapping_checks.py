@@ -8,9 +8,9 @@ from prpy.core.errors import UsageError, described
 from prpy.core.mapping import Mapping
 
 
-def _applicable(value: Any, name: str) -> Any:
+def applicable(value: Any, name: str) -> Any:
     if are_mappings(value):
-        return [_applicable(item, name) for item in value]
+        return [applicable(item, name) for item in value]
     refuse_slips(value)
     if not isinstance(value, Mapping):
         raise UsageError(f"{name} must be a trained mapping, but got {described(value)}.")
@@ -26,7 +26,7 @@ def _applicable(value: Any, name: str) -> Any:
 def _one_applicable(value: Any, name: str) -> Mapping:
     if are_mappings(value):
         raise UsageError(f"{name} must be one trained mapping, but got a list. Pass each in turn.")
-    return _applicable(value, name)
+    return applicable(value, name)
 
 
 def untrained(value: Any, name: str) -> Mapping:
@@ -47,4 +47,4 @@ def untrained(value: Any, name: str) -> Mapping:
 
 Untrained = Annotated[Mapping, untrained]
 TrainedMapping = Annotated[Mapping, _one_applicable]
-TrainedMappings = Annotated[Any, _applicable]  # a trained mapping, or a list of them
+TrainedMappings = Annotated[Any, applicable]  # a trained mapping, or a list of them

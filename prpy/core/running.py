@@ -109,7 +109,7 @@ def _of_several_sets(outputs: list[Any]) -> bool:
     )
 
 
-def _learned(step: Step, a: Dataset) -> Any:
+def learned_model(step: Step, a: Dataset) -> Any:
     """The model. It may keep objects, but no view of a file, which could be overwritten."""
     model = step.compute(a)
     return deepcopy(model) if is_read_only_map(a.data) else model
@@ -118,17 +118,17 @@ def _learned(step: Step, a: Dataset) -> Any:
 def train(step: Step, data: Any) -> Any:
     keeps_features = step.routine.traits.keeps_features
     a = inputs.features(data, allows_missing=step.routine.traits.allows_missing)
-    model = _learned(step, a)
+    model = learned_model(step, a)
     if isinstance(model, np.ndarray):  # an answer about the data, as from pcam(a, 0)
         return model
     if isinstance(model, Mapping):
-        return _with_outputs(step, model.named(step.name))
+        return with_outputs(step, model.named(step.name))
     labels = as_names(model.featlab) if hasattr(model, "featlab") else NO_NAMES
     if step.role == "regressor" and not len(labels) and are_words(a.lablist):
         labels = a.lablist  # so that a test set's targets are matched by name
-    w = _trained(step, a, model, a.featlab if keeps_features else labels)
+    w = as_trained(step, a, model, a.featlab if keeps_features else labels)
     w.featsize = a.featsize if keeps_features else ()
-    return _with_outputs(step, w)
+    return with_outputs(step, w)
 
 
 def train_classifier(step: Step, data: Any) -> Any:
@@ -141,8 +141,8 @@ def train_classifier(step: Step, data: Any) -> Any:
     else:
         present = inputs.in_classes(a := inputs.labelled_part(a))
     inputs.refuse_targets_as_classes(present)
-    model = _learned(step, present.relabelled(present.labelling.with_cost(None)))
-    w = _trained(step, a, as_model(model) if isinstance(model, Mapping) else model, a.lablist)
+    model = learned_model(step, present.relabelled(present.labelling.with_cost(None)))
+    w = as_trained(step, a, as_model(model) if isinstance(model, Mapping) else model, a.lablist)
     columns = _class_columns(model, present.lablist)
     if w.size_out != len(columns):
         raise PrpyError(
@@ -158,7 +158,7 @@ def train_classifier(step: Step, data: Any) -> Any:
     if w.cost is not None and w.cost.shape[1] > len(w.labels):  # the unnamed column rejects
         w.labels = names_at(w.labels, np.roll(np.arange(len(w.labels) + 1), -1))
     w.size_out, w.classifies = len(frozen(w.labels)), True
-    return _with_outputs(step, w)
+    return with_outputs(step, w)
 
 
 def _with_bag_classes(a: Dataset) -> Labelling:
@@ -204,7 +204,8 @@ def _width(model: Any, a: Dataset) -> int:
     )
 
 
-def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray, width: int = 0) -> Trained:
+def as_trained(step: Step, a: Dataset, model: Any, labels: np.ndarray, width: int = 0) -> Trained:
+    """The model as a mapping that takes the features of ``a``, with these names for its outputs."""
     width = width or _width(model, a)
     w = Trained(model, step.routine.__name__, step.name, a.shape[1], width, a.featlab, labels)
     if len(a.featsize) > 1:  # so that its weights can be shown as images
@@ -214,7 +215,8 @@ def _trained(step: Step, a: Dataset, model: Any, labels: np.ndarray, width: int 
     return w._with_categories(a)
 
 
-def _with_outputs(step: Step, w: Mapping) -> Any:
+def with_outputs(step: Step, w: Mapping) -> Any:
+    """The mapping, and with ``full_output`` the routine's further outputs."""
     if step.user is not None:
         w = w.annotated_as(step)
     if not step.full_output:

@@ -143,8 +143,8 @@ def confmat(
     if isinstance(lab1, Dataset) and isinstance(lab2, str) and method is None:
         lab2, method = None, one_of(*get_args(Method))(lab2, "method")
     true, predicted = labellings_of_outputs(lab1) if lab2 is None else paired_labellings(lab1, lab2)
-    counts = _co_occurrences(true, predicted)
-    c = _from_counts(counts, true.names, predicted.names)
+    counts = co_occurrences(true, predicted)
+    c = confusion_of(counts, true.names, predicted.names)
     if method == "ids":
         cells, (n_rows, n_columns) = _cell_indices(true, predicted)[0], c.matrix.shape
         members = np.fromiter(members_of(cells, counts.size), object).reshape(counts.shape)
@@ -205,12 +205,12 @@ def _cell_indices(true: Labelling, predicted: Labelling) -> tuple[np.ndarray, tu
     return np.ravel_multi_index((true.nlab - 1, predicted.nlab - 1), shape, mode="wrap"), shape
 
 
-def _co_occurrences(true: Labelling, predicted: Labelling) -> np.ndarray:
+def co_occurrences(true: Labelling, predicted: Labelling) -> np.ndarray:
     cells, shape = _cell_indices(true, predicted)
     return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def _from_counts(counts: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Confusion:
+def confusion_of(counts: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> Confusion:
     """Without the last row and column, unless objects are unlabelled or rejected."""
     column = {name: j for j, name in enumerate(columns.tolist())}
     n_correct = sum(counts[i, column[n]] for i, n in enumerate(rows.tolist()) if n in column)
@@ -254,6 +254,6 @@ def matchlab(lab1: Any, lab2: Any) -> Any:
     ['fig', 'fig', 'fig', 'pear', 'pear']
     """
     true, groups = paired_labellings(lab1, lab2)
-    counts = _co_occurrences(true, groups)[:-1, :-1]
+    counts = co_occurrences(true, groups)[:-1, :-1]
     classes = (counts.argmax(axis=0) + 1) * counts.any(axis=0)
     return Matched(names_at(true.names, np.append(0, classes)[groups.nlab]), classes)

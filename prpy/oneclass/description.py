@@ -18,7 +18,7 @@ from prpy.core.arrays import as_vector, frozen
 from prpy.core.errors import PrpyError, UsageError, counted, described
 from prpy.core.parameters import accepts, number, one_of, refuse
 from prpy.core.routine import Routine, Step
-from prpy.core.running import _learned, _trained, _with_outputs
+from prpy.core.running import as_trained, learned_model, with_outputs
 from prpy.core.stored import stored
 from prpy.core.traits import Traits
 from prpy.core.values import LogValues, ThresholdedScores, Values
@@ -184,7 +184,7 @@ def _train(step: Step, data: Any, learns_from: LearnsFrom) -> Any:
         step.parameters = tuned_parameters(step, given)
     if learns_from == "targets":
         given = targets_of(given)
-    result = _learned(step, given)
+    result = learned_model(step, given)
     scored = result if isinstance(result, Scored) else Scored(result)
     if not _score_method(scored.record):
         raise UsageError(
@@ -201,9 +201,9 @@ def _train(step: Step, data: Any, learns_from: LearnsFrom) -> Any:
             x = given.data[is_of_class(given, TARGET)] if learns_from == "both" else given.data
             scores = model.scores(x)
         model = model.rejecting(_checked_scores(scores), _fracrej_of(step))
-    w = _trained(step, a, model, COLUMNS, len(COLUMNS))
+    w = as_trained(step, a, model, COLUMNS, len(COLUMNS))
     w.classifies = True
-    return _with_outputs(step, w)
+    return with_outputs(step, w)
 
 
 def data_description(

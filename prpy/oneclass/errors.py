@@ -9,14 +9,14 @@ from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, fixed
 from prpy.core.errors import PrpyError, listed
 from prpy.core.labelling import Labelling
-from prpy.core.mapping_checks import TrainedMappings, _applicable
+from prpy.core.mapping_checks import TrainedMappings, applicable
 from prpy.core.names import are_words, renumbered, united
 from prpy.core.parameters import Share
 from prpy.core.values import LogValues
 from prpy.evaluate.confusion_matrix import (
     Confusion,
-    _co_occurrences,
-    _from_counts,
+    co_occurrences,
+    confusion_of,
     labellings_of_outputs,
     paired_labellings,
 )
@@ -173,7 +173,7 @@ def dd_fp(z: Any, w: Any, err: Share) -> float:
     0.01
     """
     z, w = (w, z) if is_mapping(z) else (z, w)
-    d = comparable(outputs_of(z, _applicable(w, "w")))
+    d = comparable(outputs_of(z, applicable(w, "w")))
     (targets, outliers), column = targets_and_outliers(d, both=True), target_column(d)
     values = d.values
     scores = (values.log if isinstance(values, LogValues) else values.array)[:, column]
@@ -220,11 +220,11 @@ def dd_confmat(lab1: Any, lab2: Any = None) -> ConfusionAndNames:
     Total        104      46    150
     """
     if is_mapping(lab2):
-        lab1, lab2 = outputs_of(lab1, _applicable(lab2, "the classifier")), None
+        lab1, lab2 = outputs_of(lab1, applicable(lab2, "the classifier")), None
     pair = labellings_of_outputs(lab1) if lab2 is None else paired_labellings(lab1, lab2)
     both = [one.as_kind("crisp").without_empty_classes() for one in pair]
     if are_words(both[0].names) != are_words(both[1].names):
         both = list(map(_in_words, both))
     names = np.sort(united([one.names for one in both]))
     true, estimated = (Labelling(renumbered(one.nlab, one.names, names), names) for one in both)
-    return ConfusionAndNames(_from_counts(_co_occurrences(true, estimated), names, names), names)
+    return ConfusionAndNames(confusion_of(co_occurrences(true, estimated), names, names), names)

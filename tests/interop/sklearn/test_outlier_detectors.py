@@ -55,7 +55,7 @@ def test_by_default_a_detector_gives_one_column_for_any_dataset(a):
     fitted = OneClassSVM().fit(+a)
     for w in a * from_sklearn(OneClassSVM()), from_sklearn(fitted):
         assert_allclose(+(+a * w), fitted.decision_function(+a)[:, None])
-    with pytest.raises(PrpyError, match="dd_error: .*one output.*'description'"):
+    with pytest.raises(PrpyError, match=r"dd_error: .*one output.*'description'"):
         dd_error(oc_set(a), w)
 
 
