@@ -191,6 +191,7 @@ _POLAR_NAMES = (  # the negative class, which sorts first, and the positive one
     ("0", "1"),
     ("-1", "1"),
     ("false", "true"),
+    ("negative", "positive"),
     ("outlier", "target"),
 )
 

@@ -112,9 +112,9 @@ def contingency(
         Without ``predicted``, a classifier's outputs: ``a * w * contingency``.
     predicted : M labels, or for a Dataset a trained classifier
     positive : class name, optional
-        By default 1 beside 0 or -1, True beside False, 'target' beside 'outlier', and the first of
-        any other two classes. Of more classes, each is then taken against the rest, and the counts
-        and rates are arrays in the order of ``lablist``.
+        By default 1 beside 0 or -1, True beside False, 'positive' beside 'negative', 'target'
+        beside 'outlier', and the first of any other two classes. Of more classes, each is then
+        taken against the rest, and the counts and rates are arrays in the order of ``lablist``.
     groups : as for ``setgroups``; by default the dataset's own
         The intervals then rest on the variance between the groups: they use the effective
         sample size and Student's t. A rate that was measured in one group has no interval.
