@@ -32,6 +32,11 @@ def _positive_scores(d: Dataset, pfeat: int | None) -> tuple[int, np.ndarray]:
     """The column of the positive class, or -1 if there is none; and a score that rises with it."""
     names, values = d.featlab.tolist(), d.values
     ranked = values.log if isinstance(values, LogValues) else values.array
+    if pfeat is None and max(names.count(POSITIVE), names.count(NEGATIVE)) > 1:
+        raise PrpyError(
+            "these are the outputs of several classifiers. Combine those first, as with meanc, "
+            "or choose a column with pfeat."
+        )
     if pfeat is None and NEGATIVE in names and POSITIVE not in names:
         return -1, -ranked[:, names.index(NEGATIVE)]
     if pfeat is None:

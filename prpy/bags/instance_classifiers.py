@@ -11,6 +11,7 @@ from prpy.classify.decisions.labels import classc
 from prpy.classify.logistic.unpenalised import loglc
 from prpy.classify.svm.libsvc import libsvc
 from prpy.classify.svm.svc import Cost
+from prpy.combine.fixed_rules import maxc
 from prpy.core.bag_mappings import refuse_bag_mapping
 from prpy.core.bags import BagIndex, Bags, instances_needed
 from prpy.core.dataset import Dataset
@@ -77,7 +78,9 @@ def simple_mil(a: Dataset, frac: OutputRule = "presence", u: Untrained = loglc) 
     if frac not in SYMMETRIC_RULES:
         positive_bags(a, index)
     refuse_bag_mapping(u)
-    return CombinedInstances(trained_on(a, u) * classc, frac)
+    w = trained_on(a, u) * classc
+    is_ensemble = len(set(w.labels.tolist())) < len(w.labels)  # which decides as with maxc
+    return CombinedInstances(w * maxc if is_ensemble else w, frac)
 
 
 def imputed_labels(

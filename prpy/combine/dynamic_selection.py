@@ -8,6 +8,7 @@ import numpy as np
 from prpy import _compiled
 from prpy.classify.training import check_crisp
 from prpy.combine.candidates import Candidates, candidates_left_out, on_all_features
+from prpy.core.bag_mappings import refuse_bag_mapping
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError, described
@@ -117,6 +118,8 @@ def dcsc(
     """
     check_crisp(a)
     trained = [after_training(a, member) for member in on_all_features(w, a)]
+    for member in trained:
+        refuse_bag_mapping(member)
     known = trained[0].labels  # which may be more than those of a
     members = in_one_order(trained, known if match_names(a.lablist, known).all() else a.lablist)
     own = np.arange(len(a)), match_names(a.lablist, known)[a.nlab - 1] - 1

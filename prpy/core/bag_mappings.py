@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from prpy.core.bags import Bags
+from prpy.core.bags import Bags, bags_to_keep_whole
+from prpy.core.dataset import Dataset
 from prpy.core.errors import UsageError
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
@@ -30,6 +31,16 @@ def refuse_bag_mapping(w: Mapping) -> None:
         raise UsageError(
             f"this needs a row of outputs for each object, but {w.name} gives one for each bag. "
             "Use an ordinary classifier here; milvector or milproxm can come first in the chain."
+        )
+
+
+def refuse_resampled_bags(step: Mapping, data: Any, later: tuple[Mapping, ...]) -> None:
+    """Refuse to repeat or drop instances of the bags that a later step learns from."""
+    learners = [w for w in later if w.kind == "untrained"]
+    if gives_bag_rows(learners) and isinstance(data, Dataset) and bags_to_keep_whole(data):
+        raise UsageError(
+            f"{step.name} draws instances, which would change the bags. Put it after milvector or "
+            "milproxm, or inside simple_mil; or draw whole bags first, with gendatmil."
         )
 
 

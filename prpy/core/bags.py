@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from prpy.core.arrays import frozen
 from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.errors import PrpyError, counted, described
 from prpy.core.labelling import Labelling
-from prpy.core.names import NO_NAMES, are_words, number_labels
+from prpy.core.names import NO_NAMES, are_words, match_names, number_labels
 from prpy.core.parameters import accepts, refuse
 from prpy.core.values import Values, as_values
 
@@ -236,6 +236,22 @@ def _no_label(a: Dataset, index: BagIndex, bag: int) -> PrpyError:
     )
 
 
+class _FixedPriors(NamedTuple):
+    """The priors that a part of a set keeps. Its labelling has room only for the instances'."""
+
+    of_instances: Labelling
+    of_bags: Labelling
+
+    def of_bags_for(self, labelling: Labelling) -> np.ndarray | None:
+        """Classes may have gone since. Priors that were set anew hold for the bags too."""
+        kept = match_names(labelling.names, self.of_bags.names) - 1
+        if labelling.prior is None or np.any(kept < 0):
+            return labelling.prior
+        before, of_bags = (one.with_classes(kept).prior for one in self)
+        unchanged = before is not None and np.allclose(before, labelling.prior, 1e-12, 0)
+        return of_bags if unchanged else labelling.prior
+
+
 def bag_labelling(a: Dataset, index: BagIndex, *, strict: bool = True) -> Labelling:
     """The labels of the bags. One that has no clear label is refused, or else is unlabelled."""
     labelling = a.labelling
@@ -247,10 +263,8 @@ def bag_labelling(a: Dataset, index: BagIndex, *, strict: bool = True) -> Labell
         undecided = index.mixed(labelling.targets)
     if strict and undecided.any():
         raise _no_label(a, index, int(undecided.argmax()))
-    fixed = vars(a).get("bag_prior")
-    if fixed is not None and np.array_equal(fixed.names, labelling.names):
-        return replace(per_bag, prior=fixed.prior)
-    return per_bag
+    fixed: _FixedPriors | None = vars(a).get("fixed_priors")
+    return per_bag if fixed is None else replace(per_bag, prior=fixed.of_bags_for(labelling))
 
 
 def with_bag_prior(a: Dataset, index: BagIndex) -> Dataset:
@@ -258,7 +272,8 @@ def with_bag_prior(a: Dataset, index: BagIndex) -> Dataset:
     labelling = bag_labelling(a, index, strict=False)
     if not labelling.nlab.any():
         return a
-    return a.replace(bag_prior=labelling.with_prior(labelling.effective_prior).take(slice(0)))
+    fixed = (one.with_prior(one.effective_prior).take(slice(0)) for one in (a.labelling, labelling))
+    return a.replace(fixed_priors=_FixedPriors(*fixed))
 
 
 def one_row_per_bag(

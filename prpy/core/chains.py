@@ -8,6 +8,7 @@ import numpy as np
 
 from prpy.core.arithmetic import are_mappings
 from prpy.core.arrays import as_columns
+from prpy.core.bag_mappings import refuse_resampled_bags
 from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted, described, on_behalf_of
@@ -72,6 +73,8 @@ class Sequential(Mapping):
         end = max(untrained, default=len(steps) - 1)
         last = max([end, *cleaning])
         for index, step in enumerate(self.steps[: last + 1]):
+            if step.training_only:
+                refuse_resampled_bags(step, data, self.steps[index + 1 :])
             if index <= end or index in cleaning:
                 steps[index] = after_training(data, step)
             if index < last:

@@ -16,7 +16,7 @@ from prpy.core.arrays import (
     is_vector,
     one_object,
 )
-from prpy.core.bags import check_joinable
+from prpy.core.bags import BAG, check_joinable
 from prpy.core.categories import in_common_categories
 from prpy.core.clustering import Clustering
 from prpy.core.dask_detection import is_dask, refuse_dask
@@ -66,6 +66,9 @@ def horzcat(*sets: Any) -> Any:
     featlab = side_by_side([a.featlab for a in parts], [a.shape[1] for a in parts])
     whole = first.with_values(concatenated([a.values for a in parts], 1), featlab)
     whole = whole.replace(featsets=tuple(size for a in parts for size in a.featsets))
+    bagged = [a for a in parts if BAG in a.idents]
+    if bagged and BAG not in whole.idents:  # or later splits would divide the bags
+        whole = whole.with_ident(bagged[0].idents[BAG], BAG)
     signature = joined_signature([a.signature for a in parts], [a.shape[1] for a in parts])
     whole = whole.replace(signature=signature)
     if any(a.featdom for a in parts):

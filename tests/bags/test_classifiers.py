@@ -164,3 +164,17 @@ def test_miles_selects_the_same_instances_by_either_method(monkeypatch):
     w = pr.miles(a)
     assert_array_equal(w.support, vertex.support)
     assert_allclose(+(a * w), +(a * vertex), atol=1e-6)
+
+
+def test_an_ensemble_of_instance_classifiers_needs_a_rule():
+    u = pr.stacked([pr.nmc, pr.qdc])
+    expected = T * (A * (u * pr.classc * pr.maxc)) * pr.milcombine
+    assert_allclose(+(T * pr.simple_mil(A, "presence", u)), +expected)
+    with pytest.raises(PrpyError, match="several classifiers"):
+        T * (A * u) * pr.milcombine
+
+
+def test_positive_is_the_positive_class_by_default():
+    d = T * pr.simple_mil(A)
+    assert pr.contingency(d).positive == "positive"
+    assert "positive" in pr.plotroc(d)[0].get_label()

@@ -175,3 +175,31 @@ def test_a_boundary_is_drawn_for_bags_of_one_instance():
     own, plain = pr.plotc([A * (highestm * pr.ldc), pr.ldc(VECTORS)])
     assert len(plain.get_xydata()) > 2
     assert_allclose(own.get_xydata(), plain.get_xydata())
+
+
+def test_joined_features_keep_the_bags_of_any_part():
+    a = pr.horzcat(pr.prdataset(+A, A.labels), A)
+    assert_array_equal(pr.prcrossval(a, None, 3, rng=1), pr.prcrossval(A, None, 3, rng=1))
+
+
+def test_folds_have_the_priors_of_the_bags_unless_a_classifier_sets_others():
+    seen = []
+
+    @pr.classifier(per_bag=True)
+    def notec(a):
+        seen.append([pr.getprior(b * lowestm) for b in (a, pr.setprior(a, [0.9, 0.1]))])
+        return highestc(a)
+
+    names = pr.getbagid(A)
+    a = pr.genmil(+A, names % 3, names)
+    pr.prcrossval(a[a.nlab < 3], notec, 3)  # with an empty class, which training drops
+    assert_allclose(seen, [[[0.5, 0.5], [0.9, 0.1]]] * 3)
+
+
+def test_what_would_take_instances_for_bags_is_refused():
+    with pytest.raises(PrpyError, match="would change the bags"):
+        A * (pr.undersample * pr.scalem * highestc)
+    with pytest.raises(PrpyError, match="gives one for each bag"):
+        pr.dcsc(A, [highestc(1), highestc(3)])
+    for u in (highestm * pr.oversample * pr.nmc, pr.oversample * pr.nmc * pr.milcombine):
+        assert len(A * (A * u)) == len(VECTORS)
