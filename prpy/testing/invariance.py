@@ -177,7 +177,13 @@ def _is_labelling(result: np.ndarray, a: Dataset) -> bool:
 
 
 def class_order_changes_nothing(case: Case) -> None:
-    """Classes may have names that sort the other way round."""
+    """Classes may have names that sort the other way round, or else be listed so."""
+    a = _dataset(case)
+    if isocset(a):  # whose names have a meaning
+        b = a.relabelled(a.labelling.with_classes(np.arange(len(a.lablist))[::-1]))
+        with _unless_random(case, a, b):
+            _assert_close(case, _numbers(_result(case, b)), _numbers(_result(case, a)))
+        return
     a = _classes(case)
     if _has_values_for(case, len(a.lablist)):
         raise NotApplicable("a parameter may go by the order of the classes")
