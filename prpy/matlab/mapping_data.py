@@ -19,6 +19,7 @@ from prpy.core.parameters import number
 from prpy.core.routine import Step
 from prpy.core.trained import Applied, Trained
 from prpy.matlab.mapping_layouts import layout_of, one_vs_rest_hyperplanes
+from prpy.oneclass.description import Description
 from prpy.regress.linear import LinearFit
 from prpy.transform.affine import Affine, affine_steps, coefficients, fused
 from prpy.transform.density.gaussian import NormalDensities
@@ -141,6 +142,8 @@ def _contents(w: Mapping) -> MappingData:
     model = w.model
     if type(model) is Applied:
         return _contents(model.mapping)
+    if isinstance(model, Description):
+        return MappingData({"threshold": model.threshold}, [], model.record)
     is_plain = not isinstance(model, LinearFit)
     layout = (is_plain and _affine_struct(w)) or layout_of(model, w)
     struct, cells = (layout, []) if isinstance(layout, dict) else ({}, layout or [])
@@ -201,6 +204,8 @@ def _new_model(w: Mapping, key: Any, value: Any) -> Any:
         if key == "prior" and not new.min() > 0:
             raise PrpyError(f"the priors must be above 0, but got {described(value)}.")
         return replace(model, **{key: new})
+    if key == "threshold" and isinstance(model, Description):
+        return Description.with_threshold(model.record, float(number()(value, key)))
     is_own = is_dataclass(model) and not type(model).__module__.startswith("prpy.")
     if is_own and key in [one.name for one in fields(model)]:  # type: ignore[arg-type]
         return replace(model, **{key: value})  # type: ignore[type-var]

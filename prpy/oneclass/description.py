@@ -22,7 +22,14 @@ from prpy.core.running import as_trained, learned_model, with_outputs
 from prpy.core.stored import stored
 from prpy.core.traits import Traits
 from prpy.core.values import LogValues, ThresholdedScores, Values
-from prpy.oneclass.sets import COLUMNS, TARGET, is_of_class, targets_of, training_set
+from prpy.oneclass.sets import (
+    COLUMNS,
+    TARGET,
+    check_some_targets,
+    is_of_class,
+    targets_of,
+    training_set,
+)
 from prpy.oneclass.threshold import lower_threshold, upper_threshold
 from prpy.select.tuning import tuned_parameters
 
@@ -178,6 +185,7 @@ def _train(step: Step, data: Any, learns_from: LearnsFrom) -> Any:
         a = inputs.features(data, allows_missing=traits.allows_missing)
     else:
         a = getattr(inputs, traits.takes)(data)
+    check_some_targets(a)
     given = a if learns_from == "all" else training_set(a)
     if step.routine.signature.left_open(step.parameters):  # which takes the outliers too
         step = copy.copy(step)

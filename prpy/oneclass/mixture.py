@@ -53,6 +53,16 @@ class MixtureRatio:
     outlier: Normals | None = None
     log_floor: float = LOG_FLOOR
 
+    @property
+    def mt(self) -> np.ndarray:
+        """The means of the targets' components, under dd_tools' name."""
+        return self.target.mean
+
+    @property
+    def pt(self) -> np.ndarray:
+        """Their weights."""
+        return self.target.prior
+
     def log_density(self, x: np.ndarray) -> np.ndarray:
         log = _log_sums(self.target.log_joint(x))
         if self.outlier is None:

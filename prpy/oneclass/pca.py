@@ -36,6 +36,11 @@ class Subspace:
         """The number of components."""
         return self.rot.shape[1]
 
+    @property
+    def P(self) -> np.ndarray:
+        """The matrix that projects on the subspace, under dd_tools' name."""
+        return self.rot @ self.rot.T
+
     def distance(self, x: np.ndarray) -> np.ndarray:
         def of_block(block: np.ndarray) -> np.ndarray:
             deviations = block - self.mean

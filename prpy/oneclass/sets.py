@@ -87,6 +87,14 @@ def _as_one_class(a: Dataset, clnr: Any) -> Dataset:
     return _with_targets(a, chosen).replace(name=name.lstrip())
 
 
+def check_some_targets(a: Dataset) -> None:
+    """Refuse a set whose objects are all labelled 'outlier'."""
+    if is_of_class(a, OUTLIER).all():
+        raise PrpyError(
+            "the data has no target objects, only outliers. Check the class given to oc_set."
+        )
+
+
 def training_set(a: Dataset) -> Dataset:
     """The labelled objects as a one-class set with targets. A lone class is the target class."""
     present = a.lablist[a.labelling.sizes > 0].tolist() if a.nlab.any() else []
@@ -95,14 +103,12 @@ def training_set(a: Dataset) -> Dataset:
     a = a if a.nlab.all() else a[a.nlab > 0]
     if is_of_class(a, TARGET).any():
         return _as_one_class(a, TARGET)
-    if OUTLIER in present:
-        raise PrpyError(
-            "the data has no target objects, only outliers. Check the class given to oc_set."
-        )
+    check_some_targets(a)
     if len(present) > 1:
+        likely = next(str(name) for name in present if name != OUTLIER)
         raise PrpyError(
             f"this is not a one-class set: its classes are {listed(present)}. Choose the target "
-            f"class, as in oc_set(a, {str(present[0])!r}), or pass +a to describe all objects."
+            f"class, as in oc_set(a, {likely!r}), or pass +a to describe all objects."
         )
     return _all_as(a, TARGET)
 

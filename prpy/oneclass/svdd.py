@@ -287,7 +287,8 @@ def _check_kernel_matrix(k: np.ndarray) -> None:
     if k.shape[0] != k.shape[1]:
         raise PrpyError(
             f"without a kernel the data is the square kernel matrix, but got {described(k)}. "
-            "Give the kernel, as in ksvdd(a, 0.1, dd_proxm('r', 2))."
+            "Give the kernel, as in ksvdd(a, 0.1, dd_proxm('r', 2)), which also suits "
+            "cross-validation and sets with unlabelled objects."
         )
     from scipy.linalg import issymmetric
 

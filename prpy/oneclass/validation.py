@@ -234,10 +234,12 @@ def consistent_occ(
     on_dissimilarities = name.traits.takes != "features" and given.shape[0] == given.shape[1]
     if on_dissimilarities and len(a) < len(given):
         raise PrpyError("the dissimilarities include unlabelled objects. Label or remove those.")
+    if (n_targets := int(is_of_class(a, TARGET).sum())) < 2:
+        raise PrpyError("cross-validation needs two targets or more. Train on more objects.")
     further = [p1, p2, p3]
     while further and further[-1] is None:
         further.pop()
-    bound = fracrej + margin * math.sqrt(fracrej * (1 - fracrej) / is_of_class(a, TARGET).sum())
+    bound = fracrej + margin * math.sqrt(fracrej * (1 - fracrej) / n_targets)
 
     def error_with(value: Any) -> float:
         u = name(None, fracrej, value, *further)
@@ -248,7 +250,7 @@ def consistent_occ(
             raise PrpyError(
                 f"even the first value, {value}, rejects {error:.3g} of the targets in "
                 f"cross-validation, where {bound:.3g} is consistent. Begin with a simpler one, "
-                "shuffle the objects, or raise fracrej."
+                "use fewer features, shuffle the objects, or raise fracrej."
             )
         if error >= bound:
             break

@@ -142,6 +142,8 @@ class Broken:
         (lambda a: median_dd(a), r"^median_dd: this is not a one-class set.*oc_set\(a, 'fig'\)"),
         (lambda a: median_dd(oc_set(a, "kiwi")), "no target objects"),
         (lambda a: median_dd(oc_set(a)[a.nlab > 1]), "no target objects"),
+        (lambda a: dknndd(gendatoc(None, distm(+a))), "^dknndd: .*no target objects"),
+        (lambda a: median_dd(setlablist(oc_set(a), ["outlier", "x"])), r"oc_set\(a, 'x'\)"),
         (lambda a: median_dd(+a, 1.5), "fracrej must be a number from 0 to 1"),
         (lambda a: gauss_dd(-0.1), "fracrej must be a number from 0 to 1"),
         (lambda a: gauss_dd(np.nan), "fracrej must be a number from 0 to 1"),
@@ -183,3 +185,21 @@ def test_the_general_measures_read_a_description(a):
     assert prcrossval(a, gauss_dd, 3, rng=1) == pytest.approx(testc(parts))
     few, many = cleval(a, gauss_dd, [3, 20], 5).error[0]
     assert many < few
+
+
+@pytest.mark.parametrize("routine", [gauss_dd, parzen_dd, nparzen_dd], ids=repr)
+def test_the_threshold_is_a_field_that_can_be_set(routine, a):
+    strict, lenient = routine(+a, 0.5), routine(+a, 0.1)
+    moved = setdata(strict, getdata(lenient, "threshold"), "threshold")
+    assert_allclose(+(a * moved), +(a * lenient))
+    assert strict.data.threshold == strict.threshold != moved.threshold
+
+
+def test_the_fields_have_the_names_of_dd_tools(a):
+    x, w = +a, pca_dd(+a, 0.1, 2).data
+    residuals = (x - w.mean) - (x - w.mean) @ w.P
+    assert_allclose(np.vecdot(residuals, residuals), w.distance(x))
+    w = mog_dd(x, 0.1, 2, rng=1).data
+    assert_allclose(w.pt @ w.mt, x.mean(axis=0))
+    with pytest.raises(PrpyError, match="the fields 'threshold', 'm', 'sinv'"):
+        getdata(gauss_dd(x), "mean")

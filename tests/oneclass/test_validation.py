@@ -49,6 +49,7 @@ def test_the_default_values_are_reversed_if_the_first_is_inconsistent(a):
         (lambda a: consistent_occ(+a, "ldc"), "must be a data description"),
         (lambda a: consistent_occ(+a, gauss_dd, 0.1, [1]), "two or more values"),
         (lambda a: consistent_occ(+a, parzen_dd, 0.1, [0.01, 0.001]), "even the first value"),
+        (lambda a: consistent_occ(gendatoc(a[:1], a)), "^consistent_occ: .*two targets"),
         (lambda a: consistent_occ(a), "not a one-class set"),
     ],
 )
