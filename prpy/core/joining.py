@@ -169,7 +169,7 @@ def _joined_mappings(given: Sequence[Any], *, below: bool) -> Any:
         return None
     from prpy.core.composites import SideBySide, parallel, stacked  # which join their outputs here
 
-    parts, sizes = [], []
+    parts, sizes = list[Any](), list[int]()
     for w in (w for part in given for w in ([part] if is_mapping(part) else part)):
         continued = isinstance(w, SideBySide) and w.split == below
         parts += w.parts if continued else [w]

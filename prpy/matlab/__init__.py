@@ -1,1 +1,1 @@
-"""Help for those who come from MATLAB."""
+"""PRTools' field ``data``, and help for those who come from MATLAB."""
