@@ -9,7 +9,8 @@ import numpy as np
 from prpy.bags.combining import OutputRule
 from prpy.bags.proximities import BagParameters, BagProximities, BagProximity
 from prpy.bags.sets import positive_bags
-from prpy.core.bags import NEGATIVE, POSITIVE, BagIndex, Bags
+from prpy.core.bag_labels import NEGATIVE, POSITIVE
+from prpy.core.bags import BagIndex, Bags
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.errors import PrpyError, counted

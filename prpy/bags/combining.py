@@ -5,15 +5,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.core import inputs
-from prpy.core.bags import (
-    BAG,
-    NEGATIVE,
-    POSITIVE,
-    BagIndex,
-    instances_needed,
-    one_row_per_bag,
-    rule_check,
-)
+from prpy.core.bag_labels import NEGATIVE, POSITIVE, instances_needed, one_row_per_bag, rule_check
+from prpy.core.bags import BAG, BagIndex
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted

@@ -12,8 +12,9 @@ from prpy.classify.logistic.unpenalised import loglc
 from prpy.classify.svm.libsvc import libsvc
 from prpy.classify.svm.svc import Cost
 from prpy.combine.fixed_rules import maxc
+from prpy.core.bag_labels import instances_needed
 from prpy.core.bag_mappings import refuse_bag_mapping
-from prpy.core.bags import BagIndex, Bags, instances_needed
+from prpy.core.bags import BagIndex, Bags
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import classifier
 from prpy.core.labelling import Labelling

@@ -25,7 +25,7 @@ def embedded(bags: Bags, kernel: DDKernel) -> np.ndarray:
     singles = Bags(kernel.objects, np.ones(len(kernel.objects), np.int64))
 
     def tile(rows: slice, columns: slice) -> np.ndarray:
-        x, part = bags[rows], kernel.subset(columns)
+        x, part = bags[rows], kernel.subset(np.arange(columns.start, columns.stop))
         pieces = strips(x, singles[columns])
         return np.max([along_rows(np.maximum, part(x.instances[i]), j) for i, j in pieces], axis=0)
 

@@ -9,7 +9,8 @@ import numpy as np
 from prpy import _compiled
 from prpy.bags import kernels
 from prpy.bags.distances import mahalanobis_distances, set_distances
-from prpy.core.bags import BagIndex, Bags, bag_labelling, one_row_per_bag
+from prpy.core.bag_labels import bag_labelling, one_row_per_bag
+from prpy.core.bags import BagIndex, Bags
 from prpy.core.dataset import Dataset, align_features
 from prpy.core.decorators import fixed, trainable
 from prpy.core.errors import PrpyError

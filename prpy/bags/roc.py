@@ -3,7 +3,7 @@
 import numpy as np
 
 from prpy.bags.sets import has_mil_labels, ispositive
-from prpy.core.bags import NEGATIVE, POSITIVE
+from prpy.core.bag_labels import NEGATIVE, POSITIVE
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, listed

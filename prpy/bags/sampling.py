@@ -6,7 +6,8 @@ import numpy as np
 
 from prpy.bags.sets import has_mil_labels
 from prpy.core.arrays import as_vector, frozen
-from prpy.core.bags import BAG, NEGATIVE, POSITIVE, BagIndex, bag_labelling
+from prpy.core.bag_labels import NEGATIVE, POSITIVE, bag_labelling
+from prpy.core.bags import BAG, BagIndex
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, fixed, with_indices
 from prpy.core.errors import PrpyError

@@ -6,17 +6,9 @@ import numpy as np
 
 from prpy.core.alignment import by_object
 from prpy.core.arrays import as_vector, is_pandas
-from prpy.core.bags import (
-    BAG,
-    NEGATIVE,
-    POSITIVE,
-    BagIndex,
-    Bags,
-    bag_labelling,
-    check_label_rule,
-    label_rule,
-    unused_names,
-)
+from prpy.core.bag_labels import NEGATIVE, POSITIVE, bag_labelling, check_label_rule, label_rule
+from prpy.core.bag_splits import unused_names
+from prpy.core.bags import BAG, BagIndex, Bags
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import checked, with_indices
 from prpy.core.errors import PrpyError, counted, described, on_behalf_of

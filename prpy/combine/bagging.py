@@ -11,7 +11,8 @@ from prpy.classify.training import rounds
 from prpy.combine.members import Rule, combined_by, seeded, with_attributes
 from prpy.combine.weighted_voting import error_of, log_odds_weights, wvotec
 from prpy.core.bag_mappings import gives_bag_rows
-from prpy.core.bags import BagIndex, in_labelled_bags, split_units, take_units
+from prpy.core.bag_splits import in_labelled_bags, split_units, take_units
+from prpy.core.bags import BagIndex
 from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable

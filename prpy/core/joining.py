@@ -16,7 +16,8 @@ from prpy.core.arrays import (
     is_vector,
     one_object,
 )
-from prpy.core.bags import BAG, check_joinable
+from prpy.core.bag_splits import check_joinable
+from prpy.core.bags import BAG
 from prpy.core.categories import in_common_categories
 from prpy.core.clustering import Clustering
 from prpy.core.dask_detection import is_dask, refuse_dask

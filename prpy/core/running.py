@@ -9,8 +9,10 @@ import numpy as np
 from prpy.core import inputs
 from prpy.core.arithmetic import are_mappings
 from prpy.core.arrays import frozen, is_frame, is_read_only_map
+from prpy.core.bag_labels import bag_labelling, one_row_per_bag
 from prpy.core.bag_mappings import as_model, gives_bag_rows
-from prpy.core.bags import BagIndex, Bags, bag_labelling, in_labelled_bags, one_row_per_bag
+from prpy.core.bag_splits import in_labelled_bags
+from prpy.core.bags import BagIndex, Bags
 from prpy.core.clustering import as_clustering
 from prpy.core.composites import stacked
 from prpy.core.dataset import Dataset

@@ -6,7 +6,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from prpy.core.arrays import frozen
-from prpy.core.bags import BagIndex, Bags, one_row_per_bag
+from prpy.core.bag_labels import one_row_per_bag
+from prpy.core.bags import BagIndex, Bags
 from prpy.core.categories import in_categories, is_categorical
 from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import PrpyError, UndefinedError, counted, on_behalf_of

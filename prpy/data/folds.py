@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from prpy.core.bags import bags_to_keep_whole, split_units
+from prpy.core.bag_splits import split_units
+from prpy.core.bags import bags_to_keep_whole
 from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.errors import PrpyError, described
 from prpy.core.groupby import members_of

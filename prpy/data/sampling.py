@@ -6,7 +6,8 @@ import numpy as np
 
 from prpy.core.alignment import by_class
 from prpy.core.arrays import are_whole, as_vector, frozen
-from prpy.core.bags import BagIndex, bags_to_keep_whole, split_units, take_units
+from prpy.core.bag_splits import split_units, take_units
+from prpy.core.bags import BagIndex, bags_to_keep_whole
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError

@@ -8,7 +8,8 @@ from typing import Annotated, Any, get_args
 import numpy as np
 
 from prpy.classify.training import with_features_of
-from prpy.core.bags import bags_to_keep_whole, split_units, take_units
+from prpy.core.bag_splits import split_units, take_units
+from prpy.core.bags import bags_to_keep_whole
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError, counted, described

@@ -10,7 +10,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy.core.arrays import as_vector, frozen
-from prpy.core.bags import bags_to_keep_whole, split_units
+from prpy.core.bag_splits import split_units
+from prpy.core.bags import bags_to_keep_whole
 from prpy.core.dataset import GROUPS, Dataset
 from prpy.core.decorators import checked, trainable, with_indices
 from prpy.core.errors import PrpyError, counted

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.core.arithmetic import are_mappings
+from prpy.core.bag_labels import one_row_per_bag, with_bag_prior
 from prpy.core.bag_mappings import gives_bag_rows
-from prpy.core.bags import BagIndex, bags_to_keep_whole, one_row_per_bag, with_bag_prior
+from prpy.core.bags import BagIndex, bags_to_keep_whole
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
 from prpy.core.dataset import Dataset

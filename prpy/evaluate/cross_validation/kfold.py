@@ -11,7 +11,8 @@ import numpy as np
 
 from prpy.classify.errors import prior_weighted_error
 from prpy.core.bag_mappings import gives_bag_rows
-from prpy.core.bags import BagIndex, bags_to_keep_whole, in_labelled_bags
+from prpy.core.bag_splits import in_labelled_bags
+from prpy.core.bags import BagIndex, bags_to_keep_whole
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, UsageError

@@ -5,7 +5,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy.core.alignment import by_object
-from prpy.core.bags import bags_to_keep_whole, in_labelled_bags
+from prpy.core.bag_splits import in_labelled_bags
+from prpy.core.bags import bags_to_keep_whole
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import fixed
 from prpy.core.errors import PrpyError, counted
