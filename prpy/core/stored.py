@@ -27,6 +27,8 @@ class Record:
         From a value to its fields in that order, if they are not its attributes.
     build : callable, optional
         What gets the fields by name, if not the class.
+    optional : str
+        The fields that are left out while they are None, so that earlier releases can read it.
     """
 
     def __init__(
@@ -35,15 +37,18 @@ class Record:
         fields: str = "",
         take: Callable[[Any], Sequence[Any]] | None = None,
         build: Callable[..., Any] | None = None,
+        optional: str = "",
     ) -> None:
         self.kind, self.take, self._build = kind, take, build or kind
         self.attributes = {one.split("=")[0]: one.split("=")[-1] for one in fields.split()}
+        self._optional = optional.split()
 
     def fields_of(self, value: Any) -> dict[str, Any]:
         """The value's fields, by their stored names."""
         if self.take:
             return dict(zip(self.attributes, self.take(value), strict=True))
-        return {key: getattr(value, name) for key, name in self.attributes.items()}
+        fields = {key: getattr(value, name) for key, name in self.attributes.items()}
+        return {k: one for k, one in fields.items() if one is not None or k not in self._optional}
 
     def built_from(self, fields: dict[str, Any]) -> Any:
         """The value with these fields. One that an older file lacks gets its default."""

@@ -1,4 +1,5 @@
 import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -123,3 +124,11 @@ def test_bad_input(a, d):
     ]:
         with pytest.raises(PrpyError, match=message):
             call()
+
+
+def test_only_a_dataset_with_a_signature_is_stored_with_that_field(a, tmp_path):
+    for data in (a, setsig(a, [3, 1])):
+        save(path := tmp_path / "a.prpy", data)
+        with zipfile.ZipFile(path) as archive:
+            assert (b'"signature"' in archive.read("prpy.json")) == (data is not a)
+        assert sig(load(path)) == sig(data)

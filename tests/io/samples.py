@@ -152,6 +152,7 @@ def computed():
         "one class": (A, fisherc(selclass(A, 1))),
         "linked": (A, clusthc(clustk(A, 3, rng=0), A, "average")),
         "active": (A, found),
+        "signed": (None, setsig(A, [3, 1])),
         "scaled logs": (None, outputs),
         "logs": (None, A * qdc(A)),
         "sigmoids": (None, two * fisherc(two)),

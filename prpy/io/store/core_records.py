@@ -116,6 +116,7 @@ CORE_RECORDS = {
         "values labellings lablistname idents featlab featsize featsets objsize name user "
         "classified featdom signature",
         build=_dataset,
+        optional="signature",
     ),
     "labelling": Record(Labelling, "nlab names kind targets prior cost"),
     "values": Record(Values, "array"),
