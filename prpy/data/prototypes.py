@@ -106,6 +106,26 @@ def _noted_prototypes(d: Dataset) -> Prototypes | None:
     return labelled_prototypes(d.replace(featlab=noted, idents={}))
 
 
+def has_zeros_across_classes(d: Dataset, own: np.ndarray) -> bool:
+    """Whether most columns are 0 in other classes than their own row's, as counts or pixels are."""
+    found = np.flatnonzero(own >= 0)
+    across = (d.data == 0)[:, found] & (d.nlab[:, None] != d.nlab[own[found]])
+    return bool(2 * across.any(axis=0).sum() > len(found))
+
+
+def _are_own_objects(d: Dataset, own: np.ndarray) -> bool:
+    """Whether the rows that were found for the columns can give those their classes."""
+    found = np.flatnonzero(own >= 0)
+    if len(found) == max(d.shape):
+        return True
+    if _rows_by_name(d) is not None:
+        return len(found) == min(d.shape)
+    if has_zeros_across_classes(d, own):
+        return False
+    # If every row has a column, if only as a duplicate, the other columns were dropped as rows.
+    return len(found) == min(d.shape) or bool((d.data == 0)[:, found].any(axis=1).all())
+
+
 def prototypes_of(d: Dataset) -> Prototypes:
     """The classes of the columns: their feature labels, or else the labels of their own rows."""
     if (labelled := labelled_prototypes(d)) is not None:
@@ -113,8 +133,7 @@ def prototypes_of(d: Dataset) -> Prototypes:
     own = own_rows(d)
     if own.min() < 0 and (noted := _noted_prototypes(d)) is not None:
         return noted
-    # If every row has a column, the other columns are objects that were dropped as unlabelled.
-    if np.count_nonzero(own >= 0) < min(d.shape):
+    if not _are_own_objects(d, own):
         given = described(d.featlab.tolist()) if len(d.featlab) else "missing"
         raise PrpyError(
             f"the classes of the columns are unknown: the feature labels are {given}, and the "

@@ -92,7 +92,7 @@ def _fitted(
     return support, weights[support], rho + _ROUNDING * abs(rho)
 
 
-@data_description(learns_from="both", name="Distance LP data description")
+@data_description(learns_from="both", takes="distances", name="Distance LP data description")
 def dlpdd(d: Dataset, fracrej: Fracrej = 0.1, usematlab: bool = False) -> Scored:
     """Linear programming data description on a matrix of dissimilarities to prototypes.
 

@@ -20,6 +20,7 @@ PARAMETERS = {
     ball_dd: (0.2, 2),
     mpm_dd: (0.2, 3, 0.01, 0.1, 0.01),
 }
-DATA = dict.fromkeys([svdd, incsvdd, lpdd, dlpdd, ball_dd, mpm_dd], one_class) | {
-    ksvdd: kernel_matrix
+DATA = dict.fromkeys([svdd, incsvdd, lpdd, ball_dd, mpm_dd], one_class) | {
+    ksvdd: kernel_matrix,
+    dlpdd: lambda a: eudistm(one_class(a)),
 }

@@ -133,6 +133,7 @@ def test_curves_are_those_on_the_features(a):
 @pytest.mark.parametrize("u", [dnndd, dknndd, dlpdd], ids=lambda u: u.name)
 def test_data_descriptions(a, u):
     a = oc_set(a, "fig")
+    assert get_tags(to_sklearn(u)).input_tags.pairwise
     assert prcrossval(eudistm(a), u, 3, rng=1) == crossvald(eudistm(a), u, 3, rng=1)
 
 
@@ -147,3 +148,42 @@ def test_bad_input(a, d):
     ]:
         with pytest.raises(PrpyError, match=message):
             call()
+
+
+@pytest.mark.parametrize(
+    "first",
+    [misval("mean"), remoutl, featselv, disnorm**2, stacked([disnorm]), "trained", "selected"],
+    ids=lambda first: getattr(first, "name", first),
+)
+def test_no_step_before_the_classifier_lets_test_objects_be_prototypes(d, first):
+    if isinstance(first, str):
+        first = d * (disnorm if first == "trained" else protselfd("random", 30))
+    assert prcrossval(d, first * knndc(1), 30) == pytest.approx(nne(d))
+    curves = [cleval(d, u, 12, 2, rng=1).error for u in (first * knndc(1), knndc(1))]
+    assert_allclose(*curves)
+
+
+def test_nor_does_a_measure_with_its_own_prototypes(a):
+    d = eudistm(a)
+    for measure in (eudistm(None, a), proxm(a)):
+        assert prcrossval(a, measure * knndc(1)) == pytest.approx(nne(d))
+    assert prcrossval(d, featsel(np.arange(28)) * knndc(1)) == pytest.approx(
+        testkd(d[:, :28], 1, "loo")
+    )
+
+
+def test_features_with_zeros_are_not_split_as_prototypes():
+    a = mnist8()[:64]
+    assert prcrossval(a, proxm * knndc(1), 4, rng=1) == prcrossval(a, knnc(1), 4, rng=1)
+
+
+def test_a_bootstrap_of_a_matrix_without_feature_labels_keeps_the_drawn_prototypes(d):
+    rows = np.r_[0:10, 0:20]
+    assert_array_equal(knndc(setfeatlab(d, None)[rows], 1).selected, np.arange(20))
+
+
+@pytest.mark.parametrize("count", [40, 300])
+@pytest.mark.parametrize("u", [knndc(1), parzenddc(1), protselfd], ids=lambda u: u.name)
+def test_features_with_many_zeros_are_not_taken_for_dissimilarities(u, count):
+    with pytest.raises(PrpyError, match="If these are features"):
+        mnist8()[:count] * u

@@ -64,4 +64,5 @@ def test_untrained_mappings_load():
     expected = [svdd(0.2, 2), incsvdd([0.2, 0.5], "e", 3), ksvdd(0.2, dd_proxm("p", 2))]
     expected += [lpdd(0.2, 3), dlpdd(0.2), ball_dd(0.2, 2), mpm_dd(0.2, 3), dd_proxm("c")]
     for loaded, u in zip(STORED["untrained"], expected, strict=True):
-        assert np.array_equal(+(A * (A * loaded)), +(A * (A * u)))
+        a = eudistm(A) if u.name == dlpdd.name else A
+        assert np.array_equal(+(a * (a * loaded)), +(a * (a * u)))
