@@ -187,3 +187,8 @@ def test_a_bootstrap_of_a_matrix_without_feature_labels_keeps_the_drawn_prototyp
 def test_features_with_many_zeros_are_not_taken_for_dissimilarities(u, count):
     with pytest.raises(PrpyError, match="If these are features"):
         mnist8()[:count] * u
+
+
+def test_duplicates_of_several_classes_in_a_matrix_without_feature_labels():
+    d = prdataset(lpdistm(np.arange(30)[:, None] % 3), np.arange(30) % 2)
+    assert prcrossval(d, misval("mean") * knndc(1)) == pytest.approx(nne(d))

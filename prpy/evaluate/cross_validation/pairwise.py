@@ -113,8 +113,9 @@ def _has_own_zeros(d: Dataset) -> bool:
     """Whether these are plainly no features: each column is at 0 from the row of its object."""
     if not d.data.size or (own := own_rows(d)).min() < 0 or d.data[own, np.arange(len(own))].any():
         return False
-    named_by_classes = 0 < len(np.unique(d.featlab)) < len(own)
-    return named_by_classes or (len(own) == len(d) and not has_zeros_across_classes(d, own))
+    if 0 < len(np.unique(d.featlab)) < len(own):  # names that repeat are classes
+        return True
+    return len(own) == len(d) and not (d.data.diagonal().any() and has_zeros_across_classes(d, own))
 
 
 def _needs_no_training(step: Mapping) -> bool:
