@@ -13,7 +13,7 @@ from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import PrpyError, UndefinedError, counted, on_behalf_of
 from prpy.core.inputs import features
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES
+from prpy.core.names import NO_NAMES, are_words, is_missing
 from prpy.core.values import NegatedCosts, Values, as_values
 
 _PRTOOLS_FIELDS = {
@@ -87,6 +87,8 @@ class Trained(Mapping):
             if is_lazy(data) and apply_bags is None:
                 return data.mapped(self)
             a = features(data, allows_missing=getattr(self.model, "allows_missing", False))
+            if getattr(self.model, "takes_prototypes", False):
+                _check_prototypes(self.labels_in, a.featlab)
             takes_width = getattr(self.model, "takes_width", None)  # if it has an optional column
             if takes_width and a.shape[1] == self.size_in + 1:  # which is last, whatever its name
                 named = a[:, :-1].as_input_for(self.labels_in)
@@ -145,3 +147,15 @@ class Trained(Mapping):
 
     def __pos__(self) -> Model:
         return self.model
+
+
+def _check_prototypes(wanted: np.ndarray, given: np.ndarray) -> None:
+    """Refuse columns of other classes. Numbers that repeat would otherwise go by position."""
+    if len(wanted) != len(given) or are_words(wanted) or are_words(given):
+        return
+    differs = (wanted != given) & ~is_missing(wanted) & ~is_missing(given)
+    if differs.any() and all(len(np.unique(one)) < len(one) for one in (wanted, given)):
+        raise PrpyError(
+            "the columns are other prototypes than in training, or in another order, as the "
+            "classes in their feature labels show. Select the same columns, as genddat does."
+        )

@@ -140,6 +140,8 @@ class PrototypeVotes:
     k: int
     e: float
 
+    takes_prototypes = True
+
     def apply(self, x: np.ndarray) -> Values:
         rule = NeighbourRule.on_columns(x, self.selected, self.classes, Exclusion.nothing(x.shape))
         confidences, present = rule.outputs(self.k)

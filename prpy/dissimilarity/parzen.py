@@ -44,6 +44,8 @@ class PrototypeKernels:
     h: float | np.ndarray
     featlab: np.ndarray
 
+    takes_prototypes = True
+
     def log_outputs(self, x: np.ndarray, exclusion: Exclusion) -> np.ndarray:
         """The logarithm of the prior times the mean kernel, over the columns that count."""
         members = members_of(self.nlab, len(self.prior) + 1)[1:]

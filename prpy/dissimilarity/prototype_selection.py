@@ -29,6 +29,8 @@ class PrototypeSelection(Selection):
     e: np.ndarray | None = None
     kopt: int | None = None
 
+    takes_prototypes = True
+
 
 def _first_prototype(x: np.ndarray, truth: np.ndarray, classes: np.ndarray) -> int:
     """In the largest class, the prototype whose second farthest class member is nearest."""

@@ -75,6 +75,8 @@ class DissimilarityScale:
 
     scale: float
 
+    takes_prototypes = True
+
     def apply(self, x: np.ndarray) -> np.ndarray:
         return x / self.scale
 

@@ -118,3 +118,14 @@ def test_bad_input(a, d):
     ]:
         with pytest.raises(PrpyError, match=message):
             call()
+
+
+@pytest.mark.parametrize(
+    "u", [knndc(1), parzenddc(1), protselfd, pe_em, disnorm * knndc(1)], ids=lambda u: u.name
+)
+def test_prototypes_of_other_numbered_classes_are_refused(u):
+    d = eudistm(prdataset(np.arange(8) ** 2, [1, 1, 2, 2, 2, 2, 1, 2]))
+    w = d[:4, :4] * u
+    with pytest.raises(PrpyError, match="other prototypes than in training"):
+        d[:, 4:] * w
+    assert np.array_equal(+(setfeatlab(d[:, :4], None) * w), +(d[:, :4] * w))

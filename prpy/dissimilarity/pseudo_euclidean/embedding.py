@@ -34,6 +34,8 @@ Origin = Annotated[int, number(MEAN, whole=True)]
 class PseudoEuclideanEmbedding(ClassicalScaling):
     """An axis with a negative eigenvalue counts negatively in squared distances."""
 
+    takes_prototypes = True
+
     @classmethod
     def of(
         cls, axes: np.ndarray, eigenvalues: np.ndarray, centre: np.ndarray, origin: int
