@@ -2376,9 +2376,9 @@ class _contingency(FixedRoutine[Contingency, Contingency]):
         Without ``predicted``, a classifier's outputs: ``a * w * contingency``.
     predicted : M labels, or for a Dataset a trained classifier
     positive : class name, optional
-        By default 1 beside 0 or -1, True beside False, and the first of any other two classes.
-        Of more classes, each is then taken against the rest, and the counts and rates are arrays
-        in the order of ``lablist``.
+        By default 1 beside 0 or -1, True beside False, 'positive' beside 'negative', 'target'
+        beside 'outlier', and the first of any other two classes. Of more classes, each is then
+        taken against the rest, and the counts and rates are arrays in the order of ``lablist``.
     groups : as for ``setgroups``; by default the dataset's own
         The intervals then rest on the variance between the groups: they use the effective
         sample size and Student's t. A rate that was measured in one group has no interval.
@@ -3307,7 +3307,7 @@ class _dd_error(Routine):
     r"""The two errors of a one-class classifier: targets rejected, and outliers accepted.
 
     A fraction of no objects is NaN, as for a test set with one class. Unlabelled objects are left
-    out. A classifier with one output accepts from 0.5.
+    out. A lone output must be a posterior, and accepts from 0.5.
 
     Parameters
     ----------
@@ -5365,7 +5365,7 @@ class _forestc(UntrainedRoutine[Dataset]):
 forestc: _forestc
 
 @overload
-def from_sklearn(estimator: Any, method: Literal['decision_function', 'fit_predict', 'fit_transform', 'predict', 'predict_proba', 'score_samples', 'transform'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any:
+def from_sklearn(estimator: Any, method: Literal['decision_function', 'description', 'fit_predict', 'fit_transform', 'predict', 'predict_proba', 'score_samples', 'transform'] | None = None, *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Any:
     r"""A scikit-learn estimator or pipeline as a mapping. It works on a copy.
 
     A fitted estimator gives a trained mapping, and any other an untrained one.
@@ -5374,8 +5374,8 @@ def from_sklearn(estimator: Any, method: Literal['decision_function', 'fit_predi
       ``decision_function``, or else 1 for the predicted class. The decisions are always those of
       ``predict``. A dataset's costs apply, but its priors play no part in training.
     - A regressor is trained on targets, and gives its predictions.
-    - An outlier detector is a data description. It is trained on the targets, and gives
-      ``score_samples`` and its own threshold, ``offset_``.
+    - An outlier detector gives its ``decision_function``. With the method 'description' it is a
+      data description: trained on the targets, it gives ``score_samples`` and its threshold.
     - A transformer gives the new features.
     - A clusterer is a fixed mapping that gives a clustering, as ``clustk`` does, in which each
       object marked as noise is a cluster. If it is fitted and has ``predict``, it gives that.
@@ -5411,7 +5411,7 @@ def from_sklearn(estimator: Any, method: Literal['decision_function', 'fit_predi
     ((2, 10), True)
     """
 @overload
-def from_sklearn(estimator: Any, method: Literal['decision_function', 'fit_predict', 'fit_transform', 'predict', 'predict_proba', 'score_samples', 'transform'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
+def from_sklearn(estimator: Any, method: Literal['decision_function', 'description', 'fit_predict', 'fit_transform', 'predict', 'predict_proba', 'score_samples', 'transform'] | Skip = None, *, rng: Number | np.random.Generator | dict[Any, Any] | Skip = None, full_output: Flag = False) -> Any: ...
 
 @overload
 def gauss(n: ArrayLike | None = None, u: ArrayLike | None = None, g: Any = None, labtype: Literal['crisp', 'soft'] | None = 'crisp', *, rng: Number | np.random.Generator | dict[Any, Any] | None = None, full_output: Literal[False] = False) -> Dataset:
@@ -9548,9 +9548,10 @@ class _libsvc(UntrainedRoutine[Dataset]):
     r"""The support vector classifier with LIBSVM's method: one-vs-one, with posteriors.
 
     For each pair of classes, Platt scaling fits a sigmoid to the decision values of 5-fold
-    cross-validation, and pairwise coupling joins those into posteriors. If a class has one object,
-    the decision values are those of the training set. Unlike in ``svc`` the data is not centred,
-    which matters to a polynomial kernel. Priors play no part. The solver is that of ``svc``.
+    cross-validation, and pairwise coupling joins those into posteriors. The decision values are
+    those of the training set if a class has one object, or if on at most 100 objects the sigmoid
+    would reverse the SVM. Unlike in ``svc`` the data is not centred, which matters to a polynomial
+    kernel. Priors play no part. The solver is that of ``svc``.
 
     Parameters
     ----------
@@ -13746,8 +13747,9 @@ class _pksvc(UntrainedRoutine[Dataset]):
     r"""The nu-SVM with an RBF kernel whose width comes from the Parzen classifier.
 
     This is ``nusvc`` with ``proxm('r', alf * 3 * sqrt(2) * h)``, for the h of ``parzenc``. If
-    that leaves the typical nearest neighbour out of reach, at over twice the width, three times its
-    distance is used. The time grows with the square of the number of objects.
+    the median distance between nearest neighbours is over twice that width, as is common with
+    hundreds of features, three times that distance is used. Copies are no neighbours, unless the
+    data is discrete. The time grows with the square of the number of objects.
 
     Parameters
     ----------
@@ -14789,6 +14791,7 @@ def prtime(n: Number | str | None = None, *, full_output: Literal[False] = False
     - Densities and maps: ``gaussm``, ``som``, ``tsnem``, ``mds`` and ``sammonm``.
     - Clustering: ``clustk``, ``clustkh``, ``dclustk``, ``cluste``, ``dcluste``, ``exemplar``,
       ``prkmeans``, ``kcentres`` and ``emclust``.
+    - Data descriptions: ``mog_dd``, ``kmeans_dd``, ``kcenter_dd`` and ``som_dd``.
     - The clustering inside ``activelabel``, ``actleval``, ``kernelm`` and ``kernelc``.
     - The searches of ``regoptc``, ``rbsvc`` and ``rblibsvc``, and for parameters that are 'auto'.
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.core import inputs
+from prpy.core.arrays import is_frame
 from prpy.core.bag_labels import NEGATIVE, POSITIVE, instances_needed, one_row_per_bag, rule_check
 from prpy.core.bags import BAG, BagIndex
 from prpy.core.dataset import Dataset
@@ -139,6 +140,7 @@ def milcombine(q: Any, combrule: OutputRule = "presence", pfeat: CountOrZero | N
         raise PrpyError(
             f"pfeat is {pfeat}, but there are {counted(d.shape[1], 'column')}. It counts from 0."
         )
-    index = BagIndex.of(d if isinstance(q, Dataset) else d.with_ident(np.ones(len(d)), BAG))
+    is_one_bag = not isinstance(q, Dataset) and not is_frame(q)
+    index = BagIndex.of(d.with_ident(np.ones(len(d)), BAG) if is_one_bag else d)
     bags = one_row_per_bag(d, index, combined(d, index, combrule, pfeat), d.featlab)
-    return bags.replace(classified=d.classified) if isinstance(q, Dataset) else +bags
+    return +bags if is_one_bag else bags.replace(classified=d.classified)

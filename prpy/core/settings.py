@@ -153,6 +153,7 @@ def prtime(n: Limit | None = None) -> float:
     - Densities and maps: ``gaussm``, ``som``, ``tsnem``, ``mds`` and ``sammonm``.
     - Clustering: ``clustk``, ``clustkh``, ``dclustk``, ``cluste``, ``dcluste``, ``exemplar``,
       ``prkmeans``, ``kcentres`` and ``emclust``.
+    - Data descriptions: ``mog_dd``, ``kmeans_dd``, ``kcenter_dd`` and ``som_dd``.
     - The clustering inside ``activelabel``, ``actleval``, ``kernelm`` and ``kernelc``.
     - The searches of ``regoptc``, ``rbsvc`` and ``rblibsvc``, and for parameters that are 'auto'.
 

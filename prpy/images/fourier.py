@@ -1,5 +1,6 @@
 """The two-dimensional Fourier transform of images."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, get_args
 
@@ -16,7 +17,7 @@ from prpy.transform.matlab_functions import COMPLEX_FUNCTIONS, MatlabFunction
 _check_function = get_args(Command)[-1]
 
 
-@accepts(object)
+@accepts(str, Callable, list, tuple)
 def _check_functions(value: Any, name: str) -> tuple[Any, ...]:
     given = value if isinstance(value, list | tuple) else [value]
     return tuple(_check_function(one, name) for one in given if not is_skipped(one))

@@ -85,7 +85,7 @@ class Histograms(Mapping):
     """
 
     name = "histogramming"
-    takes_any_size = True
+    takes_any_size = per_object = True
 
     def __init__(self, edges: np.ndarray, size_out: int = 0) -> None:
         self.edges, self.size_out = frozen(edges), size_out

@@ -45,6 +45,7 @@ EXEMPT = {
         "of two objects that are equally central, the first is the prototype": """
             actleval(...) cluste() clustk(...) clustw()
         """,
+        "its folds follow the rows, as those of dd_crossval do": "consistent_occ",
         "it gives pictures": "data2im scatterd scattern",
     },
 }

@@ -76,7 +76,20 @@ def test_the_declared_indices_are_the_documented_ones(routine):
 
 D = np.sqrt(distm(A[::3]))
 TARGETS = gendatsin(40, rng=0)
+ONE_CLASS = oc_set(A, 1)
+LABELLED_D = setfeatlab(D, D.labels)
+BAGS = genmil(+A, np.where(A.nlab == 1, "positive", "negative"), np.arange(150) // 5)
 WITH_INDEX_OUTPUTS = {
+    dd_crossval: (ONE_CLASS, 3),
+    dspath: (+D, 0, 49),
+    find_target: (ONE_CLASS,),
+    gendatmil: (BAGS, 0.5),
+    genddat: (LABELLED_D, 0.5),
+    getbags: (BAGS,),
+    milcrossval: (BAGS, 3),
+    miles: (BAGS,),
+    mst_dd: (ONE_CLASS,),
+    seldclass: (LABELLED_D, 1),
     confmat: (A.labels, A.labels, "ids"),
     dselproto: (D, 3),
     edicon: (D,),
@@ -112,5 +125,6 @@ def test_declared_outputs_exist_and_hold_indices(routine):
     outputs = routine(data, *parameters, full_output=True)._asdict()
     for name in resolved(routine.traits.index_outputs, {"method": "ids"}):
         found = eval(name, outputs)
-        found = np.concatenate(list(found.flat)) if found.dtype == object else found
+        if isinstance(found, list) or found.dtype == object:
+            found = np.concatenate(found if isinstance(found, list) else list(found.flat))
         assert set(np.abs(found[~np.isnan(found)]).flat) <= set(range(len(data)))

@@ -10,14 +10,14 @@ from prpy.testing import assert_same
 from tests.conftest import three_classes
 from tests.contract.test_laws import cases
 
-# classsizes and contingency ask for labels, and costm takes any lone table for the costs.
+# The first three ask for labels, and costm takes any lone table for the costs.
 # A frame has no image size.
 ON_DATASETS = [
     case
     for case in cases()
     if isdataset(case.values[0].data)
     and len(case.values[0].data.featsize) == 1
-    and case.id not in ("classsizes", "contingency", "costm")
+    and case.id not in ("classsizes", "contingency", "dd_confmat", "costm")
 ]
 CHAINS = [
     ldc,

@@ -30,6 +30,7 @@ from prpy.evaluate.metrics.classification import testc
 from prpy.interop.dask.dataset import DaskDataset
 from prpy.interop.dask.errors import errors_in_blocks
 from prpy.interop.dask.kmeans import kmeans_in_blocks
+from prpy.transform.user_kernel import UserKernel
 
 
 def applied(w: Mapping, data: Any) -> Any:
@@ -106,7 +107,7 @@ def _parts(value: Any) -> Iterator[Mapping]:
     elif isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _parts(item)
-    elif is_dataclass(value):
+    elif is_dataclass(value) and not isinstance(value, UserKernel):  # it calls f(x, r)
         yield from _parts([getattr(value, field.name) for field in fields(value)])
 
 
@@ -115,6 +116,8 @@ def _check(w: Mapping, *, plain: bool) -> None:
     if isinstance(w, Trained | OnOutputs | Sequential | SideBySide | Calculation | ChosenColumns):
         return
     if not isinstance(w, Step):
+        if getattr(w, "per_object", False):
+            return
         refuse_dask(f"{w!r} is not known to treat each object alone.")
     with on_behalf_of(w.routine.__name__):
         if w.full_output:

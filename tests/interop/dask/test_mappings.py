@@ -50,7 +50,8 @@ def in_blocks(a, rows):
 
 TAKE_BLOCKS = (
     "averagec bayesc classc costm datasetm distm distmaha featsel filtm invsigm labeld logdens "
-    "maxc meanc medianc minc misval normm prodc setfeatsize setname sigm votec wvotec"
+    "maxc meanc medianc minc misval normm prodc setfeatsize setname sigm votec wvotec "
+    "corrdistm cosdistm dd_normc eudistm lpdistm perc psdistm sqeucldistm"
 )
 
 
@@ -68,7 +69,7 @@ def test_blocks_equal_the_whole_or_are_refused(case):
         found = b * w
         found = found.compute() if hasattr(found, "compute") else found
     except PrpyError as error:
-        assert case.routine.kind != "untrained"
+        assert case.routine.kind != "untrained" or case.routine.traits.per_bag
         assert "compute()" in str(error)
         return
     if case.routine is testc:

@@ -31,6 +31,9 @@ NEVER_STORED = {
     "_Identity",
     "_Whitening",
     "_Edited",
+    "_OneInstanceBags",
+    "_Prototypes",
+    "TrainingPrototypes",
 }
 
 
