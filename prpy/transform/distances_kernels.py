@@ -114,13 +114,16 @@ def _from_inner_products(products: np.ndarray, type: str, p: float) -> np.ndarra
     return np.sign(products) * np.abs(products) ** p if p % 1 else products**p
 
 
-def _from_squared_distances(squared: np.ndarray, type: str, p: float) -> np.ndarray:
-    if type == "r":
-        squared /= -p * p
-        return np.exp(squared, out=squared)
-    if type == "e":
-        return np.exp(np.sqrt(squared) / -p)
-    return squared ** (0.5 if type == "g" else p / 2)
+def _fill_from_euclidean(
+    x: np.ndarray, y: np.ndarray, type: str, p: float, out: np.ndarray
+) -> None:
+    root = type in "egm" or (type == "d" and p == 1)
+    _compiled.distances.pairwise.summed_powers(x, y, 2, out, root)
+    if type == "d" and p not in (1, 2):
+        out **= p / 2
+    elif type in "er":
+        out /= -p if root else -p * p
+        np.exp(out, out=out)
 
 
 def _from_differences(x: np.ndarray, y: np.ndarray, type: str, p: float) -> np.ndarray:
@@ -128,7 +131,7 @@ def _from_differences(x: np.ndarray, y: np.ndarray, type: str, p: float) -> np.n
 
     if type == "n":
         return np.rint(cdist(x, y, "hamming") * x.shape[1])
-    return cdist(x, y, "cityblock") if type == "c" else cdist(x, y, "minkowski", p=p)
+    return cdist(x, y, "minkowski", p=p)
 
 
 def _prepared(x: np.ndarray, type: str, weights: np.ndarray | None) -> np.ndarray:
@@ -171,17 +174,19 @@ class Proximities:
     def apply(self, x: np.ndarray) -> np.ndarray:
         _check_matrix_size(len(x), len(self.objects))
         y, out = self.objects, np.empty((len(x), len(self.objects)))
+        power = {"c": 1, "m": self.p, "n": 0}.get(self.type, 2)  # of the differences
 
         def fill(rows: slice) -> None:
             block = _prepared(x[rows], self.type, self.weights)
             with np.errstate(over="ignore", under="ignore"):
                 if self.type in "phso":
                     out[rows] = _from_inner_products(block @ y.T, self.type, self.p)
-                elif self.type in "mcn":
-                    out[rows] = _from_differences(block, y, self.type, self.p)
+                elif power == 2:
+                    _fill_from_euclidean(block, y, self.type, self.p, out[rows])
+                elif power == 1:
+                    _compiled.distances.pairwise.summed_powers(block, y, 1, out[rows])
                 else:
-                    squared = _compiled.distances.pairwise.squared_distances(block, y)
-                    out[rows] = _from_squared_distances(squared, self.type, self.p)
+                    out[rows] = _from_differences(block, y, self.type, self.p)
 
         if self.type in "phso":  # BLAS has its own threads, and wants taller blocks
             for rows in batch_slices(len(x), max(_MIN_BLAS_ROWS, 2**17 // max(y.shape))):

@@ -146,3 +146,12 @@ def test_bad_input(a, d):
     ]:
         with pytest.raises(PrpyError, match=message):
             call()
+
+
+@pytest.mark.parametrize("p", [1, 2, 3, np.inf])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("shape", [(1, 2), (5, 3), (37, 19)])
+def test_minkowski_distances_for_sizes_that_fill_no_whole_vector(shape, dtype, p):
+    x, y = np.random.default_rng(0).normal(size=(2, *shape)).astype(dtype)
+    assert_allclose(lpdistm(x, y, p), cdist(x, y, "minkowski", p=p), rtol=1e-13)
+    assert issym(d := lpdistm(x, p), 0) and not d.diagonal().any()

@@ -1,4 +1,6 @@
-"""Matrices of squared Euclidean distances in float64: computing, indexing and sorting them."""
+"""Matrices of squared Euclidean or city block distances: computing, indexing and sorting them."""
+
+from typing import Any
 
 import numpy as np
 
@@ -9,23 +11,48 @@ from prpy._compiled.distances.microkernel import (
     pack_panel,
     squared_distance,
 )
-from prpy._compiled.jit import as_input, compiled
-from prpy._compiled.simd import F64_LANES, splat, store
+from prpy._compiled.jit import as_input, compiled, inlined
+from prpy._compiled.simd import F64_LANES, add, broadcast, load, splat, store, subtract
+from prpy._compiled.simd_math import absolute, sqrt
 from prpy.core.runtime.threads import BLOCK_WORK, batch_slices, run_all
 
 _BLOCK_ENTRIES = 2**18
 
 
+@inlined
+def _add_absolute_differences(sums: Any, panel: np.ndarray, x: np.ndarray, rows: Any) -> Any:
+    """Add the city block distances of four rows of ``x`` to a panel."""
+    a, b, c, d = sums
+    for feature in range(len(panel)):
+        values = load(panel, feature, 0)
+        a = add(a, absolute(subtract(values, broadcast(x, rows[0], feature))))
+        b = add(b, absolute(subtract(values, broadcast(x, rows[1], feature))))
+        c = add(c, absolute(subtract(values, broadcast(x, rows[2], feature))))
+        d = add(d, absolute(subtract(values, broadcast(x, rows[3], feature))))
+    return a, b, c, d
+
+
 @compiled
 def _fill_distances(
-    a: np.ndarray, b: np.ndarray, out: np.ndarray, panel: np.ndarray, remainder: np.ndarray
+    a: np.ndarray,
+    b: np.ndarray,
+    out: np.ndarray,
+    panel: np.ndarray,
+    remainder: np.ndarray,
+    p: int,
+    root: bool,
 ) -> None:
-    zero = splat(0.0)
+    zeros = splat(0.0), splat(0.0), splat(0.0), splat(0.0)
     for first in range(0, len(b), F64_LANES):
         pack_panel(b, first, panel)
         for row in range(0, len(a), 4):
             rows = four_rows(row, len(a))
-            sums = add_squared_differences((zero, zero, zero, zero), panel, a, rows, 0, a.shape[1])
+            if p == 1:
+                sums = _add_absolute_differences(zeros, panel, a, rows)
+            else:
+                sums = add_squared_differences(zeros, panel, a, rows, 0, a.shape[1])
+            if root:
+                sums = sqrt(sums[0]), sqrt(sums[1]), sqrt(sums[2]), sqrt(sums[3])
             for i in range(min(4, len(a) - row)):
                 if first + F64_LANES <= len(b):
                     store(out, row + i, first, sums[i])
@@ -43,13 +70,21 @@ def check_same_features(a: np.ndarray, b: np.ndarray) -> None:
 
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The squared distance from each row of ``a`` to each row of ``b``."""
+    return summed_powers(a, b, 2, np.empty((len(a), len(b))))
+
+
+def summed_powers(
+    a: np.ndarray, b: np.ndarray, p: int, out: np.ndarray, root: bool = False
+) -> np.ndarray:
+    """``sum(abs(x - y)**p)`` for p = 1 or 2, or its square root, into contiguous float64."""
     check_same_features(a, b)
     b = as_input(b)
-    out = np.empty((len(a), len(b)))
 
     def fill_rows(rows: slice) -> None:
         scratch = empty_panels(1, b.shape[1] + 1, np.float64)[0]
-        _fill_distances(as_input(a[rows], np.float64), b, out[rows], scratch[1:], scratch[:1])
+        _fill_distances(
+            as_input(a[rows], np.float64), b, out[rows], scratch[1:], scratch[:1], p, root
+        )
 
     run_all(fill_rows, batch_slices(len(a), max(128, BLOCK_WORK // (b.size + 16 * len(b) + 1))))
     return out
