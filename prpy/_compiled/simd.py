@@ -159,6 +159,31 @@ def select_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
+def select_less_pair(_: Any, a: Any, i: Any, b: Any, j: Any, then: Any, otherwise: Any) -> Any:
+    """``select_less`` by ``(a, i) < (b, j)``: the second values break a tie of the first."""
+
+    def emit(builder: Any, a: Any, i: Any, b: Any, j: Any, then: Any, otherwise: Any) -> Any:
+        compare = builder.fcmp_ordered
+        first_or_second = builder.or_(compare("<", a, b), compare("<", i, j))
+        return builder.select(builder.and_(compare("<=", a, b), first_or_second), then, otherwise)
+
+    return a(a, a, a, a, a, a), _codegen(emit)
+
+
+@intrinsic
+def square_root(_: Any, vector: Any) -> Any:
+    """``np.sqrt(vector)``."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        name = f"llvm.sqrt.v{vector.count}f{vector.dtype.bitwidth}"
+        function_type = ir.FunctionType(value.type, [value.type])
+        function = cgutils.get_or_insert_function(builder.module, function_type, name)
+        return builder.call(function, [value])
+
+    return vector(vector), _codegen(emit)
+
+
+@intrinsic
 def less_equal_mask(_: Any, a: Any, b: Any) -> Any:
     """The mask of the lanes where ``a <= b``."""
     codegen = _codegen(lambda builder, a, b: _mask(builder, builder.fcmp_ordered("<=", a, b)))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -24,6 +25,8 @@ _MAX_EXHAUSTIVE = 500  # objects
 _FIRST_KS, _FIRST_SAMPLE, _STANDARD_ERRORS = 4, 64, 5
 _MAX_SEARCHED = 200  # neighbours; for more, whole rows of distances are sorted
 _SORTED_ROWS = 1024
+_N_RANGES = 256  # of k, in geometric progression
+_DROPPED_BITS, _N_BINS = 46, 4096  # a histogram with 64 bins to a factor of 2
 
 
 def checked_k(k: int, n_objects: int) -> int:
@@ -56,14 +59,18 @@ class KnnDistance:
         """Without the ``skip`` nearest."""
 
         def of_block(block: np.ndarray) -> np.ndarray:
-            squared, rows = _compiled.neighbours.search.nearest(block, self.x, self.k + skip)
-            if self.method != "delta":
-                return squared[:, -1] if self.method == "kappa" else squared[:, skip:].mean(axis=1)
-            origin = block.astype(np.float64)
-            offsets = sum(self.x[column] - origin for column in rows.T[skip:]) / self.k
-            return np.einsum("ij,ij->i", offsets, offsets)
+            found = _compiled.neighbours.search.nearest(block, self.x, self.k + skip)
+            return self.from_neighbours(block, *(lists[:, skip:] for lists in found))
 
         return by_rows(of_block, x, max(_BLOCK_NEIGHBOURS // self.k, 1))
+
+    def from_neighbours(self, x: np.ndarray, squared: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Given the squared distances and the rows of the ``k`` nearest targets."""
+        if self.method != "delta":
+            return squared[:, -1] if self.method == "kappa" else squared.mean(axis=1)
+        origin = x.astype(np.float64)
+        offsets = sum(self.x[column] - origin for column in rows.T) / self.k
+        return np.einsum("ij,ij->i", offsets, offsets)
 
 
 def _log_densities(squared: np.ndarray, n_features: int) -> np.ndarray:
@@ -100,24 +107,59 @@ def _gains(queries: np.ndarray, x: np.ndarray, limit: int, base: int) -> np.ndar
     return total / len(queries)
 
 
-def likeliest_k(x: np.ndarray) -> int:
+def _ranked_lower_bounds(squared: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    """``np.sort(squared)[:, ranks]`` rounded down, from a histogram of the floats' leading bits."""
+    bounds = np.empty((len(squared), len(ranks)), np.int64)
+    for row, bits in zip(bounds, squared.view(np.int64), strict=True):
+        bins = bits >> _DROPPED_BITS
+        lowest = max(bins.max() - _N_BINS, 0)
+        bins -= lowest
+        found = np.bincount(np.maximum(bins, 0, out=bins)).cumsum().searchsorted(ranks, "right")
+        row[:] = np.where(found, found + lowest, 0) << _DROPPED_BITS
+    return bounds.view(np.float64)
+
+
+def _may_win(mean: np.ndarray, square: np.ndarray, size: int, best: float) -> np.ndarray:
+    """Which gains are within reach of the best, by their mean and mean square in a sample."""
+    error = np.sqrt(np.maximum(square - mean**2, 0) / (size - 1))
+    return np.flatnonzero(~(mean + _STANDARD_ERRORS * error < best))
+
+
+def _sample(count: int, size: int) -> np.ndarray:
+    return np.linspace(0, count - 1, size).astype(np.int64)
+
+
+def _largest_contender(x: np.ndarray, base: np.ndarray, best: float) -> int:
+    """Rule out whole ranges of k without sorting, by upper bounds on the gains of a sample."""
+    rows = _sample(len(x), _FIRST_SAMPLE)
+    ks = np.unique(np.geomspace(_FIRST_KS + 1, len(x), _N_RANGES).round().astype(np.int64))
+    bounds = partial(_ranked_lower_bounds, ranks=ks[:-1])
+    squared = np.vstack(map_squared_distances(bounds, x[rows], x))
+    with np.errstate(divide="ignore", invalid="ignore"):  # a bound of 0 rules nothing out
+        gains = np.log(ks[1:] - 1) - x.shape[1] / 2 * np.log(squared) - base[rows, None]
+        contenders = _may_win(gains.mean(axis=0), np.square(gains).mean(axis=0), len(rows), best)
+    return int(ks[contenders[-1] + 1]) - 1 if len(contenders) else _FIRST_KS
+
+
+def likeliest_k(x: np.ndarray, squared: np.ndarray) -> int:
     """The k for which the leave-one-out k-nearest-neighbour density of the objects is highest.
 
     Trying each k on each object would sort all distances. So a large set does that for the first
     few k only. Growing samples of it then rule out each larger k that loses to the best of those
-    by five standard errors, and what remains is tried on all.
+    by five standard errors, and what remains is tried on all. ``squared`` has each object's least
+    distances, for those first k.
     """
     limit, size = len(x) - 1, _FIRST_SAMPLE
     if len(x) > _MAX_EXHAUSTIVE:
-        first = _gains(x, x, _FIRST_KS, _FIRST_KS)[0]
-        while size < len(x) / 2:
-            sample = x[np.linspace(0, len(x) - 1, size).astype(np.int64)]
-            mean, square = _gains(sample, x, limit, _FIRST_KS)[:, _FIRST_KS:]
-            error = np.sqrt(np.maximum(square - mean**2, 0) / (size - 1))
-            contenders = np.flatnonzero(mean + _STANDARD_ERRORS * error >= first.max())
-            if not len(contenders):
-                return int(first.argmax()) + 1
-            limit, size = _FIRST_KS + int(contenders[-1]) + 1, 4 * size
+        logs = _log_densities(squared, x.shape[1])
+        first = np.einsum("ij->j", logs - logs[:, -1:]) / len(x)
+        limit = _largest_contender(x, logs[:, -1], first.max())
+        while limit > _FIRST_KS and size < len(x) / 2:
+            mean, square = _gains(x[_sample(len(x), size)], x, limit, _FIRST_KS)[:, _FIRST_KS:]
+            contenders = _may_win(mean, square, size, first.max())
+            limit, size = _FIRST_KS + int(contenders.max(initial=-1)) + 1, 4 * size
+        if limit == _FIRST_KS:
+            return int(first.argmax()) + 1
     return int(_gains(x, x, limit, 1)[0].argmax()) + 1 if limit else 1
 
 
@@ -171,7 +213,12 @@ def knndd(
            [-9., -4.]])
     """
     x = a.data
-    record = KnnDistance(x, checked_k(likeliest_k(x) if k is None else k, len(x)), method)
+    if k is None:
+        squared, rows = _compiled.neighbours.search.nearest(x, x, min(_FIRST_KS + 1, len(x)))
+        if (k := likeliest_k(x, squared)) < squared.shape[1]:  # so no other search is needed
+            record, others = KnnDistance(x, k, method), slice(1, k + 1)
+            return Scored(record, record.from_neighbours(x, squared[:, others], rows[:, others]))
+    record = KnnDistance(x, checked_k(k, len(x)), method)
     return Scored(record, record.distance(x, skip=1))
 
 

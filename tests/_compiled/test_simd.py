@@ -46,6 +46,22 @@ def test_float_operations(dtype, seed):
     assert found == (lanes[a[lanes].argmin()], lanes[0], len(lanes))
 
 
+@numba.njit
+def pairs_and_roots(x):
+    a, i, b, j = simd.load(x, 0, 0), simd.load(x, 1, 0), simd.load(x, 2, 0), simd.load(x, 3, 0)
+    out = np.empty_like(x[0:1])
+    simd.store(out, 0, 0, simd.select_less_pair(a, i, b, j, simd.square_root(a), simd.splat(-1.0)))
+    return out[0]
+
+
+@given(seed=st.integers(0, 999))
+def test_pairs_compare_as_tuples_do(seed):
+    x = np.random.default_rng(seed).integers(3, size=(4, simd.F64_LANES)).astype(np.float64)
+    assert_array_equal(
+        pairs_and_roots(x), [np.sqrt(a) if (a, i) < (b, j) else -1 for a, i, b, j in x.T]
+    )
+
+
 def test_integer_operations():
     pairs = np.random.default_rng(0).integers(-99, 99, (2, 2 * simd.F32_LANES), np.int16)
     words = pairs.view(np.int32)

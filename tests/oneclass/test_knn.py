@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from numpy.testing import assert_allclose
 
 from prpy import *
+from prpy.oneclass.knn import _ranked_lower_bounds
 from prpy.oneclass.threshold import upper_threshold
 from tests.oneclass.scores import distances, normal, squared
 from tests.strategies import matrices
@@ -54,6 +55,21 @@ GRID = np.indices((25, 25)).reshape(2, -1).T + normal(625, 2) / 30
 )
 def test_the_default_k_is_that_of_trying_all(x, k):
     assert knndd(x).k == naive_k(x) == k
+
+
+@pytest.mark.parametrize("method", ["kappa", "delta", "gamma"])
+def test_a_chosen_k_gives_the_threshold_of_a_given_one(method):
+    x = GRID[:300]
+    assert_allclose(knndd(x, 0.1, None, method).threshold, knndd(x, 0.1, 4, method).threshold)
+
+
+@pytest.mark.parametrize("scale", [1e-140, 1, 1e140])
+def test_the_histogram_bounds_sorted_distances_closely(scale):
+    x, ranks = normal(200, 2).round(1) * scale, np.arange(200)
+    d = squared(x[:9], x)
+    bounds, exact = _ranked_lower_bounds(d, ranks), np.sort(d)
+    assert (bounds <= exact).all()
+    assert_allclose(bounds, exact, rtol=1 / 64)
 
 
 def test_volumes_that_overflow_do_not_decide_k():

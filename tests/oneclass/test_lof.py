@@ -44,6 +44,13 @@ def test_a_large_set_against_scikit_learn():
     assert_allclose(distances(w, z), [factors(np.vstack([x, one]))[-1] for one in z])
 
 
+@pytest.mark.parametrize("k", [1, 5, 20])
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_many_queries_that_share_their_neighbours(k, decimals):
+    x, z = normal(40, 3).round(decimals), normal(150, 3, seed=1).round(decimals)
+    assert_allclose(distances(lofdd(x, 0.1, k), z), added(x, z, k), rtol=1e-8)
+
+
 def test_rounding_breaks_no_ties():
     x = np.round(3 * normal(60, 2))
     assert_allclose(lofdd(x / 10 + 5).lof, lofdd(x).lof)

@@ -34,6 +34,15 @@ def pack_panel(x: np.ndarray, first: int, panel: np.ndarray) -> None:
             panel[feature, lane] = x[row, feature]
 
 
+@inlined
+def gather_panel(x: np.ndarray, rows: np.ndarray, panel: np.ndarray) -> None:
+    """Copy these rows into the first lanes, as far as they fit."""
+    for lane in range(np.uint64(min(len(rows), panel.shape[1]))):
+        row = np.uint64(rows[lane])
+        for feature in range(np.uint64(len(panel))):
+            panel[feature, lane] = x[row, feature]
+
+
 @compiled
 def pack_panels(x: np.ndarray, panels: np.ndarray) -> None:
     """``pack_panel`` for all rows of an int32 matrix."""

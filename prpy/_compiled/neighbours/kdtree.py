@@ -75,16 +75,24 @@ def _split_level(points: np.ndarray, order: np.ndarray, node_size: int) -> None:
                 keys, members, wanted = keys[n_low:], members[n_low:], wanted - n_low
 
 
-def bounding_boxes(leaves: np.ndarray) -> np.ndarray:
-    """Per node the lower corner and then the upper one, from leaves x axes x members."""
-    first, n_axes = _padded_leaf_count(len(leaves), 1), leaves.shape[1]  # first node of a level
-    boxes = np.full((2 * first, 2 * n_axes), np.inf, leaves.dtype)
-    lower, upper = boxes[:, :n_axes], boxes[:, n_axes:]
-    upper[:] = -np.inf
-    members = np.ascontiguousarray(leaves.transpose(2, 0, 1))
-    for corners, extreme in ((lower, np.minimum), (upper, np.maximum)):
-        corners[first : first + len(leaves)] = extreme.reduce(members)
-        for depth in reversed(range(first.bit_length() - 1)):
-            children = corners[2 << depth : 4 << depth]
-            corners[1 << depth : 2 << depth] = extreme(children[::2], children[1::2])
-    return boxes
+def bounding_boxes(points: np.ndarray, leaf_size: int) -> np.ndarray:
+    """Per node the lower corner and then the upper one, for points in the order of the leaves."""
+    n_nodes = 2 * _padded_leaf_count(len(points), leaf_size)
+    boxes = np.empty((n_nodes, 2, points.shape[1]), points.dtype)
+    _fill_boxes(as_input(points), leaf_size, boxes)
+    return boxes.reshape(n_nodes, -1)
+
+
+@compiled
+def _fill_boxes(points: np.ndarray, leaf_size: int, boxes: np.ndarray) -> None:
+    for node in range(len(boxes) - 1, 0, -1):
+        first = (node - len(boxes) // 2) * leaf_size
+        for axis in range(points.shape[1]):
+            low, high = np.inf, -np.inf
+            if first < 0:
+                low = min(boxes[2 * node, 0, axis], boxes[2 * node + 1, 0, axis])
+                high = max(boxes[2 * node, 1, axis], boxes[2 * node + 1, 1, axis])
+            else:
+                for row in range(first, min(first + leaf_size, len(points))):
+                    low, high = min(low, points[row, axis]), max(high, points[row, axis])
+            boxes[node, 0, axis], boxes[node, 1, axis] = low, high

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prpy._compiled.distances.microkernel import four_rows, squared_distance
+from prpy._compiled.distances.microkernel import four_rows, gather_panel, squared_distance
 from prpy._compiled.distances.projection import F32_FLOOR
 from prpy._compiled.distances.quantisation import quantised_distances
 from prpy._compiled.jit import compiled, inlined
@@ -63,14 +63,21 @@ def _add_box_term(total: Any, values: Any, boxes: np.ndarray, node: int, axis: i
 
 
 @inlined
-def _child_distances(panel: np.ndarray, boxes: np.ndarray, node: int) -> Any:
+def child_distances(panel: np.ndarray, boxes: np.ndarray, node: int, zero: Any) -> Any:
     """Each query's squared distances to the bounding boxes of a node's two children."""
-    left = right = splat(np.float32(0))
+    left = right = zero
     for axis in range(boxes.shape[1] // 2):
         values = load(panel, axis, 0)
         left = _add_box_term(left, values, boxes, 2 * node, axis)
         right = _add_box_term(right, values, boxes, 2 * node + 1, axis)
     return left, right
+
+
+@inlined
+def votes_for_left(left: Any, right: Any, voters: int) -> int:
+    """Of the lanes in a mask, how many more are nearer to the left child than to the right."""
+    for_left, for_right = less_equal_mask(left, right), less_equal_mask(right, left)
+    return int(popcount(voters & for_left) - popcount(voters & for_right))
 
 
 @inlined
@@ -95,13 +102,6 @@ def _insert(distances: np.ndarray, indices: np.ndarray, row: int, value: float, 
         j -= 1
     if j < last:
         distances[row, j + 1], indices[row, j + 1] = value, index
-
-
-@inlined
-def _copy_leaf(references: np.ndarray, rows: np.ndarray, copy: np.ndarray) -> None:
-    for lane in range(len(rows)):
-        for feature in range(len(copy)):
-            copy[feature, lane] = references[rows[lane], feature]
 
 
 @inlined
@@ -158,7 +158,7 @@ def _scan_leaf(
                 if value > distances[row, -1]:
                     # In a tight cluster far from the centre, quantisation tells nothing apart.
                     if not is_copied and popcount(mask) > 3 * F32_LANES // 4:
-                        _copy_leaf(references, reference_rows[leaf * F32_LANES :][:F32_LANES], copy)
+                        gather_panel(references, reference_rows[leaf * F32_LANES :], copy)
                         mask &= _within_in_float64(copy, x, row, distances[row, -1])
                         is_copied = True
                     continue
@@ -186,16 +186,15 @@ def search(
             store(box_distances, 0, offset, splat(np.float32(0)))
         stack[0], top = 1, 0
         while top >= 0:
-            node, n_active, votes_for_left = stack[top], 0, 0
+            node, n_active, votes = stack[top], 0, 0
             for offset in offsets:
                 bound = load(bounds, 0, first + offset)
                 near = less_equal_mask(load(box_distances, top, offset), bound)
                 left = right = splat(np.float32(np.nan))  # within no bound
                 if near and node < first_leaf:
                     panel = queries.panels[(first + offset) // F32_LANES]
-                    left, right = _child_distances(panel, tree.boxes, node)
-                    votes_for_left += popcount(near & less_equal_mask(left, right))
-                    votes_for_left -= popcount(near & less_equal_mask(right, left))
+                    left, right = child_distances(panel, tree.boxes, node, splat(np.float32(0)))
+                    votes += votes_for_left(left, right, near)
                     n_active += 1
                 while near and node >= first_leaf:
                     active[n_active] = first + offset + trailing_zeros(near)
@@ -212,7 +211,7 @@ def search(
                 top -= 1
                 continue
             stack[top], stack[top + 1] = 2 * node, 2 * node + 1
-            if votes_for_left >= 0:  # the child that is nearer to most queries goes on top
+            if votes >= 0:  # the child that is nearer to most queries goes on top
                 stack[top], stack[top + 1] = 2 * node + 1, 2 * node
                 for offset in offsets:
                     left = load(box_distances, top, offset)

@@ -8,21 +8,42 @@ See Breunig, Kriegel, Ng and Sander, LOF: identifying density-based local outlie
 Equal training objects are held once, with their ``counts``.
 """
 
-import math
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from prpy._compiled.distances.microkernel import squared_distance
-from prpy._compiled.jit import as_input, compiled
+from prpy._compiled.distances.microkernel import (
+    add_squared_differences,
+    empty_panels,
+    four_rows,
+    gather_panel,
+)
+from prpy._compiled.jit import as_input, compiled, inlined
 from prpy._compiled.neighbours.search import nearest
+from prpy._compiled.simd import (
+    F64_LANES,
+    add,
+    divide,
+    fma,
+    load,
+    maximum,
+    minimum,
+    multiply,
+    select_less,
+    splat,
+    square_root,
+    store,
+    subtract,
+)
 from prpy.core.runtime.threads import batch_slices, run_all
 
 _TIE = 1 + 1e-10  # the ratio of two distances that only rounding tells apart
 _SORT_FROM = 2000  # objects
+_ONE = np.uint64(1)  # unsigned indices spare Numba the check for negative ones
 _LEAST_DISTANCE = 1e-150
-_BLOCK_PAIRS = 2**21  # of a neighbour and one of its own: some milliseconds
+_BLOCK_PAIRS = 2**22  # of a neighbour and one of its own: some milliseconds
+_MIN_BLOCK = 256  # queries, so that they share neighbours
 
 
 class Graph(NamedTuple):
@@ -67,10 +88,12 @@ class Radii(NamedTuple):
 def _within_rank(graph: Graph, counts: np.ndarray, rank: int, stops: np.ndarray) -> np.ndarray:
     """The distance within which each row has so many objects; ``stops`` gets the ends of those."""
     starts, ends, indices, distances = graph
-    radii = np.empty(len(starts))
+    radii, has_copies = np.empty(len(starts)), counts.max() > 1
     for row in range(len(starts)):
         edge, wanted = starts[row], rank
-        while edge + 1 < ends[row] and counts[indices[edge]] < wanted:
+        if not has_copies:
+            edge = min(edge + rank, ends[row]) - 1
+        while has_copies and edge + 1 < ends[row] and counts[indices[edge]] < wanted:
             wanted -= counts[indices[edge]]
             edge += 1
         radii[row] = distances[edge]
@@ -89,24 +112,97 @@ def _cut(graph: Graph, counts: np.ndarray, rank: int) -> tuple[Graph, np.ndarray
 
 @compiled
 def _training_factors(graph: Graph, counts: np.ndarray, radii: Radii) -> np.ndarray:
-    starts, _, indices, distances = graph
-    stops, _, outer, spacing = radii
+    starts, stops = graph.starts.view(np.uint64), radii.stops.view(np.uint64)
+    indices, distances = graph.indices.view(np.uint64), graph.distances
+    _, _, outer, spacing = radii
     densities, factors = np.empty(len(counts)), np.empty(len(counts))
     for o in range(len(counts)):
         total, size = 0.0, 0
         for edge in range(starts[o], stops[o]):
             q = indices[edge]
-            count = counts[q] - (q == o)
+            count = counts[q] - (np.int64(q) == o)
             total, size = total + count * max(outer[q], distances[edge]), size + count
         densities[o] = size / total if total else 1 / spacing[o]
     for o in range(len(counts)):
         total, size = 0.0, 0
         for edge in range(starts[o], stops[o]):
             q = indices[edge]
-            count = counts[q] - (q == o)
+            count = counts[q] - (np.int64(q) == o)
             total, size = total + count * densities[q], size + count
         factors[o] = total / size / densities[o] if size else 1.0
     return factors
+
+
+class Objects(NamedTuple):
+    x: np.ndarray
+    counts: np.ndarray
+    graph: Graph
+    squared: bool
+
+
+@inlined
+def _reverse_neighbours(near: Graph, n_objects: int) -> tuple[np.ndarray, np.ndarray]:
+    """By counting sort: object o is a neighbour of ``queries[bounds[o]:bounds[o + 1]]``."""
+    starts, stops = near.starts.view(np.uint64), near.stops.view(np.uint64)
+    indices, sizes = near.indices.view(np.uint64), np.zeros(n_objects + 1, np.uint64)
+    for p in range(len(starts)):
+        for link in range(starts[p], stops[p]):
+            sizes[indices[link]] += _ONE
+    bounds = sizes.cumsum()
+    queries = np.empty(bounds[-1], np.uint32)
+    for p in range(len(starts)):
+        for link in range(starts[p], stops[p]):
+            bounds[indices[link]] -= _ONE
+            queries[bounds[indices[link]]] = p
+    return bounds.view(np.int64), queries
+
+
+@inlined
+def _shrunk(distance: Any, radii: Radii, o: int) -> Any:
+    """A query shrinks the k-distance of an object to their distance, down to its (k - 1)-th."""
+    return minimum(maximum(distance, splat(radii.inner[o])), splat(radii.outer[o]))
+
+
+@inlined
+def _with_query(
+    o: int,
+    edges: np.ndarray,
+    n_mutual: int,
+    panel: np.ndarray,
+    query_radii: Any,
+    objects: Objects,
+    radii: Radii,
+) -> tuple[Any, Any]:
+    """For each query of a panel, its reachability distance to o, and the density that o then has.
+
+    The first of o's ``edges`` leads to itself. Only the first ``n_mutual`` depend on the query.
+    """
+    x, counts, (_, _, indices, lengths), squared = objects
+    zero, one = splat(0.0), splat(1.0)
+    total = size = limit = reach = a = b = c = d = zero
+    for i in range(len(edges)):
+        q, length = indices[edges[i]], splat(lengths[edges[i]])
+        reachability = length
+        if i < n_mutual:
+            if not i % 4:
+                _, e, f, g = four_rows(i, n_mutual)
+                rows = q, indices[edges[e]], indices[edges[f]], indices[edges[g]]
+                zeros = zero, zero, zero, zero
+                a, b, c, d = add_squared_differences(zeros, panel, x, rows, 0, len(panel))
+            distance, a, b, c = a if squared else square_root(a), b, c, d
+            radius = _shrunk(distance, radii, q)
+            reachability = maximum(radius, length)
+            if not i:  # the query may join the neighbourhood, and o itself is no part of it
+                limit, reach = multiply(splat(_TIE), radius), maximum(radius, distance)
+                joins = select_less(limit, distance, zero, one)
+                total = subtract(multiply(joins, maximum(query_radii, distance)), radius)
+                size = subtract(joins, one)
+        count = select_less(limit, length, zero, splat(np.float64(counts[q])))
+        total, size = fma(total, count, reachability), add(size, count)
+    spacing = splat(radii.spacing[o])
+    return reach, divide(
+        select_less(zero, total, size, one), select_less(zero, total, total, spacing)
+    )
 
 
 @compiled
@@ -114,55 +210,48 @@ def _query_factors(
     queries: np.ndarray,
     near: Graph,
     query_radii: np.ndarray,
-    objects: np.ndarray,
-    graph: Graph,
-    counts: np.ndarray,
+    objects: Objects,
     radii: Radii,
-    squared: bool,
+    panel: np.ndarray,
 ) -> np.ndarray:
-    """A query shrinks the k-distance of an object to their distance, down to its (k - 1)-th.
-
-    The inner loops have unsigned indices and no branches, which makes them several times faster.
-    """
-    first_links, last_links, neighbours, link_distances = near
-    starts, stops = graph.starts.view(np.uint64), radii.stops.view(np.uint64)
-    indices, distances = graph.indices.view(np.uint64), graph.distances
-    _, inner, outer, spacing = radii
-    factors, shrunk = np.ones(len(queries)), np.empty(len(objects))
-    involved, involved_with = np.empty(len(objects) + 1, np.uint64), np.full(len(objects), -1)
-    for p in range(len(queries)):
-        if not query_radii[p]:
+    """Each object takes the queries that have it as a neighbour together, one to a SIMD lane."""
+    _, counts, (starts, _, indices, lengths), _ = objects
+    bounds, reverse = _reverse_neighbours(near, len(counts))
+    panel[:] = 0  # for lanes without a query
+    sums, lanes = np.zeros((len(queries), 3)), np.zeros((3, F64_LANES))
+    all_edges = np.empty(len(counts), np.int64)
+    for o in range(len(counts)):
+        if bounds[o] == bounds[o + 1]:
             continue
-        links, n_involved = range(first_links[p], last_links[p]), np.uint64(0)
-        for link in links:
-            o = neighbours[link]
-            shrunk[o], involved_with[o] = min(max(link_distances[link], inner[o]), outer[o]), p
-        for link in links:
-            for edge in range(starts[neighbours[link]], stops[neighbours[link]]):
-                q = involved[n_involved] = indices[edge]
-                n_involved += np.uint64(involved_with[q] != p)
-                involved_with[q] = p
-        for i in range(n_involved):
-            q = involved[i]
-            distance = squared_distance(queries, p, objects, q)
-            shrunk[q] = min(max(distance if squared else math.sqrt(distance), inner[q]), outer[q])
-        reach, density, n_neighbours = 0.0, 0.0, 0
-        for link in links:
-            o, distance = neighbours[link], link_distances[link]
-            stop, limit = stops[o], _TIE * shrunk[o]
-            while distances[stop - np.uint64(1)] > limit:
-                stop -= np.uint64(1)
-            # The query may join the neighbourhood, and the object is in its own list.
-            joins = int(distance <= limit)
-            total, size = joins * max(query_radii[p], distance) - shrunk[o], joins - 1
-            for edge in range(starts[o], stop):
-                q = indices[edge]
-                total += counts[q] * max(shrunk[q], distances[edge])
-                size += counts[q]
-            density += counts[o] * (size / total if total > 0 else 1 / spacing[o])
-            reach += counts[o] * max(shrunk[o], distance)
-            n_neighbours += counts[o]
-        factors[p] = reach / n_neighbours * density / n_neighbours
+        # An edge that is longer than the k-distance of its end gives the same for any query.
+        edges = all_edges[: radii.stops[o] - starts[o]]
+        n_mutual, last = 0, len(edges) - 1
+        for edge in range(starts[o], radii.stops[o]):
+            edges[n_mutual] = edges[last] = edge
+            is_mutual = (lengths[edge] < radii.outer[indices[edge]]) | (indices[edge] == o)
+            n_mutual, last = n_mutual + is_mutual, last - (not is_mutual)
+            if indices[edge] == o:  # it is first anyway, unless a distance underflows
+                edges[n_mutual - 1] = edges[0]
+                edges[0] = edge
+        for first in range(bounds[o], bounds[o + 1], F64_LANES):
+            batch = reverse[first : min(first + F64_LANES, bounds[o + 1])]
+            gather_panel(queries, batch, panel)
+            for lane in range(len(batch)):
+                lanes[0, lane] = query_radii[batch[lane]]
+            reach, density = _with_query(
+                o, edges, n_mutual, panel, load(lanes, 0, 0), objects, radii
+            )
+            store(lanes, 1, 0, reach)
+            store(lanes, 2, 0, density)
+            for lane in range(len(batch)):
+                p, count = batch[lane], counts[o]
+                sums[p, 0] += count
+                sums[p, 1] += count * lanes[1, lane]
+                sums[p, 2] += count * lanes[2, lane]
+    factors = np.ones(len(queries))
+    for p in range(len(queries)):
+        if query_radii[p]:
+            factors[p] = sums[p, 1] / sums[p, 0] * sums[p, 2] / sums[p, 0]
     return factors
 
 
@@ -204,17 +293,16 @@ class LocalOutlierFactors:
 
     def _of_queries(self, queries: np.ndarray) -> np.ndarray:
         near = neighbour_graph(queries, self.objects, max(self.radii), self.squared)
-        training = self.objects, self.graph, self.counts
+        training = Objects(self.objects, self.counts, self.graph, self.squared)
 
         def of_block(rows: slice) -> np.ndarray:
             part = Graph(near.starts[rows], near.stops[rows], near.indices, near.distances)
+            panel = empty_panels(1, queries.shape[1], np.float64)[0]
             factors = (
-                _query_factors(
-                    queries[rows], *_cut(part, self.counts, k), *training, r, self.squared
-                )
+                _query_factors(queries[rows], *_cut(part, self.counts, k), training, r, panel)
                 for k, r in self.radii.items()
             )
             return reduce(np.maximum, factors)
 
-        size = _BLOCK_PAIRS // sum(k * k + 16 for k in self.radii)
+        size = max(_BLOCK_PAIRS // sum(k * k + 64 for k in self.radii), _MIN_BLOCK)
         return np.concatenate(run_all(of_block, batch_slices(len(queries), size)))

@@ -1,10 +1,12 @@
-"""Exact k-nearest-neighbour search, by one of three methods that give the same result.
+"""Exact k-nearest-neighbour search, by methods that give the same result.
 
-- Brute force, for small problems: all distances in float64.
+- Brute force, for small problems: all distances in float64. A few neighbours are kept by
+  insertion, and more are selected from whole rows.
+- For few features, the same insertion within the leaves of a k-d tree on the features themselves.
 - Filter and refine: int16 quantised vectors give a lower bound on each distance. Only the pairs
   that it does not rule out are measured, in float64 on the original features.
-- For large problems, the same within the leaves of a k-d tree on the leading principal axes
-  (scikit-learn 1.2 user guide, 1.6.4.2). The second method is this one with no axes.
+- For large problems, that filter within the leaves of a k-d tree on the leading principal axes
+  (scikit-learn 1.2 user guide, 1.6.4.2). Plain filtering is this with no axes.
 
 All distances are squared, and the bounds allow for their own rounding.
 """
@@ -14,10 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from prpy._compiled.distances import pairwise, quantisation
-from prpy._compiled.distances.microkernel import as_panels
+from prpy._compiled.distances.microkernel import as_panels, empty_panels
 from prpy._compiled.distances.projection import F32_EPS, Scaling, project
 from prpy._compiled.jit import as_input, compiled, inlined
-from prpy._compiled.neighbours import kdtree, kdtree_query
+from prpy._compiled.neighbours import insertion, kdtree, kdtree_query
 from prpy._compiled.simd import (
     F32_LANES,
     F64_LANES,
@@ -30,12 +32,14 @@ from prpy._compiled.simd import (
     trailing_zeros,
 )
 from prpy.core.groupby import duplicate_groups, first_occurrence
-from prpy.core.runtime.threads import batch_slices, run_all
+from prpy.core.runtime.threads import BLOCK_WORK, batch_slices, run_all
 
 _TREE_AXES = 12  # the principal axes that the tree is built on
 MAX_INSERTION_K = 256  # for a larger k, sorting whole rows beats insertion into sorted lists
 _MAX_SELECTION_K = 48  # in brute force; for a larger k whole rows are sorted
+_MAX_LANE_K = 6  # in brute force; for a larger k, selection beats insertion
 _FEW_NEIGHBOURS = 4
+_LEAF_SIZE = 16  # of the tree in float64
 _MIN_QUERIES_PER_DUPLICATE = 30  # from here, measuring duplicates costs more than finding them
 _FEW_FEATURES = 6  # below this a tree prunes nearly everything
 
@@ -80,8 +84,13 @@ def nearest(
     is_large = len(references) > 1000 and len(queries) * len(references) > 2**20
     kept = _without_spare_duplicates(references, k, len(queries)) if is_large else None
     references = references if kept is None else references[kept]
-    if _quantisation_pays(len(queries), len(references), references.shape[1], k):
+    sizes = len(queries), len(references), references.shape[1], k
+    if _feature_tree_pays(*sizes):
+        _by_insertion(queries, references, found, has_tree=True)
+    elif _quantisation_pays(*sizes):
         _filter_and_refine(queries, references, found, ties, n_exact)
+    elif _insertion_pays(*sizes):
+        _by_insertion(queries, references, found, has_tree=False)
     else:
         _brute_force(queries, references, found)
     return found if kept is None else found._replace(indices=kept[found.indices])
@@ -118,6 +127,18 @@ def _without_spare_duplicates(x: np.ndarray, k: int, n_queries: int) -> np.ndarr
     order = firsts.argsort(kind="stable")
     is_spare = np.r_[np.zeros(k, bool), firsts[order[k:]] == firsts[order[:-k]]]
     return np.sort(order[~is_spare])
+
+
+def _feature_tree_pays(n_queries: int, n_references: int, n_features: int, k: int) -> bool:
+    if not 0 < n_features < _FEW_FEATURES or k > min(MAX_INSERTION_K, n_references // 8):
+        return False
+    pairs_per_object = n_queries * n_references / (n_queries + n_references)
+    return pairs_per_object > (500 if k <= 2 else 250 if k <= 8 else 40) * max(n_features / 2, 1)
+
+
+def _insertion_pays(n_queries: int, n_references: int, n_features: int, k: int) -> bool:
+    is_small = n_references * n_features < 2**20  # the references may need a copy in float64
+    return k <= min(_MAX_LANE_K, n_references) and n_queries >= F64_LANES // 2 and is_small
 
 
 def _quantisation_pays(n_queries: int, n_references: int, n_features: int, k: int) -> bool:
@@ -215,6 +236,30 @@ def _brute_force(queries: np.ndarray, references: np.ndarray, found: Neighbours)
     run_all(search, pairwise.row_blocks(len(queries), len(references)))
 
 
+def _by_insertion(
+    queries: np.ndarray, references: np.ndarray, found: Neighbours, has_tree: bool
+) -> None:
+    x = as_input(references, np.float64)
+    if has_tree:  # the queries too, so that those of a panel are near each other
+        order = kdtree.leaf_order(x, _LEAF_SIZE)
+        rows = order if queries is references else kdtree.leaf_order(queries, F64_LANES)
+        x = as_input(x.take(order, axis=0))
+        tree = insertion.Tree(kdtree.bounding_boxes(x, _LEAF_SIZE), _LEAF_SIZE, order, x)
+    else:
+        tree = insertion.Tree(np.empty((2, 0)), len(x), np.arange(len(x)), x)
+        rows = np.arange(len(queries))
+    n_panels = 256 if has_tree else max(4, BLOCK_WORK // F64_LANES // (x.size + 16 * len(x)))
+    height = 2 * found.indices.shape[1] + insertion.MAX_DEPTH + x.shape[1]
+
+    def search(part: slice) -> None:
+        block = as_input(
+            queries.take(rows[part], axis=0) if has_tree else queries[part], np.float64
+        )
+        insertion.search(tree, block, rows[part], *found, empty_panels(1, height, np.float64)[0])
+
+    run_all(search, batch_slices(len(queries), n_panels * F64_LANES))
+
+
 def _filter_and_refine(
     queries: np.ndarray,
     references: np.ndarray,
@@ -236,7 +281,7 @@ def _filter_and_refine(
         [(Scaling(np.zeros(n_axes), 1.0), z)] * (n_axes > _TREE_AXES) + [(scaling, x)]
         for z, x in zip(projections, sets, strict=True)
     ]
-    boxes = kdtree.bounding_boxes(as_panels(projections[0][orders[0], :_TREE_AXES]))
+    boxes = kdtree.bounding_boxes(projections[0][orders[0], :_TREE_AXES], F32_LANES)
     leaves = quantisation.quantise_to_panels(representations[0], orders[0])
     first_words = quantisation.word_count(n_axes if n_axes > _TREE_AXES else n_features)
     tree = kdtree_query.Tree(boxes, leaves, first_words, orders[0], sets[0])

@@ -6,11 +6,15 @@ from prpy._compiled.neighbours import search
 from tests import naive
 from tests.strategies import KINDS, points
 
+QUANTISED = "tree", "quantised"
 
-@pytest.fixture(params=["tree", "quantised", "brute force"])
+
+@pytest.fixture(params=["tree", "quantised", "feature tree", "insertion", "selection"])
 def method(request, monkeypatch):
-    monkeypatch.setattr(search, "_quantisation_pays", lambda *_: request.param != "brute force")
+    monkeypatch.setattr(search, "_feature_tree_pays", lambda *_: request.param == "feature tree")
+    monkeypatch.setattr(search, "_quantisation_pays", lambda *_: request.param in QUANTISED)
     monkeypatch.setattr(search, "_tree_pays", lambda *_: request.param == "tree")
+    monkeypatch.setattr(search, "_insertion_pays", lambda *_: request.param == "insertion")
 
 
 def check(queries, references, k):
@@ -79,9 +83,10 @@ def test_nearest_per_group(digits):
     assert_allclose(search.nearest_per_group(x[1000:1200], x[:1000], sizes).T, expected)
 
 
+@pytest.mark.usefixtures("method")
 @pytest.mark.parametrize("kind", ["normal", "whole", "duplicates"])
 @pytest.mark.parametrize("k", [5, 16, 17, 48])
 @pytest.mark.parametrize("references", [48, 49, 200])
-def test_selection_by_counting_keeps_ties_in_order(kind, k, references):
+def test_ties_stay_in_order(kind, k, references):
     x = points(kind, references, 2)
     assert check(x, x, k) == 0
