@@ -46,8 +46,9 @@ def test_a_large_set_against_scikit_learn():
 
 @pytest.mark.parametrize("k", [1, 5, 20])
 @pytest.mark.parametrize("decimals", [0, 9])
-def test_many_queries_that_share_their_neighbours(k, decimals):
-    x, z = normal(40, 3).round(decimals), normal(150, 3, seed=1).round(decimals)
+@pytest.mark.parametrize("n_features", [3, 40])
+def test_many_queries_that_share_their_neighbours(k, decimals, n_features):
+    x, z = np.split(normal(190, n_features).round(decimals), [40])
     assert_allclose(distances(lofdd(x, 0.1, k), z), added(x, z, k), rtol=1e-8)
 
 

@@ -19,6 +19,7 @@ from prpy._compiled.distances.microkernel import (
     four_rows,
     gather_panel,
 )
+from prpy._compiled.distances.pairwise import squared_distances
 from prpy._compiled.jit import as_input, compiled, inlined
 from prpy._compiled.neighbours.search import nearest
 from prpy._compiled.simd import (
@@ -43,6 +44,7 @@ _SORT_FROM = 2000  # objects
 _ONE = np.uint64(1)  # unsigned indices spare Numba the check for negative ones
 _LEAST_DISTANCE = 1e-150
 _BLOCK_PAIRS = 2**22  # of a neighbour and one of its own: some milliseconds
+_TABLE_FROM = 32  # features, from which looking a distance up beats computing it again
 _MIN_BLOCK = 256  # queries, so that they share neighbours
 
 
@@ -164,11 +166,20 @@ def _shrunk(distance: Any, radii: Radii, o: int) -> Any:
 
 
 @inlined
+def _look_up(table: np.ndarray, o: int, batch: np.ndarray, lanes: np.ndarray) -> Any:
+    for lane in range(len(batch)):
+        lanes[0, lane] = table[o, batch[lane]]
+    return load(lanes, 0, 0)
+
+
+@inlined
 def _with_query(
     o: int,
     edges: np.ndarray,
     n_mutual: int,
+    batch: np.ndarray,
     panel: np.ndarray,
+    table: np.ndarray,
     query_radii: Any,
     objects: Objects,
     radii: Radii,
@@ -184,7 +195,9 @@ def _with_query(
         q, length = indices[edges[i]], splat(lengths[edges[i]])
         reachability = length
         if i < n_mutual:
-            if not i % 4:
+            if len(table):
+                a = _look_up(table, q, batch, panel)
+            elif not i % 4:
                 _, e, f, g = four_rows(i, n_mutual)
                 rows = q, indices[edges[e]], indices[edges[f]], indices[edges[g]]
                 zeros = zero, zero, zero, zero
@@ -213,8 +226,12 @@ def _query_factors(
     objects: Objects,
     radii: Radii,
     panel: np.ndarray,
+    table: np.ndarray,
 ) -> np.ndarray:
-    """Each object takes the queries that have it as a neighbour together, one to a SIMD lane."""
+    """Each object takes the queries that have it as a neighbour together, one to a SIMD lane.
+
+    ``table`` has the squared distances from all objects to all queries, or else no rows.
+    """
     _, counts, (starts, _, indices, lengths), _ = objects
     bounds, reverse = _reverse_neighbours(near, len(counts))
     panel[:] = 0  # for lanes without a query
@@ -235,11 +252,12 @@ def _query_factors(
                 edges[0] = edge
         for first in range(bounds[o], bounds[o + 1], F64_LANES):
             batch = reverse[first : min(first + F64_LANES, bounds[o + 1])]
-            gather_panel(queries, batch, panel)
+            if not len(table):
+                gather_panel(queries, batch, panel)
             for lane in range(len(batch)):
                 lanes[0, lane] = query_radii[batch[lane]]
             reach, density = _with_query(
-                o, edges, n_mutual, panel, load(lanes, 0, 0), objects, radii
+                o, edges, n_mutual, batch, panel, table, load(lanes, 0, 0), objects, radii
             )
             store(lanes, 1, 0, reach)
             store(lanes, 2, 0, density)
@@ -294,15 +312,18 @@ class LocalOutlierFactors:
     def _of_queries(self, queries: np.ndarray) -> np.ndarray:
         near = neighbour_graph(queries, self.objects, max(self.radii), self.squared)
         training = Objects(self.objects, self.counts, self.graph, self.squared)
+        n_pairs = sum(k * k for k in self.radii)
+        has_table = queries.shape[1] >= _TABLE_FROM and len(self.objects) < n_pairs
 
         def of_block(rows: slice) -> np.ndarray:
             part = Graph(near.starts[rows], near.stops[rows], near.indices, near.distances)
-            panel = empty_panels(1, queries.shape[1], np.float64)[0]
+            block, panel = queries[rows], empty_panels(1, queries.shape[1], np.float64)[0]
+            table = squared_distances(self.objects, block) if has_table else np.empty((0, 0))
             factors = (
-                _query_factors(queries[rows], *_cut(part, self.counts, k), training, r, panel)
+                _query_factors(block, *_cut(part, self.counts, k), training, r, panel, table)
                 for k, r in self.radii.items()
             )
             return reduce(np.maximum, factors)
 
-        size = max(_BLOCK_PAIRS // sum(k * k + 64 for k in self.radii), _MIN_BLOCK)
+        size = max(_BLOCK_PAIRS // (n_pairs + 64), _MIN_BLOCK)
         return np.concatenate(run_all(of_block, batch_slices(len(queries), size)))

@@ -130,7 +130,8 @@ def _without_spare_duplicates(x: np.ndarray, k: int, n_queries: int) -> np.ndarr
 
 
 def _feature_tree_pays(n_queries: int, n_references: int, n_features: int, k: int) -> bool:
-    if not 0 < n_features < _FEW_FEATURES or k > min(MAX_INSERTION_K, n_references // 8):
+    max_k = min(MAX_INSERTION_K, n_references // 8)
+    if not 0 < n_features < _FEW_FEATURES or n_queries < 100 or k > max_k:
         return False
     pairs_per_object = n_queries * n_references / (n_queries + n_references)
     return pairs_per_object > (500 if k <= 2 else 250 if k <= 8 else 40) * max(n_features / 2, 1)
@@ -138,7 +139,7 @@ def _feature_tree_pays(n_queries: int, n_references: int, n_features: int, k: in
 
 def _insertion_pays(n_queries: int, n_references: int, n_features: int, k: int) -> bool:
     is_small = n_references * n_features < 2**20  # the references may need a copy in float64
-    return k <= min(_MAX_LANE_K, n_references) and n_queries >= F64_LANES // 2 and is_small
+    return k <= min(_MAX_LANE_K, n_references) and n_queries >= 2 * F64_LANES and is_small
 
 
 def _quantisation_pays(n_queries: int, n_references: int, n_features: int, k: int) -> bool:
