@@ -220,16 +220,19 @@ def masked_argmin(_: Any, vector: Any, mask: Any) -> Any:
     return types.int64(vector, types.int64), _codegen(emit)
 
 
-@intrinsic
-def horizontal_sum(_: Any, vector: Any) -> Any:
-    """The sum of all lanes."""
+def _horizontal(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    def emit(builder: Any, lanes: Any) -> Any:
+        while half := lanes.type.count // 2:
+            halves = (_shuffle(builder, lanes, range(i, i + half)) for i in (0, half))
+            lanes = combine(builder, *halves)
+        return builder.extract_element(lanes, _INT32(0))
 
-    def emit(builder: Any, sums: Any) -> Any:
-        while half := sums.type.count // 2:
-            sums = builder.fadd(*(_shuffle(builder, sums, range(i, i + half)) for i in (0, half)))
-        return builder.extract_element(sums, _INT32(0))
+    return intrinsic(lambda _, vector: (vector.dtype(vector), _codegen(emit)))
 
-    return vector.dtype(vector), _codegen(emit)
+
+# Over all lanes.
+horizontal_sum = _horizontal(ir.IRBuilder.fadd)
+horizontal_minimum = _horizontal(lambda builder, a, b: _select_less(builder, a, b, a, b))
 
 
 def _int32_to_float32(cast: Callable[[Any, Any, Any], Any]) -> Any:

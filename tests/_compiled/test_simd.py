@@ -22,7 +22,12 @@ def float_operations(x, mask):
     simd.store(out, 6, 0, simd.fma(a, a, b))
     simd.store(out, 7, 0, simd.select_less(a, b, b, simd.add(a, a)))
     lanes = simd.masked_argmin(a, mask), simd.trailing_zeros(mask), simd.popcount(mask)
-    return out, simd.horizontal_sum(a), simd.less_equal_mask(a, b), lanes
+    return (
+        out,
+        (simd.horizontal_sum(a), simd.horizontal_minimum(a)),
+        simd.less_equal_mask(a, b),
+        lanes,
+    )
 
 
 @numba.njit
@@ -42,7 +47,10 @@ def test_float_operations(dtype, seed):
     out, total, mask, found = float_operations(x, sum(1 << int(lane) for lane in lanes))
     assert_array_equal(out[:4], [a + b[2], a - b[3], a * b, a / b])
     assert_array_equal(out[4:], [x.min(0), x.max(0), a + a * b, np.where(a < b, b, 2 * a)])
-    assert (total, mask) == (a.sum(), sum(1 << int(lane) for lane in np.flatnonzero(a <= b)))
+    assert (total, mask) == (
+        (a.sum(), a.min()),
+        sum(1 << int(lane) for lane in np.flatnonzero(a <= b)),
+    )
     assert found == (lanes[a[lanes].argmin()], lanes[0], len(lanes))
 
 

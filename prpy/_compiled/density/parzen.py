@@ -22,6 +22,7 @@ from prpy._compiled.density.parzen_float32 import (
 from prpy._compiled.distances.pairwise import row_blocks, squared_distances
 from prpy._compiled.jit import as_input, compiled, inlined
 from prpy._compiled.neighbours.search import nearest as nearest_neighbours
+from prpy._compiled.simd import F64_LANES, horizontal_minimum, load, minimum, splat
 from prpy.core.groupby import duplicate_groups
 from prpy.core.runtime.threads import run_all
 
@@ -50,18 +51,29 @@ def _exp_sum(exponents: np.ndarray, least: float) -> float:
     return total
 
 
+@inlined
+def _row_minimum(matrix: np.ndarray, row: int) -> float:
+    n_whole, least = matrix.shape[1] // F64_LANES * F64_LANES, splat(np.inf)
+    for first in range(0, n_whole, F64_LANES):
+        least = minimum(load(matrix, row, first), least)
+    found = matrix[row, 0]
+    for column in range(n_whole, matrix.shape[1]):
+        found = min(found, matrix[row, column])
+    return float(min(found, horizontal_minimum(least)))
+
+
 @compiled
-def _log_row_sums(exponents: np.ndarray, minima: np.ndarray) -> np.ndarray:
+def _log_row_sums(exponents: np.ndarray) -> np.ndarray:
     logs = np.empty(len(exponents))
     for row in range(len(exponents)):
-        logs[row] = math.log(_exp_sum(exponents[row], minima[row])) - minima[row]
+        least = _row_minimum(exponents, row)
+        logs[row] = math.log(_exp_sum(exponents[row], least)) - least
     return logs
 
 
 def log_row_sums(exponents: np.ndarray) -> np.ndarray:
     """``log(sum(exp(-exponents)))`` for each row, without underflow."""
-    exponents = as_input(exponents, np.float64)
-    return _log_row_sums(exponents, exponents.min(axis=1))
+    return _log_row_sums(as_input(exponents, np.float64))
 
 
 def log_kernel_sums(
