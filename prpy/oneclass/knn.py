@@ -246,6 +246,9 @@ class KnnDissimilarity:
         return by_rows(of_block, distances(d, copy=False).data)
 
 
+_SELF_BELOW = 1e-6  # of the mean dissimilarity: the root of a rounded square
+
+
 @data_description(learns_from="all", takes="distances", name="Distance k-NN OC")
 def dknndd(
     d: Dataset,
@@ -256,7 +259,8 @@ def dknndd(
     """k-nearest-neighbour data description on dissimilarities to the targets.
 
     Labels play no part: all columns count as targets. For the threshold the least entry of each
-    training row is left out, as that to the object itself. New objects need the same columns.
+    training row is left out, as that to the object itself; in a matrix that is not square, only if
+    it is 0. New objects need the same columns.
 
     Parameters
     ----------
@@ -285,4 +289,8 @@ def dknndd(
            [-3., -2.]])
     """
     record = KnnDissimilarity(checked_k(k, d.shape[1]), method)
-    return Scored(record, record.distance(d.data, skip=1))
+    scores = record.distance(d.data, skip=1)
+    if d.shape[0] != d.shape[1]:
+        is_prototype = d.data.min(axis=1) <= _SELF_BELOW * d.data.mean()
+        scores = np.where(is_prototype, scores, record.distance(d.data))
+    return Scored(record, scores)

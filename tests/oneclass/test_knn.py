@@ -91,3 +91,9 @@ def test_negative_dissimilarities_are_refused(routine):
     for call in (lambda: routine(-d), lambda: -d * routine(d)):
         with pytest.raises(PrpyError, match="below 0"):
             call()
+
+
+def test_a_target_that_is_no_prototype_keeps_its_nearest():
+    d = np.array([[0, 4], [4, 0], [1, 3], [6, 2], [9, 5]])
+    assert dknndd(d, 0).threshold == 5
+    assert dknndd(d, 0.6).threshold == 3  # between 2 and the prototypes' 4
