@@ -3889,7 +3889,8 @@ class _dknndd(UntrainedRoutine[Dataset]):
     r"""k-nearest-neighbour data description on dissimilarities to the targets.
 
     Labels play no part: all columns count as targets. For the threshold the least entry of each
-    training row is left out, as that to the object itself. New objects need the same columns.
+    training row is left out, as that to the object itself; in a matrix that is not square, only if
+    it is 0. New objects need the same columns.
 
     Parameters
     ----------

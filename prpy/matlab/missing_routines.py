@@ -159,7 +159,10 @@ _ADD_ONS = {
         "dlpdd": "dlpdda dlpsdd",
         "prkmeans": "mykmeans",
         "lpdistm": "lpdist",
-        "plotc": "plotw",
+        "dissimt": "dissim",
+        "multic": "ocmcc",
+        "kernelm followed by klms": "kwhiten",
+        "plotc or plotm": "plotw plotg gendatgrid makegriddat",
     },
     "DisTools'": {
         "getsig": "signature ispsem ispe_em ispe_dataset",

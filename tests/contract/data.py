@@ -12,6 +12,8 @@ PARAMETERS = {
     remclass: (15,),
     selclass: ([3, 1],),
     seldat: (2, [0, 1]),
+    setfeatsize: ([2, 2],),
+    setname: ("fruit",),
 }
 DATA = dict.fromkeys([oversample, undersample], A[: -len(A) // 6])
 

@@ -20,3 +20,4 @@ PARAMETERS = {
     svmr: (0.1, "r", 2, 0.05),
 }
 DATA = dict.fromkeys(PARAMETERS, with_targets)
+PARAMETERS[plsm] = (2, "NIPALS")  # on classes

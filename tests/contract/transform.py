@@ -28,6 +28,7 @@ PARAMETERS = {
     klm: (2,),
     klms: (0.8,),
     knnm: (3,),
+    mapex: (proxm("m", 1),),
     mapm: (np.tanh,),
     mds: (3, {"q": -1, "init": "randnp", "maxiter": 10}),
     mds_cs: (3,),
@@ -43,6 +44,7 @@ PARAMETERS = {
     sigm: (2,),
     som: ([3, 2], 2),
     tsnem: (2, 3, 5, 20),
+    userkernel: ("distm",),
 }
 DATA = {
     bhatm: lambda a: selclass(a, [1, 2]),

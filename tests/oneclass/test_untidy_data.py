@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from prpy import *
-from tests.contract.descriptions import ON_FEATURES
+from tests.contract.oneclass import ON_FEATURES
 from tests.oneclass.scores import normal
 
 X = normal(60, 4)

@@ -112,7 +112,8 @@ class Study(Record):
         By default all classes.
     positive : str, optional
         Of two classes, the one that sensitivity and the ROC curve are about. By default the
-        other beside a control, 1 beside 0 or -1, True beside False, or else the first.
+        other beside a control, 1 beside 0 or -1, True beside False, 'positive' beside 'negative',
+        'target' beside 'outlier', or else the first.
     groups : one or more columns, or 'none'
         No combination of their values is in both a training set and its test set. By default
         the coarsest grouping that the table has; 'none' splits row by row.

@@ -1,3 +1,0 @@
-from prpy import *
-
-PARAMETERS = {setfeatsize: ([2, 2],), setname: ("fruit",)}
