@@ -56,7 +56,7 @@ class Lof:
             raise PrpyError("a local density needs two targets that differ. Train on more objects.")
         factors = _compiled.neighbours.local_outlier_factor.LocalOutlierFactors
         ks, counts = self.range.tolist(), np.bincount(groups)
-        return factors(self.x[firsts], counts, ks, bool(self.squared)), groups
+        return factors(self.x.take(firsts, axis=0), counts, ks, bool(self.squared)), groups
 
     @property
     def lof(self) -> np.ndarray:

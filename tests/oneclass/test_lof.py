@@ -41,7 +41,9 @@ def test_a_large_set_against_scikit_learn():
         return -LocalOutlierFactor(10).fit(x).negative_outlier_factor_
 
     assert_allclose(w.lof, factors(x))
-    assert_allclose(distances(w, z), [factors(np.vstack([x, one]))[-1] for one in z])
+    expected = [factors(np.vstack([x, one]))[-1] for one in z]
+    assert_allclose(distances(w, z), expected)
+    assert_allclose(distances(w, np.tile(z, (9000, 1))), expected * 9000)  # in several blocks
 
 
 @pytest.mark.parametrize("k", [1, 5, 20])

@@ -286,6 +286,8 @@ class LocalOutlierFactors:
         self.objects, self.counts = as_input(objects, np.float64), as_input(counts, np.int64)
         self.graph = neighbour_graph(self.objects, self.objects, max(ks) + 1, squared)
         self.squared, self.radii = squared, {}
+        self.n_pairs = sum(k * k for k in ks)
+        self.block_size = max(_BLOCK_PAIRS // (self.n_pairs + 64), _MIN_BLOCK)
         # An object is the first in its own list.
         spacing = np.maximum(self.graph.distances[self.graph.starts + 1], _LEAST_DISTANCE)
         for k in ks:
@@ -299,21 +301,20 @@ class LocalOutlierFactors:
 
     def of_queries(self, queries: np.ndarray) -> np.ndarray:
         """For each query, if it alone were added to the objects."""
-        if len(self.objects) < _SORT_FROM:
+        if len(self.objects) < _SORT_FROM or len(queries) <= self.block_size:
             return self._of_queries(as_input(queries, np.float64))
-        # Queries that are near each other find their neighbours' lists in the cache.
+        # The queries of a block share more neighbours if they are near each other.
         order, factors = (
             queries[:, queries[:64].var(axis=0).argmax()].argsort(),
             np.empty(len(queries)),
         )
-        factors[order] = self._of_queries(as_input(queries[order], np.float64))
+        factors[order] = self._of_queries(as_input(queries.take(order, axis=0), np.float64))
         return factors
 
     def _of_queries(self, queries: np.ndarray) -> np.ndarray:
         near = neighbour_graph(queries, self.objects, max(self.radii), self.squared)
         training = Objects(self.objects, self.counts, self.graph, self.squared)
-        n_pairs = sum(k * k for k in self.radii)
-        has_table = queries.shape[1] >= _TABLE_FROM and len(self.objects) < n_pairs
+        has_table = queries.shape[1] >= _TABLE_FROM and len(self.objects) < self.n_pairs
 
         def of_block(rows: slice) -> np.ndarray:
             part = Graph(near.starts[rows], near.stops[rows], near.indices, near.distances)
@@ -325,5 +326,4 @@ class LocalOutlierFactors:
             )
             return reduce(np.maximum, factors)
 
-        size = max(_BLOCK_PAIRS // (n_pairs + 64), _MIN_BLOCK)
-        return np.concatenate(run_all(of_block, batch_slices(len(queries), size)))
+        return np.concatenate(run_all(of_block, batch_slices(len(queries), self.block_size)))
