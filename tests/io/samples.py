@@ -11,13 +11,16 @@ from scipy import sparse
 
 from prpy import *
 from prpy.classify.neural.voted_perceptron import VotedPerceptrons
+from prpy.core.bag_mappings import AppliedToBags
 from prpy.core.outputs import named_outputs
 from prpy.core.trained import Applied, Trained
 from prpy.evaluate.results import ErrorTable
 from prpy.io.matlab.mappings.calls import fixed_call
 from prpy.io.matlab.mappings.classifiers.c45 import C45Tree
 from prpy.io.matlab.mappings.classifiers.quadratic import QuadraticForm
+from prpy.io.matlab.mappings.classifiers.softmax import SoftmaxStep
 from prpy.io.matlab.mappings.classifiers.voted_perceptron import WeightVectors
+from prpy.io.matlab.mappings.dissimilarity import UntrainedDistances, VotesByFeatureLabels
 from prpy.io.matlab.mappings.models import StoredPrecisionNormals, WeightedOutputs
 from prpy.io.matlab.mappings.steps import OutputScale, PercentileRule, TrainingSample
 from prpy.io.matlab.matfile import Unconverted
@@ -25,6 +28,7 @@ from prpy.io.matlab.values import Fields
 from prpy.io.store.sklearn.calibration import with_original_scores
 from prpy.transform.column_selection import Selection
 from tests.contract import A
+from tests.contract.bags import positive_and_negative
 from tests.io.matlab import kernel_cases
 
 
@@ -85,6 +89,7 @@ def literals():
         "contingency": contingency(["a", "b", "b"], ["a", "a", "b"]),
         "importances": importance(A, stumpc(A), "impurity"),
         "table": table,
+        "folds": dd_crossval(oc_set(A, 1), 3, full_output=True)[2],
         "unconverted": Unconverted("w", "it is a datafile", Fields(size=3)),
     }
 
@@ -98,6 +103,7 @@ def _from_prtools():
     """As ``computed``, for the records that only MAT files lead to."""
     voters = WeightVectors(np.arange(10.0).reshape(2, 5) - 4.5, np.array([1.0, 3]))
     stump = stumpc(selclass(A, [1, 2])).model
+    d = setfeatlab(eudistm(A[:12]), A.labels[:12])
     recipes = {
         "LIBSVM's posteriors": "libsvc(a)",
         "support columns": "svc(two * proxm(two, 'r', 2), 0)",
@@ -113,6 +119,9 @@ def _from_prtools():
         "dyadic": (A, fixed_call("dyadicm", ["times"])),
         "output scale": (A, OutputScale(np.array([2.0]))),
         "training sample": (A, TrainingSample(gendat(0.5, 1)) * nmc),
+        "softmax step": (A * ldc(A), SoftmaxStep(0.5)),
+        "untrained distances": (setsig(A[:8], [3, 1]), UntrainedDistances()),
+        "votes by feature labels": (d, VotesByFeatureLabels(3, np.arange(12), 12, A.lablist)),
         "percentile rule": (A * stacked([ldc(A), qdc(A)]), PercentileRule(30.0)),
     } | {
         name: (prdataset(kernel_cases.CASES[recipe]["inputs"]), kernel_cases.loaded(recipe))
@@ -129,6 +138,7 @@ def computed():
     )
     wide = prdataset(np.sin(np.arange(3600.0) ** 2).reshape(6, 600), [1, 2] * 3)
     gaps = setdata(A, np.where(np.eye(60, 4), np.nan, A.data))
+    one_class, bags = oc_set(A, 1), positive_and_negative(A)
     return {
         "low rank": (wide, qdc(wide, 0.1)),
         "spanned mixtures": (A, mogc(A, rng=0)),
@@ -160,12 +170,21 @@ def computed():
         "negated costs": (None, outputs * costm(None, 1 - np.eye(3))),
         "pair errors": (None, clustroc(clustk(A, [2, 4], rng=0), A.labels)),
         "untrained votes": (A, stacked([ldc, nmc]) * wvotec),
+        "named outputs": (A, setlabels(A * (pcam(2) * sigm), ["p", "q"])),
+        "scaled softmax": (outputs, logmlc(outputs, {"mode": "score_scaling"})),
+        "low rank description": (wide[:, :10], gauss_dd(+wide[:4, :10])),
+        "target odds": (A, dd_setfn(ldc(one_class), one_class, 0.2)),
+        "scores": (None, A * gauss_dd(one_class)),
+        "operating curve": (None, dd_roc(one_class * gauss_dd(one_class))),
+        "tuned on bags": (bags, thresholdc(bags, milvector * ldc, "f1", 3)),
+        "applied to bags": (bags, _trained(AppliedToBags(bags * (milvector * nmc)))),
     } | _from_prtools()
 
 
 def estimators():
     """As ``computed``, for the records of scikit-learn."""
     from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.covariance import EllipticEnvelope
     from sklearn.feature_selection import SelectKBest
     from sklearn.linear_model import SGDClassifier
     from sklearn.naive_bayes import GaussianNB
@@ -180,5 +199,6 @@ def estimators():
         "sklearn calibration": (A, calibrated),
         "sklearn tree": (A, A * (from_sklearn(SelectKBest(k=3)) * from_sklearn(tree))),
         "sklearn neighbours": (A, A * from_sklearn(KNeighborsClassifier())),
+        "sklearn score": (A, +A * from_sklearn(EllipticEnvelope(), "description", rng=1)),
         "sklearn loss": (A, A * from_sklearn(SGDClassifier(), rng=1)),
     }
