@@ -170,17 +170,18 @@ def select_less_pair(_: Any, a: Any, i: Any, b: Any, j: Any, then: Any, otherwis
     return a(a, a, a, a, a, a), _codegen(emit)
 
 
-@intrinsic
-def square_root(_: Any, vector: Any) -> Any:
-    """``np.sqrt(vector)``."""
-
+def _lanewise(name: str) -> Any:
     def emit(builder: Any, value: Any) -> Any:
-        name = f"llvm.sqrt.v{vector.count}f{vector.dtype.bitwidth}"
+        full_name = f"llvm.{name}.v{value.type.count}{value.type.element.intrinsic_name}"
         function_type = ir.FunctionType(value.type, [value.type])
-        function = cgutils.get_or_insert_function(builder.module, function_type, name)
+        function = cgutils.get_or_insert_function(builder.module, function_type, full_name)
         return builder.call(function, [value])
 
-    return vector(vector), _codegen(emit)
+    return intrinsic(lambda _, vector: (vector(vector), _codegen(emit)))
+
+
+absolute = _lanewise("fabs")
+square_root = _lanewise("sqrt")
 
 
 @intrinsic

@@ -18,7 +18,7 @@ PAIR = stacked([ldc, udc]) * classc
         *(traincc(PAIR, nmc), PAIR * dcsc(5), PAIR * modselc(3, rng=1), PAIR * perc(30)),
         *(m * nmc for m in (featselv, reducm, plsm(2), userkernel(np.inner), mapex(scalem))),
     ],
-    ids=repr,
+    ids=lambda u: u.name,
 )
 def test_it_predicts_what_the_mapping_does(u, a):
     b = prdataset(+a[a.nlab < 3], a.labels[a.nlab < 3])

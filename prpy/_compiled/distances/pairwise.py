@@ -12,8 +12,17 @@ from prpy._compiled.distances.microkernel import (
     squared_distance,
 )
 from prpy._compiled.jit import as_input, compiled, inlined
-from prpy._compiled.simd import F64_LANES, add, broadcast, load, splat, store, subtract
-from prpy._compiled.simd_math import absolute, sqrt
+from prpy._compiled.simd import (
+    F64_LANES,
+    absolute,
+    add,
+    broadcast,
+    load,
+    splat,
+    square_root,
+    store,
+    subtract,
+)
 from prpy.core.runtime.threads import BLOCK_WORK, batch_slices, run_all
 
 _BLOCK_ENTRIES = 2**18
@@ -52,7 +61,12 @@ def _fill_distances(
             else:
                 sums = add_squared_differences(zeros, panel, a, rows, 0, a.shape[1])
             if root:
-                sums = sqrt(sums[0]), sqrt(sums[1]), sqrt(sums[2]), sqrt(sums[3])
+                sums = (
+                    square_root(sums[0]),
+                    square_root(sums[1]),
+                    square_root(sums[2]),
+                    square_root(sums[3]),
+                )
             for i in range(min(4, len(a) - row)):
                 if first + F64_LANES <= len(b):
                     store(out, row + i, first, sums[i])
