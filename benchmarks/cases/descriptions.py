@@ -20,9 +20,7 @@ def describing(u: Mapping, peer: Any = None, method: str = "score_samples") -> C
 
 def on_dissimilarities(u: Mapping) -> Case:
     def work(p: Any) -> np.ndarray:
-        if not hasattr(p, "among_targets"):
-            p.among_targets = np.sqrt(distm(p.x))
-        return (p.among_targets * (p.among_targets * u)).data
+        return (p.matrix * (p.matrix * u)).data
 
     return Case(work, axes="").square(memory_power=2)
 

@@ -8,19 +8,12 @@ from cases.case import Case, Work, each
 from prpy import *
 
 
-def outputs(p: Any) -> Dataset:
-    """A description's outputs on the test set, made once."""
-    if not hasattr(p, "described"):
-        p.described = oc_set(p.t) * gauss_dd(oc_set(p.a))
-    return p.described
-
-
 def on_scores(function: Any) -> Work:
-    return lambda p: function(p.truth == 0, outputs(p).data[:, 0])
+    return lambda p: function(p.truth == 0, p.described.data[:, 0])
 
 
 def measure(routine: Any, peer: Any) -> Case:
-    return Case(lambda p: routine(outputs(p)), on_scores(peer), usual=50_000, axes="")
+    return Case(lambda p: routine(p.described), on_scores(peer), usual=50_000, axes="")
 
 
 CASES = {
@@ -28,9 +21,9 @@ CASES = {
     "dd_auc": measure(dd_auc, metrics.roc_auc_score),
     "dd_prc": measure(dd_prc, metrics.precision_recall_curve),
     "dd_avprec": measure(dd_avprec, metrics.average_precision_score),
-    **each("dd_error dd_f1 dd_eer dd_confmat dd_normc", lambda f, p: f(outputs(p)), axes=""),
+    **each("dd_error dd_f1 dd_eer dd_confmat dd_normc", lambda f, p: f(p.described), axes=""),
     **each("oc_set target_class", lambda f, p: f(p.a, 1)),
-    **each("find_target istarget", lambda f, p: f(outputs(p)), axes=""),
+    **each("find_target istarget", lambda f, p: f(p.described), axes=""),
     "gendatoc": Case(lambda p: gendatoc(p.x, p.z)),
     "gendatout": Case(lambda p: gendatout(p.x, p.n)),
     "dd_threshold": Case(lambda p: dd_threshold(p.x[:, 0], 0.1), axes=""),

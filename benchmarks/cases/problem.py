@@ -89,6 +89,11 @@ class Problem:
         return self.d * labeld
 
     @cached_property
+    def described(self) -> Dataset:
+        """A data description's outputs."""
+        return oc_set(self.t) * gauss_dd(oc_set(self.a))
+
+    @cached_property
     def three(self) -> Dataset:
         return horzcat([self.t * (self.a * u * classc) for u in (ldc, qdc, udc)])
 
