@@ -5,13 +5,11 @@ left panel shows their boundaries when they get two features. The curves are for
 """
 
 import matplotlib.pyplot as plt
-from sklearn.datasets import load_breast_cancer
 
 from prpy import *
 
 randreset()
-table = load_breast_cancer()
-a = prdataset(table.data, table.target_names[table.target], featlab=table.feature_names)
+a = breast()
 train, test = gendat(oc_set(a, "benign"), 0.5)
 benign = target_class(train)
 
