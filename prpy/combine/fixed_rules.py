@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from prpy.classify.decisions.labels import classc, column_classes
+from prpy.classify.decisions.outputs import log_outputs
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
 from prpy.core.dataset import Dataset
@@ -85,15 +86,11 @@ def _combined(a: Dataset | Mapping, routine: Mapping, rule: Reduction, on_logs: 
 
 
 def _logs(d: Dataset) -> np.ndarray:
-    if isinstance(d.values, LogValues):
-        return d.values.log
-    if d.data.min() < 0:
-        raise PrpyError(
-            "some outputs are negative, as costs are, so their product means nothing. "
-            "Use meanc, or combine confidences and apply the costs afterwards with costm."
-        )
-    with np.errstate(divide="ignore"):
-        return np.log(d.data * 1.0)
+    return log_outputs(
+        d,
+        "some outputs are negative, as costs are, so their product means nothing. "
+        "Use meanc, or combine confidences and apply the costs afterwards with costm.",
+    )
 
 
 def _log_mean(logs: np.ndarray, axis: int) -> np.ndarray:

@@ -19,7 +19,7 @@ from prpy.oneclass.description import Fracrej, Scored, data_description
 
 Neighbours = Annotated[int, number(whole=True)]
 
-_BLOCK_NEIGHBOURS = 2**21
+BLOCK_NEIGHBOURS = 2**21
 _LOG_VOLUME_OF_COPY = math.log(1e-20)
 _MAX_EXHAUSTIVE = 500  # objects
 _FIRST_KS, _FIRST_SAMPLE, _STANDARD_ERRORS = 4, 64, 5
@@ -62,7 +62,7 @@ class KnnDistance:
             found = _compiled.neighbours.search.nearest(block, self.x, self.k + skip)
             return self.from_neighbours(block, *(lists[:, skip:] for lists in found))
 
-        return by_rows(of_block, x, max(_BLOCK_NEIGHBOURS // self.k, 1))
+        return by_rows(of_block, x, max(BLOCK_NEIGHBOURS // self.k, 1))
 
     def from_neighbours(self, x: np.ndarray, squared: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Given the squared distances and the rows of the ``k`` nearest targets."""
@@ -99,7 +99,7 @@ def _gains(queries: np.ndarray, x: np.ndarray, limit: int, base: int) -> np.ndar
 
     total = np.zeros((2, limit))
     if limit <= _MAX_SEARCHED and 8 * limit < len(x):
-        for rows in batch_slices(len(queries), _BLOCK_NEIGHBOURS // limit):
+        for rows in batch_slices(len(queries), BLOCK_NEIGHBOURS // limit):
             total += sums(_compiled.neighbours.search.nearest(queries[rows], x, limit + 1)[0])
     else:
         for rows in batch_slices(len(queries), _SORTED_ROWS):

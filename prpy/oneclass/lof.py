@@ -15,13 +15,12 @@ from prpy.core.parameters import Count, Counts
 from prpy.core.stored import stored
 from prpy.linalg.row_blocks import by_rows
 from prpy.oneclass.description import Fracrej, Scored, data_description
-from prpy.oneclass.knn import checked_k
+from prpy.oneclass.knn import BLOCK_NEIGHBOURS, checked_k
 
 if TYPE_CHECKING:
     from prpy._compiled.neighbours.local_outlier_factor import LocalOutlierFactors
 
 _DEFAULT_RANGE = 20
-_BLOCK_NEIGHBOURS = 2**21
 
 
 @stored(
@@ -65,7 +64,7 @@ class Lof:
         return factors.of_training()[groups]
 
     def distance(self, x: np.ndarray) -> np.ndarray:
-        return by_rows(self._search[0].of_queries, x, max(_BLOCK_NEIGHBOURS // self.k, 1))
+        return by_rows(self._search[0].of_queries, x, max(BLOCK_NEIGHBOURS // self.k, 1))
 
 
 def _scored(x: np.ndarray, ks: np.ndarray) -> Scored:

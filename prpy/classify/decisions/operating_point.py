@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from prpy.classify.decisions.calibration import log_sigmoid
-from prpy.classify.decisions.outputs import OnOutputs
+from prpy.classify.decisions.outputs import OnOutputs, log_outputs
 from prpy.classify.sklearn_support import rule_or_number
 from prpy.core.dataset import Dataset
 from prpy.core.decorators import trainable
@@ -24,15 +24,12 @@ _TOLERANCE = 1e-12  # errors that are closer than this are equal
 
 
 def _logs(d: Dataset) -> np.ndarray:
-    if isinstance(d.values, LogValues):
-        return d.values.log
-    if d.data.min() < 0:
-        raise PrpyError(
-            "some outputs are negative, so they are no confidences. Put sigm after a "
-            "discriminant, and leave out the costs."
-        )
-    with np.errstate(divide="ignore"):
-        return np.log(d.data, dtype=np.float64)
+    return log_outputs(
+        d,
+        "some outputs are negative, so they are no confidences. Put sigm after a "
+        "discriminant, and leave out the costs.",
+        np.float64,
+    )
 
 
 @stored("operating_point", "log_factors labels", shapes="log_factors[C]")

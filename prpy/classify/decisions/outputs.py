@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError, counted, on_behalf_of
 from prpy.core.inputs import outputs
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES
+from prpy.core.values import LogValues
 
 
 class OnOutputs(Mapping):
@@ -34,3 +37,13 @@ class OnOutputs(Mapping):
 
     def _expression(self) -> str:
         return self.routine
+
+
+def log_outputs(d: Dataset, if_negative: str, dtype: Any = None) -> np.ndarray:
+    """The logarithms of a classifier's outputs. ``if_negative`` is the message that refuses."""
+    if isinstance(d.values, LogValues):
+        return d.values.log
+    if d.data.min() < 0:
+        raise PrpyError(if_negative)
+    with np.errstate(divide="ignore"):
+        return np.log(d.data * 1.0, dtype=dtype)
