@@ -1,0 +1,1 @@
+"""MATLAB's functions, thin over NumPy, SciPy, scikit-image and Matplotlib."""

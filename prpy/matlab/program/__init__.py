@@ -1,0 +1,1 @@
+"""Programs of many files: the search path, and running and converting them."""

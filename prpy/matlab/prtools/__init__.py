@@ -1,0 +1,1 @@
+"""PRTools as scripts see it: the bridge to prpy, and the routines for writing mappings."""

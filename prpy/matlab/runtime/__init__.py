@@ -1,0 +1,1 @@
+"""MATLAB's values, indexing and operators: the helpers that converted code calls."""

@@ -1,0 +1,169 @@
+"""Declaring and calling functions.
+
+A function gives its first output. One that can give more takes the keyword ``nargout``, and gives a
+tuple of that many if two or more are asked for. One without outputs gives ``None``.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from prpy.core.errors import PrpyError, counted
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.values import OBJECTS, SCALARS, Value, as_value, copy
+
+F = TypeVar("F", bound=Callable[..., Any])
+Function = Callable[..., Any]
+# What a call gets as a statement of its own: its output is 'ans', or is 'dropped' as a plot's
+# handle is, or the function is told by 'nargout' = 0, and gives None if it has printed instead.
+Alone = Literal["ans", "dropped", "nargout"]
+
+BUILTINS: dict[str, Function] = {}  # by their names in MATLAB
+HELPERS: dict[str, Any] = {}  # what only converted code calls
+METHODS: dict[str, Function] = {}  # what takes a built-in's place for a dataset or a mapping
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declaration:
+    """What the translator knows of a function, which has it as ``declaration``."""
+
+    name: str
+    gives: Any = Any  # the type of its first output: None, bool, int, float, str, Dataset, Mapping
+    several_outputs: bool = False  # it takes nargout
+    alone: Alone = "ans"
+    workspace: Literal["reads", "writes"] | None = None  # it takes the variables, as a dict
+
+
+def builtin(
+    *names: str,
+    alone: Alone = "ans",
+    workspace: Literal["reads", "writes"] | None = None,
+    raw: bool = False,
+) -> Callable[[F], F]:
+    """Declare a function of MATLAB, under these names or else its own without a trailing ``_``.
+
+    It gets regular values, and may return a tuple with more outputs than were asked for. It takes
+    ``nargout`` if it wants to know. A ``raw`` function does all of that itself, to be quick.
+    """
+
+    def declare(function: F) -> F:
+        signature = inspect.signature(function)
+        gives = signature.return_annotation
+        several = "nargout" in signature.parameters or getattr(gives, "__origin__", 0) is tuple
+        for name in names or [function.__name__.removesuffix("_")]:
+            assert name not in BUILTINS, f"{name} is declared twice"
+            entry = BUILTINS[name] = function if raw else _wrapped(function, name, signature)
+            vars(entry)["declaration"] = Declaration(
+                name=name, gives=gives, several_outputs=several, alone=alone, workspace=workspace
+            )
+        return function
+
+    return declare
+
+
+def helper(definition: F) -> F:
+    """Offer a function or a class to converted code, as it is."""
+    HELPERS[definition.__name__] = definition
+    return definition
+
+
+def method(*names: str) -> Callable[[F], F]:
+    """Declare what a built-in does when one of its arguments is a dataset or a mapping.
+
+    It is called as the built-in would be, and may return ``NotImplemented`` to leave it to that.
+    """
+
+    def declare(function: F) -> F:
+        for name in names:
+            assert name not in METHODS, f"the method {name} is declared twice"
+            METHODS[name] = _wrapped(function, name, inspect.signature(function), methods={})
+        return function
+
+    return declare
+
+
+def _wrapped(
+    function: Function,
+    name: str,
+    signature: inspect.Signature,
+    methods: dict[str, Function] = METHODS,
+) -> Function:
+    parameters = signature.parameters.values()
+    positional = [one for one in parameters if one.kind <= one.POSITIONAL_OR_KEYWORD]
+    fewest = sum(one.default is one.empty for one in positional)
+    most = np.inf if any(one.kind is one.VAR_POSITIONAL for one in parameters) else len(positional)
+    wants_nargout = "nargout" in signature.parameters
+
+    @functools.wraps(function)
+    def entry(*given: Any, nargout: int = 1, **keywords: Any) -> Any:
+        try:
+            args = [one if type(one) in SCALARS else _argument(one) for one in given]
+            if name in methods and any(isinstance(one, OBJECTS) for one in args):
+                result = methods[name](*args, nargout=nargout, **keywords)
+                if result is not NotImplemented:
+                    return result
+            if len(args) < fewest:
+                raise MatlabError(f"needs at least {counted(fewest, 'argument')}.")
+            if len(args) > most:
+                raise UnsupportedError(f"takes at most {counted(int(most), 'argument')} here.")
+            if wants_nargout:
+                keywords["nargout"] = nargout
+            with np.errstate(all="ignore"):
+                result = function(*args, **keywords)
+            if result is NotImplemented:
+                return result
+            results = result if type(result) is tuple else (result,)
+            if nargout <= 1:
+                return _unshared(results[0], args)
+            if len(results) < nargout:
+                raise MatlabError(f"gives {counted(len(results), 'output')}, not {nargout}.")
+            first, *others = (_unshared(one, args) for one in results[:nargout])
+            return first, *map(copy, others)
+        except PrpyError as error:
+            error.routine = error.routine or name
+            raise
+
+    entry.__name__ = name
+    return entry
+
+
+def _argument(value: Any) -> Value:
+    if value is None:
+        raise MatlabError("got a variable or an argument that has no value.")
+    return as_value(value)
+
+
+def _unshared(result: Any, args: list[Value]) -> Value:
+    """The regular form of a result, with memory of its own."""
+    if type(result) in SCALARS:
+        return result
+    result = as_value(result)
+    if type(result) is np.ndarray and not result.dtype.hasobject:
+        is_view = result.base is not None and any(
+            type(one) is np.ndarray and np.may_share_memory(result, one) for one in args
+        )
+        if not (is_view or any(one is result for one in args)) and result.flags.writeable:
+            return result
+    return copy(result)
+
+
+@helper
+def call(function: Function, *args: Value, nargout: int = 1) -> Any:
+    """Call a handle, or any function of which the translator could not see the signature."""
+    code = getattr(function, "__code__", None)
+    if code is None or hasattr(function, "__wrapped__"):
+        return function(*args, nargout=nargout)
+    name = function.__name__
+    if len(args) > code.co_argcount and not code.co_flags & inspect.CO_VARARGS:
+        raise MatlabError(f"{name} takes {counted(code.co_argcount, 'argument')}, not {len(args)}.")
+    required = code.co_argcount - len(function.__defaults__ or ())
+    args += (None,) * (required - len(args))  # MATLAB minds a missing one only where it is used
+    if "nargout" in (function.__kwdefaults__ or ()):
+        return function(*args, nargout=nargout)
+    if nargout > 1:
+        raise MatlabError(f"{name} cannot give {nargout} outputs.")
+    return function(*args)
