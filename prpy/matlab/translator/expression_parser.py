@@ -21,6 +21,7 @@ _ATOMS = frozenset({"identifier", "number", "string", "matrix", "cell"})
 _LEVELS = ("||", "&&", "|", "&", "< <= > >= == ~=", ":", "+ -", r"* / \ .* ./ .\ ")
 _PRECEDENCE = {one: level for level, row in enumerate(_LEVELS) for one in row.split()}
 _SIGNS = ("+", "-", "~")
+_DOTTED = frozenset("*/\\^'")
 _CLOSING = {"(": ")", "{": "}"}
 
 
@@ -58,10 +59,19 @@ class ExpressionParser:
             elif kind not in _ATOMS and one.child_count:
                 pending += reversed(one.children)
             else:
+                if kind in _DOTTED and self.follows_dot(one):  # the grammar reads 1./x as 1. / x
+                    kind = f".{kind}"
                 self.nodes.append(one)
                 self.kinds.append(kind)
         self.nodes.append(node)
         self.kinds.append("")
+
+    def follows_dot(self, node: "Node") -> bool:
+        return (
+            self.kinds[-1:] == ["number"]
+            and self.nodes[-1].end_byte == node.start_byte
+            and text_of(self.nodes[-1]).endswith(".")
+        )
 
     def parse(self) -> Expression:
         value = self.binary(0)

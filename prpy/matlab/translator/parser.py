@@ -90,6 +90,15 @@ def _parts(node: "Node") -> Iterator["Node"]:
         yield from child.children if child.type == "block" else [child]
 
 
+def _with_printing(nodes: list["Node"]) -> list[tuple["Node", bool]]:
+    """Each node, and whether no semicolon follows it."""
+    pairs, prints = [], True
+    for node in reversed(nodes):
+        pairs.append((node, prints))
+        prints = prints if node.type == "line_continuation" else node.type != ";"
+    return pairs[::-1]
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.root = _root(text)
@@ -105,15 +114,14 @@ class _Parser:
         script: list[Statement] = []
         functions: list[syntax.Function] = []
         nodes = self.root.children
-        for node, following in zip(nodes, [*nodes[1:], self.root], strict=False):
+        for node, prints in _with_printing(nodes):
             if node.type != "function_definition":
-                self.add(node, following, script)
+                self.add(node, prints, script)
                 continue
             leading = _last_comments(script)
-            if functions and not leading and node.prev_sibling == previous:
+            if functions and not leading and not script:
                 leading = _last_comments(functions[-1].body)
             functions.append(self.function(node, leading))
-            previous = node
         code = [one for one in script if not isinstance(one, syntax.Comment)]
         if not functions or (code and code[0].line <= functions[0].line):
             return syntax.File(script, functions)
@@ -157,16 +165,16 @@ class _Parser:
     def fill(self, owner: Any, nodes: list["Node"], body: list[Statement] | None = None) -> None:
         """Read the statements of a block. A comment on its first line is its owner's."""
         self.last = owner, owner.line
-        for node, following in zip(nodes, [*nodes[1:], self.root], strict=False):
-            self.add(node, following, owner.body if body is None else body)
+        for node, prints in _with_printing(nodes):
+            self.add(node, prints, owner.body if body is None else body)
 
-    def add(self, node: "Node", following: "Node", body: list[Statement]) -> None:
+    def add(self, node: "Node", prints: bool, body: list[Statement]) -> None:
         if node.type in REMARKS:
             self.comments(node, body)
         elif node.is_named:
             place, position = self.place(node), len(body)
             try:
-                statement = self.statement(node, following.type != ";", place, body)
+                statement = self.statement(node, prints, place, body)
             except RefusedSyntaxError as refusal:
                 statement = syntax.Refused(refusal.args[0], **place)
             self.flush(body)
@@ -278,7 +286,8 @@ class _Parser:
             self.fill(attempt, parts)
             if clauses:
                 handler = [*list(_parts(clauses[0]))[1:], *after[1:]]
-                if handler and handler[0].type == "identifier":
+                on_its_line = [one.type for one in handler[:1] if _line(one) == _line(clauses[0])]
+                if on_its_line == ["identifier"]:
                     attempt.variable = text_of(handler.pop(0))
                     self.variables.add(attempt.variable)
                 self.fill(attempt, handler, attempt.handler)
