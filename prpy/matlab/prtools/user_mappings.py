@@ -1,0 +1,218 @@
+"""The mapping that ``prmapping`` makes: PRTools' fields, and the .m function that they name."""
+
+import copy
+import math
+from typing import Any, Self
+
+import numpy as np
+
+from prpy.classify.decisions.labels import classc
+from prpy.core.arrays import frozen, is_frame
+from prpy.core.dataset import Dataset, is_lazy
+from prpy.core.errors import counted, on_behalf_of
+from prpy.core.inputs import any_dataset
+from prpy.core.mapping import Mapping
+from prpy.core.names import NO_NAMES, are_words, as_names
+from prpy.core.traits import Kind
+from prpy.core.values import NegatedCosts
+from prpy.io.integers import int_if_whole
+from prpy.matlab.runtime import values
+from prpy.matlab.runtime.calls import Function, call
+from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.values import Value, as_array, as_value, empty, is_cell, shape_of
+from prpy.transform.sigmoid import sigm
+
+SIGMOID, NORMALISED = 1, 2  # the bits of out_conv
+KINDS: dict[str, Kind] = {
+    "untrained": "untrained",
+    "trained": "trained",
+    "fixed": "fixed",
+    "fixed_cell": "fixed",
+    "generator": "fixed",
+    "combiner": "combiner",
+}
+
+
+class UserMapping(Mapping):
+    """Runs a MATLAB function as PRTools' ``prmap`` would.
+
+    ``fields`` has PRTools' fields as MATLAB's values. The attributes of a ``Mapping`` follow them.
+    """
+
+    def __init__(self, function: Function | None, **fields: Value) -> None:
+        self.function = function
+        self.fields: dict[str, Value] = {
+            "mapping_file": empty(),
+            "mapping_type": "untrained",
+            "data": np.empty((0, 0), object),
+            "labels": empty(),
+            "size_in": 0,
+            "size_out": 0,
+            "scale": 1,
+            "out_conv": 0,
+            "cost": empty(),
+        }
+        self._update(fields)
+
+    def _update(self, fields: dict[str, Value]) -> None:
+        self.fields = self.fields | fields
+        self.kind = KINDS[self.fields["mapping_type"]]
+        self.takes_lists = self.fields["mapping_type"] == "fixed_cell"
+        self.size_in, self.size_out = (math.prod(self._size(n)) for n in ("size_in", "size_out"))
+        if "labels" in fields:
+            self.labels = frozen(names_in(fields["labels"]))
+
+    def replace(self, **fields: Value) -> Self:
+        """A copy with other fields, which are not checked."""
+        changed = copy.copy(self)
+        changed._update(fields)
+        return changed
+
+    def _size(self, field: str) -> tuple[int, ...]:
+        size = self.fields[field]
+        return (int(size),) if np.isscalar(size) else tuple(map(int, size.flat)) or (0,)
+
+    @property
+    def routine(self) -> str:
+        """The name of the function. The empty mapping, which changes nothing, has none."""
+        name = self.fields["mapping_file"]
+        return name if isinstance(name, str) else ""
+
+    @property
+    def data(self) -> Value:
+        """The field ``data``, as the function stored it."""
+        return values.copy(self.fields["data"])
+
+    def __pos__(self) -> Value:
+        data = self.data
+        return data.item() if is_cell(data) and data.size == 1 else data
+
+    def _expression(self) -> str:
+        return self.name or self.routine
+
+    def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
+        if not self.routine:
+            return size, labels
+        return self.size_out, self.labels if len(self.labels) == self.size_out else NO_NAMES
+
+    def __mul__(self, right: Any) -> Any:
+        if getattr(right, "routine", None) is classc and not right.parameters:
+            return self.normalised()
+        return super().__mul__(right)
+
+    def normalised(self) -> Self:
+        """``w * classc``, which is still a mapping of the same function."""
+        return self if self.fields["out_conv"] else self.replace(out_conv=NORMALISED)
+
+    def _follow(self, first: Mapping) -> Any:
+        if self.kind == "combiner":
+            return self.mapped(first)
+        return super()._follow(first) if self.routine else first
+
+    def _map(self, data: Any) -> Any:
+        """With prpy's conventions: features go by name, and a trained mapping gives a dataset."""
+        with on_behalf_of(self.routine):
+            if isinstance(data, list) and self.takes_lists:
+                return self.mapped(values.as_cell(data))
+            a = any_dataset(data)
+            if self.kind in ("fixed", "combiner"):
+                is_plain = not isinstance(data, Dataset) and not is_frame(data)
+                return self.mapped(as_value(+a) if is_plain else a)
+            result = self.mapped(a := a.as_input_for(self.labels_in))
+        if isinstance(result, UserMapping):
+            return result.knowing_features(a)
+        if self.kind == "trained" and is_matrix(result) and shape_of(result)[0] == len(a):
+            outputs = as_array(result)
+            return a.with_values(outputs, self._outputs_after(0, NO_NAMES)[1][: outputs.shape[1]])
+        return result
+
+    def knowing_features(self, data: Any) -> Self:
+        """With the feature names of its training set. Numbers are no names in PRTools."""
+        named = copy.copy(self)._with_feature_names(data)
+        return named if are_words(named.labels_in) else self
+
+    def mapped(self, a: Value, nargout: int = 1) -> Any:
+        """MATLAB's ``a * w``, for data or, if this is a combiner, a mapping."""
+        if self.function is None:
+            return a
+        if self.kind == "trained" and is_lazy(a):
+            return a.mapped(self)
+        if self.size_in and not isinstance(a, Mapping) and not is_lazy(a):
+            a = self._checked(a)
+        data = self.fields["data"]
+        parameters = data.ravel("F") if is_cell(data) else [data]
+        try:
+            arguments = [self] if self.kind == "trained" else parameters
+            result = call(self.function, a, *arguments, nargout=nargout)
+        except MatlabError as error:
+            if not is_lazy(a) or error.identifier != "prtools:nodatafile":
+                raise
+            return a.queued(self)
+        first, *others = result if nargout > 1 else (result,)
+        first = self._trained(first) if self.kind == "untrained" else self._converted(first)
+        return (first, *others) if others else first
+
+    def _checked(self, a: Value) -> Value:
+        if (width := shape_of(a)[1]) != self.size_in and width:
+            raise MatlabError(
+                f"the mapping takes {counted(self.size_in, 'feature')}, but the data has {width}. "
+                "Give it the same features, one object to a row."
+            )
+        if isinstance(a, Dataset) and len(a.featsize) == 1:
+            return a.replace(featsize=self._size("size_in"))
+        return a
+
+    def _trained(self, w: Value) -> Mapping:
+        """The result of training, with the settings of the untrained mapping."""
+        if not isinstance(w, Mapping):
+            raise MatlabError(
+                f"training {self.routine} gave a {values.class_of(w)}, not a mapping."
+            )
+        if self.fields["out_conv"] & NORMALISED:
+            w = w * classc
+        if np.any((scale := self.fields["scale"]) != 1):
+            is_own = isinstance(w, UserMapping)
+            w = w.replace(scale=scale * w.fields["scale"]) if is_own else scale * w
+        return w.named(self.name) if self.name else w
+
+    def _converted(self, d: Value) -> Value:
+        """The outputs after the scale, the conversion and the costs. Only a dataset has those."""
+        scale, conversion, cost = (self.fields[name] for name in ("scale", "out_conv", "cost"))
+        if conversion and self.kind == "trained" and is_matrix(d):
+            d = Dataset(as_array(d))
+            d = d.with_values(d.values, self.labels[: d.shape[1]])
+        if not isinstance(d, Dataset) or is_lazy(d):
+            return d
+        if np.any(scale != 1):
+            d = d.with_results(d.data * np.ravel(scale))
+        if conversion and d.shape[1] == 1:
+            if len(self.labels) < 2:
+                raise MatlabError(f"{self.routine} has one output, and needs two labels for it.")
+            other = -d.data if conversion & SIGMOID else 1 - d.data
+            d = d.with_values(np.hstack([d.data, other]), self.labels[:2])
+        if conversion & SIGMOID:
+            d = d * sigm
+        if conversion & NORMALISED:
+            d = d.replace(values=d.values.normalised())
+        if np.size(cost):
+            d = d.with_values(NegatedCosts(d.values, as_array(cost)), self.labels)
+        return d.replace(classified=True) if conversion or np.size(cost) else d
+
+
+def is_matrix(value: Value) -> bool:
+    """Whether these are plain numbers."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind in "biuf"
+    return isinstance(value, int | float | np.number)
+
+
+def names_in(labels: Value) -> np.ndarray:
+    """prpy's names for a column of numbers, the rows of a char matrix, or a cell."""
+    array = as_array(labels)
+    if not array.size:
+        return NO_NAMES
+    if is_cell(array):
+        return as_names(list(array.flat))
+    if values.is_char(array):
+        return as_names([values.row_text(row).rstrip(" \0") for row in array])
+    return as_names(int_if_whole(array.flatten()))
