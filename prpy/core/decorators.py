@@ -6,6 +6,7 @@ lists and chains are dealt with for it. Further keywords are the fields of ``Tra
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
@@ -224,16 +225,24 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     return call  # type: ignore[return-value]
 
 
+def _declaring(**traits: Any) -> Callable[[F], F]:
+    def declare(function: F) -> F:
+        vars(function)["traits"] = replace(vars(function).get("traits", IndexTraits()), **traits)
+        return function
+
+    return declare
+
+
 def with_indices(
     *, parameters: ByParameters[tuple[str, ...]] = (), outputs: ByParameters[tuple[str, ...]] = ()
 ) -> Callable[[F], F]:
     """Below ``checked`` or ``generator``: declare which parameters and outputs are indices."""
+    return _declaring(index_parameters=parameters, index_outputs=outputs)
 
-    def declare(function: F) -> F:
-        vars(function)["traits"] = IndexTraits(index_parameters=parameters, index_outputs=outputs)
-        return function
 
-    return declare
+def with_rows(*outputs: str) -> Callable[[F], F]:
+    """Below ``checked``: declare which of the vectors that it gives are rows in PRTools."""
+    return _declaring(row_outputs=outputs)
 
 
 def generator(function: Callable[P, R]) -> Callable[P, R]:

@@ -28,7 +28,7 @@ Columns = Callable[[int, np.ndarray], tuple[int, np.ndarray]]
 
 @dataclass(frozen=True, kw_only=True)
 class IndexTraits:
-    """Which values count from 0 here and from 1 in MATLAB. ``@checked`` functions have these too.
+    """What MATLAB counts from 1, and lays out as a row. ``@checked`` functions have these too.
 
     A ``Clustering`` holds indices by its type, and needs no entry.
     """
@@ -36,6 +36,7 @@ class IndexTraits:
     index_parameters: ByParameters[tuple[str, ...]] = ()
     # By their names under full_output, where a sole output is 'result'. 'r[:, 2:]' is a part.
     index_outputs: ByParameters[tuple[str, ...]] = ()
+    row_outputs: ByParameters[tuple[str, ...]] = ()  # PRTools gives other vectors as columns
 
 
 @dataclass(frozen=True, kw_only=True)

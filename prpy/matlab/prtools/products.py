@@ -1,0 +1,162 @@
+"""The operator ``*`` with datasets, mappings and cells of them."""
+
+from typing import Any
+
+import numpy as np
+
+from prpy.core.chains import Sequential
+from prpy.core.dataset import Dataset
+from prpy.core.mapping import Mapping
+from prpy.core.routine import Step
+from prpy.matlab.prtools.conversion import indices_to_prpy, to_matlab, to_prpy
+from prpy.matlab.prtools.outputs import HABITS, mapped, returned
+from prpy.matlab.runtime.calls import METHODS
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.values import (
+    Value,
+    as_array,
+    as_cell,
+    as_numbers,
+    as_value,
+    class_of,
+    is_cell,
+    is_struct,
+)
+from prpy.transform.affine import affine
+
+
+def mtimes(first: Value, *others: Value, nargout: int = 1) -> Any:
+    """``first * second * ...``, from left to right."""
+    left, rest = as_value(first), [as_value(one) for one in others]
+    while True:
+        count = 1
+        if isinstance(rest[0], Mapping) and _is_data(left):
+            while count < len(rest) and _passes_on(rest[count - 1], rest[count]):
+                count += 1
+        wanted = nargout if count == len(rest) else 1
+        if count > 1:
+            values = applied(as_data(left, rest[0]), rest[:count], wanted)
+        else:
+            values = _product(left, rest[0], wanted)
+        if not (rest := rest[count:]):
+            return returned(values, nargout)
+        left = values[0]
+
+
+METHODS["mtimes"] = mtimes
+
+
+def _is_data(value: Value) -> bool:
+    return isinstance(value, Dataset) or (
+        type(value) is np.ndarray and value.dtype.kind not in "OV"
+    )
+
+
+def _first_step(w: Mapping) -> Mapping:
+    return w.steps[0] if isinstance(w, Sequential) else w
+
+
+def _takes(w: Mapping) -> str:
+    step = _first_step(w)
+    return step.routine.traits.takes if isinstance(step, Step) else "features"
+
+
+def _passes_on(w: Mapping, following: Value) -> bool:
+    """Whether prpy's result of ``w`` goes on as it is, with what a matrix cannot hold."""
+    if not isinstance(following, Mapping):
+        return False
+    return w.kind == "trained" or _takes(following) == "clustering"
+
+
+def as_data(value: Value, w: Mapping) -> Any:
+    """MATLAB's value as the data of a mapping."""
+    data = to_prpy(value)
+    if isinstance(data, int | float):
+        data = as_array(float(data))
+    return indices_to_prpy(data) if _takes(w) == "clustering" else data
+
+
+def applied(data: Any, mappings: list[Mapping], nargout: int) -> list[Value]:
+    """MATLAB's values for prpy's data and mappings. A matrix gives a matrix."""
+    steps: list[Mapping] = []
+    for w in mappings:
+        ends_in_step = isinstance(w, Sequential) and isinstance(w.steps[-1], Step)
+        if ends_in_step and w.kind != "untrained" and not w.steps[-1].training_only:
+            steps += [Sequential(w.steps[:-1]), w.steps[-1]]
+        else:
+            steps.append(w)
+    is_plain = type(data) is np.ndarray
+    for w in steps[:-1]:
+        data = w.__rmul__(data)
+    last = steps[-1]
+    if is_plain and isinstance(data, Dataset) and isinstance(last, Step):
+        data = +data if last.routine.__name__ in HABITS else data
+    values = mapped(last, data, nargout)
+    if is_plain and values and isinstance(values[0], Dataset) and steps[0].kind == "trained":
+        values[0] = to_matlab(values[0].data)
+    return values
+
+
+def _product(left: Value, right: Value, nargout: int) -> list[Value]:
+    if is_cell(left) and isinstance(right, Mapping) and right.takes_lists:
+        return applied(to_prpy(left), [right], nargout)
+    if is_cell(left) or is_cell(right):
+        return _over_cells(left, right, nargout)
+    if isinstance(right, Mapping):
+        if isinstance(left, Mapping):
+            return [to_matlab(left * right)]
+        if isinstance(left, int | float | np.number):
+            return [left * right]
+        return applied(as_data(left, right), [right], nargout)
+    if isinstance(left, Mapping):
+        return [_mapping_times_numbers(left, right)]
+    if is_struct(left) or is_struct(right):
+        raise MatlabError(f"cannot multiply a {class_of(left)} by a {class_of(right)}.")
+    return [_matrix_product(left, right)]
+
+
+def _over_cells(left: Value, right: Value, nargout: int) -> list[Value]:
+    """A cell of products in the shape of the one cell, or for two a row to each on the left."""
+    lefts, rights = (one.ravel("F") if is_cell(one) else [one] for one in (left, right))
+    shape = (len(lefts), len(rights))
+    if not (is_cell(left) and is_cell(right)):
+        shape = (left if is_cell(left) else right).shape
+    # With a dataset on one side, PRTools deals the cells out over the outputs.
+    deals = isinstance(left, Dataset) or isinstance(right, Dataset)
+    count = 1 if deals else max(nargout, 1)
+    results = [mtimes(a, b, nargout=count) for b in rights for a in lefts]
+    if deals and nargout > 1:
+        return results
+    parts = [results] if count == 1 else [[one[j] for one in results] for j in range(count)]
+    return [as_cell(part, shape) for part in parts]
+
+
+def _mapping_times_numbers(w: Mapping, value: Value) -> Mapping:
+    if isinstance(value, Dataset):
+        raise MatlabError("a dataset goes on the left of a mapping: a*w.")
+    matrix = as_numbers(value)
+    if matrix.size > 1:
+        return w * affine(matrix)
+    steps = w.steps if isinstance(w, Sequential) else [w]
+    if any(getattr(one, "classifies", one.kind != "fixed") for one in steps):
+        raise UnsupportedError("w*s scales before a classifier's sigmoid. s*w scales its outputs.")
+    return matrix.item() * w
+
+
+def _matrix_product(left: Value, right: Value) -> Value:
+    a, b = (one.loaded() if isinstance(one, Dataset) else one for one in (left, right))
+    x, y = as_numbers(a), as_numbers(b)
+    if 1 in (x.size, y.size):
+        product = x * y
+    elif x.shape[1] != len(y):
+        raise MatlabError(f"cannot multiply {x.shape[1]} columns by {len(y)} rows.")
+    else:
+        product = x @ y
+    if not isinstance(a, Dataset):
+        is_scaled = isinstance(b, Dataset) and x.size == 1
+        return b.with_results(product) if is_scaled else as_value(product)
+    if len(product) != len(a):
+        raise MatlabError("the product has another number of objects than the dataset.")
+    result = a.with_results(product)
+    has_names = isinstance(b, Dataset) and len(b.featlab)
+    return result.with_featlab(b.featlab) if has_names else result
