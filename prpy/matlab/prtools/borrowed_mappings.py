@@ -10,13 +10,14 @@ import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
+from prpy.io.matlab.datasets import fields_of
 from prpy.io.matlab.mappings.registry import BUILDERS
 from prpy.io.matlab.values import LAYOUT_ERRORS, Fields, nested_lists
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import Function, builtin, call
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Struct, Value, as_array, as_value, is_char, row_text
+from prpy.matlab.runtime.values import Struct, Value, as_array, is_char, row_text
 
 
 def function_for(name: str) -> Function:
@@ -48,7 +49,7 @@ def _built(w: UserMapping) -> Mapping:
     """prpy's mapping for these fields, without the conversions that ``w`` does itself."""
     from prpy.io.matlab.mappings.compositions import node_from
 
-    fields = Fields({name: _stored(value) for name, value in w.fields.items()})
+    fields = _stored(w)
     fields |= {"scale": 1.0, "out_conv": 0.0, "cost": np.empty((0, 0)), "name": w.name}
     try:
         return node_from(fields, is_first=False)
@@ -60,17 +61,19 @@ def _built(w: UserMapping) -> Mapping:
 
 def _stored(value: Value) -> Any:
     """A value as the reader of MAT files has it."""
-    if isinstance(value, Struct):
-        return Fields({name: _stored(content) for name, content in vars(value).items()})
+    if isinstance(value, Dataset):
+        value = fields_of(value)
+    elif isinstance(value, UserMapping):
+        value = value.fields
+    elif isinstance(value, Struct):
+        value = vars(value)
+    if isinstance(value, dict):
+        return Fields({name: _stored(content) for name, content in value.items()})
     if not isinstance(value, np.ndarray):
         return np.float64(value) if isinstance(value, int | float) else value
-    if is_char(value):
+    if is_char(value) and value.ndim == 2:
         return np.array([row_text(row) for row in value])
-    return (
-        nested_lists(value, lambda item: _stored(as_value(item)))
-        if value.dtype.hasobject
-        else value
-    )
+    return nested_lists(value, _stored) if value.dtype.hasobject else value
 
 
 def _executing(name: str) -> None:

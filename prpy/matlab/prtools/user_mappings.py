@@ -12,10 +12,11 @@ from prpy.core.dataset import Dataset, is_lazy
 from prpy.core.errors import counted, on_behalf_of
 from prpy.core.inputs import any_dataset
 from prpy.core.mapping import Mapping
-from prpy.core.names import NO_NAMES, are_words, as_names
+from prpy.core.names import NO_NAMES, are_words
 from prpy.core.traits import Kind
 from prpy.core.values import NegatedCosts
-from prpy.io.integers import int_if_whole
+from prpy.matlab.prtools.conversion import labels_to_prpy, to_matlab
+from prpy.matlab.prtools.outputs import mapped
 from prpy.matlab.runtime import values
 from prpy.matlab.runtime.calls import Function, call
 from prpy.matlab.runtime.errors import MatlabError
@@ -23,6 +24,7 @@ from prpy.matlab.runtime.values import Value, as_array, as_value, empty, is_cell
 from prpy.transform.sigmoid import sigm
 
 SIGMOID, NORMALISED = 1, 2  # the bits of out_conv
+NO_DATAFILE = "prtools:nodatafile"  # identifies the error that puts a mapping in a datafile's queue
 KINDS: dict[str, Kind] = {
     "untrained": "untrained",
     "trained": "trained",
@@ -145,7 +147,7 @@ class UserMapping(Mapping):
             arguments = [self] if self.kind == "trained" else parameters
             result = call(self.function, a, *arguments, nargout=nargout)
         except MatlabError as error:
-            if not is_lazy(a) or error.identifier != "prtools:nodatafile":
+            if not is_lazy(a) or error.identifier != NO_DATAFILE:
                 raise
             return a.queued(self)
         first, *others = result if nargout > 1 else (result,)
@@ -207,12 +209,13 @@ def is_matrix(value: Value) -> bool:
 
 
 def names_in(labels: Value) -> np.ndarray:
-    """prpy's names for a column of numbers, the rows of a char matrix, or a cell."""
-    array = as_array(labels)
-    if not array.size:
-        return NO_NAMES
-    if is_cell(array):
-        return as_names(list(array.flat))
-    if values.is_char(array):
-        return as_names([values.row_text(row).rstrip(" \0") for row in array])
-    return as_names(int_if_whole(array.flatten()))
+    """prpy's names for a mapping's labels, which may be none."""
+    return NO_NAMES if 0 in shape_of(labels) else labels_to_prpy(labels)
+
+
+@mapped.register
+def _(w: UserMapping, data: Any, nargout: int) -> list[Value]:
+    result = w.mapped(
+        to_matlab(data) if isinstance(data, list) else as_value(data), max(nargout, 1)
+    )
+    return list(result) if nargout > 1 else [result]
