@@ -1,0 +1,1 @@
+"""What MATLAB's indexing, fields, operators and functions do to datasets and mappings."""
