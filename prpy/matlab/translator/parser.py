@@ -42,6 +42,8 @@ def parse(text: str, file: str = "") -> syntax.File:
     if len(text) > MAX_CHARACTERS:
         raise SourceError(f"the code has more than {MAX_CHARACTERS:,} characters.", file, 1)
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).rstrip("\x1a") + "\n"
+    # A continuation counts as a space, which the grammar forgets after a sign or a digit.
+    text = re.sub(r"(?<=[-+\d])\.\.\.[ \t]*\n", " ...\n", text)
     try:
         try:
             return _Parser(text).file()
