@@ -1,0 +1,1 @@
+"""Files: streams, folders, and tables of text."""

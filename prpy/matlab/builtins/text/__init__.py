@@ -1,0 +1,1 @@
+"""Text: character arrays, formatting, searching, parsing and display."""
