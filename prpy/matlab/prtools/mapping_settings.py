@@ -1,6 +1,5 @@
 """The routines that get and set a mapping's fields, such as its scale and its output conversion."""
 
-
 from typing import Any
 
 import numpy as np
@@ -19,10 +18,10 @@ from prpy.matlab.prtools.objects.mapping_fields import (
     with_mapping_field,
 )
 from prpy.matlab.prtools.user_fields import field_of, with_field
-from prpy.matlab.prtools.user_mappings import NORMALISED, SIGMOID, UserMapping
-from prpy.matlab.runtime.calls import METHODS, builtin, method
+from prpy.matlab.prtools.user_mappings import SIGMOID, UserMapping
+from prpy.matlab.runtime.calls import builtin, method
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, class_of, empty
+from prpy.matlab.runtime.values import Value, class_of, empty
 from prpy.transform.affine import affine_steps
 
 _UNCONVERTED = ("normal_map", "knn_map", "parzen_map")
