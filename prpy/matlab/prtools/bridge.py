@@ -17,7 +17,7 @@ from prpy.core.traits import IndexTraits, resolved
 from prpy.matlab.prtools.conversion import indices_to_prpy, to_prpy
 from prpy.matlab.prtools.outputs import PRINTING, by_name, converted, returned
 from prpy.matlab.prtools.products import applied, as_data
-from prpy.matlab.runtime.calls import Declaration, Function
+from prpy.matlab.runtime.calls import METHODS, Declaration, Function
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import Value, as_array
 
@@ -44,6 +44,10 @@ def bridged(name: str) -> Function | None:
         return None
 
     def entry(*args: Value, nargout: int = 1) -> Any:
+        if name in METHODS and args and isinstance(args[0], Mapping):
+            result = METHODS[name](*args, nargout=nargout)
+            if result is not NotImplemented:
+                return result
         return called(name, *args, nargout=nargout)
 
     entry.__name__ = entry.__qualname__ = name

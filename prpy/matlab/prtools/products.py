@@ -10,6 +10,7 @@ from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
 from prpy.matlab.prtools.conversion import indices_to_prpy, to_matlab, to_prpy
 from prpy.matlab.prtools.outputs import HABITS, mapped, returned
+from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime.calls import METHODS
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import (
@@ -61,9 +62,14 @@ def _takes(w: Mapping) -> str:
     return step.routine.traits.takes if isinstance(step, Step) else "features"
 
 
+def _runs_users_code(w: Mapping) -> bool:
+    """Whether a .m function decides what comes out, a matrix or a dataset."""
+    return any(isinstance(step, UserMapping) for step in vars(w).get("steps", [w]))
+
+
 def _passes_on(w: Mapping, following: Value) -> bool:
     """Whether prpy's result of ``w`` goes on as it is, with what a matrix cannot hold."""
-    if not isinstance(following, Mapping):
+    if not isinstance(following, Mapping) or _runs_users_code(w) or _runs_users_code(following):
         return False
     return w.kind == "trained" or _takes(following) == "clustering"
 
@@ -107,6 +113,11 @@ def _product(left: Value, right: Value, nargout: int) -> list[Value]:
             return [to_matlab(left * right)]
         if isinstance(left, int | float | np.number):
             return [left * right]
+        if isinstance(right, UserMapping):
+            return mapped(right, left, nargout)
+        if _runs_users_code(right) and right.kind != "untrained":
+            result = mtimes(left, *right.steps, nargout=max(nargout, 1))  # type: ignore[attr-defined]
+            return list(result) if nargout > 1 else [result]
         return applied(as_data(left, right), [right], nargout)
     if isinstance(left, Mapping):
         return [_mapping_times_numbers(left, right)]
@@ -137,6 +148,8 @@ def _mapping_times_numbers(w: Mapping, value: Value) -> Mapping:
     matrix = as_numbers(value)
     if matrix.size > 1:
         return w * affine(matrix)
+    if isinstance(w, UserMapping):
+        return w.replace(scale=matrix.item() * w.fields["scale"])
     steps = w.steps if isinstance(w, Sequential) else [w]
     if any(getattr(one, "classifies", one.kind != "fixed") for one in steps):
         raise UnsupportedError("w*s scales before a classifier's sigmoid. s*w scales its outputs.")
