@@ -18,7 +18,7 @@ from prpy.plot import style
 _SWITCHES = ("nolegend", "errorbar", "noapperror")
 _MIN_FONT_SIZE = 5  # a lower number is a line width
 _MAX_MARKED = 20  # points in a curve
-_LOCATIONS = {
+LOCATIONS = {
     "best": "best",
     "north": "upper center",
     "south": "lower center",
@@ -34,7 +34,7 @@ drawn_curves: WeakSet[Any] = WeakSet()  # the lines that are error or ROC curves
 
 
 def _check_location(value: Any, name: str) -> str:
-    known = _LOCATIONS | {one: one for one in _LOCATIONS.values()}
+    known = LOCATIONS | {one: one for one in LOCATIONS.values()}
     if not isinstance(value, str) or value.lower() not in known:
         refuse(name, "'best' or a place such as 'NorthEast' or 'upper right'", value)
     return known[value.lower()]

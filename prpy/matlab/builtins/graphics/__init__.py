@@ -1,0 +1,1 @@
+"""MATLAB's graphics, on pyplot's current figure and axes."""
