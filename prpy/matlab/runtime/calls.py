@@ -14,7 +14,17 @@ import numpy as np
 
 from prpy.core.errors import PrpyError, counted
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import OBJECTS, SCALARS, Value, as_value, copy
+from prpy.matlab.runtime.values import (
+    OBJECTS,
+    SCALARS,
+    String,
+    Struct,
+    Value,
+    as_value,
+    class_of,
+    copy,
+    empty,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 Function = Callable[..., Any]
@@ -23,7 +33,8 @@ Function = Callable[..., Any]
 Alone = Literal["ans", "dropped", "nargout"]
 
 BUILTINS: dict[str, Function] = {}  # by their names in MATLAB
-HELPERS: dict[str, Any] = {}  # what only converted code calls
+# What only converted code calls.
+HELPERS: dict[str, Any] = {"copy": copy, "empty": empty, "String": String, "Struct": Struct}
 METHODS: dict[str, Function] = {}  # what takes a built-in's place for a dataset or a mapping
 
 
@@ -84,6 +95,14 @@ def method(*names: str) -> Callable[[F], F]:
         return function
 
     return declare
+
+
+def call_method(name: str, *args: Any, **keywords: Any) -> Any:
+    """Leave an operation to the dataset or the mapping among its arguments."""
+    if name not in METHODS:
+        kind = next((class_of(one) for one in args if isinstance(one, OBJECTS)), "cell")
+        raise UnsupportedError(f"{name} is not supported for a {kind}.")
+    return METHODS[name](*args, **keywords)
 
 
 def _wrapped(
@@ -167,3 +186,23 @@ def call(function: Function, *args: Value, nargout: int = 1) -> Any:
     if nargout > 1:
         raise MatlabError(f"{name} cannot give {nargout} outputs.")
     return function(*args)
+
+
+@helper
+def nargin(*args: Value) -> int:
+    """The number of arguments that a function got."""
+    for count, argument in enumerate(args):
+        if argument is None:
+            return count
+    return len(args)
+
+
+@helper
+def outputs(nargout: int, *values: Value) -> Any:
+    """What a function returns of its outputs."""
+    if (given := nargin(*values)) < nargout:
+        cause = "gives no" if given == len(values) else "has not assigned its"
+        raise MatlabError(f"the function {cause} output {given + 1}, of {nargout} asked for.")
+    if nargout > 1:
+        return values[: int(nargout)]
+    return values[0] if values else None

@@ -30,6 +30,7 @@ from prpy.matlab.runtime.errors import MatlabError
 
 Value: TypeAlias = Any
 SCALARS = frozenset({float, int, bool})
+REALS = SCALARS | {np.float64, np.int64, np.bool_}  # what float() takes without loss
 OBJECTS = (Dataset, Mapping)
 _CLASSES = {"b": "logical", "U": "char", "O": "cell", "V": "struct"}
 _PYTHON_SCALARS = frozenset(map(np.dtype, (float, bool, complex)))
@@ -95,7 +96,7 @@ def row_text(characters: np.ndarray) -> str:
 
 def as_array(value: Value) -> np.ndarray:
     """Any value as an array of two or more dimensions, which may be its own memory."""
-    if type(value) is np.ndarray and value.ndim >= 2 and value.dtype != np.int64:
+    if type(value) is np.ndarray and value.ndim == 2 and value.dtype != np.int64:
         return value
     value = as_value(value)
     if isinstance(value, np.ndarray):
@@ -124,6 +125,30 @@ def as_numbers(value: Value) -> np.ndarray:
     if kind == "U":
         return array.view(np.uint32).astype(float)
     return array.astype(float) if kind == "b" else array
+
+
+def cast(array: np.ndarray, dtype: Any) -> np.ndarray:
+    """Numbers or characters in another class. Integers are rounded, and saturate."""
+    dtype = np.dtype(dtype)
+    if array.dtype == dtype:
+        return array
+    numbers = as_numbers(array)
+    if numbers.dtype.kind == "c" and dtype.kind not in "fc":
+        raise MatlabError("complex numbers cannot become integers, logicals or characters.")
+    if dtype.kind == "U":
+        return np.minimum(cast(numbers, np.uint32), 0xFFFF).view("U1")
+    if dtype.kind == "b" and np.isnan(numbers).any():
+        raise MatlabError("NaN cannot be converted to a logical.")
+    with np.errstate(all="ignore"):
+        if dtype.kind not in "iu":
+            is_complex = numbers.dtype.kind == "c"
+            return numbers.astype(np.promote_types(dtype, np.complex64) if is_complex else dtype)
+        limits, numbers = np.iinfo(dtype), np.nan_to_num(numbers.astype(float))
+        whole = np.trunc(numbers)
+        whole += np.trunc(2 * (numbers - whole))  # halves go away from zero
+        result = np.clip(whole, limits.min, limits.max).astype(dtype)
+    result[whole >= limits.max] = limits.max  # which a double may not hold
+    return result
 
 
 def as_int(value: Value, what: str) -> int:
@@ -174,11 +199,13 @@ def shape_of(value: Value) -> tuple[int, ...]:
     return shape_of(as_value(value)) if type(value) is list else (1, 1)
 
 
+def size_text(shape: tuple[int, ...]) -> str:
+    return " x ".join(map(str, trimmed(shape)))
+
+
 def class_of(value: Value) -> str:
     """MATLAB's ``class``."""
-    if value is None:
-        raise MatlabError("a variable or an argument is used that has no value.")
-    if isinstance(value, Dataset):
+    if isinstance(defined(value), Dataset):
         return "prdatafile" if value.is_lazy else "prdataset"
     if isinstance(value, Mapping):
         return "prmapping"
@@ -196,15 +223,26 @@ def class_of(value: Value) -> str:
 
 def copy(value: Value) -> Value:
     """A value that shares nothing that could be changed in place."""
-    if isinstance(value, Struct):
-        return type(value)(**{name: copy(content) for name, content in vars(value).items()})
     if type(value) is not np.ndarray:
-        return value
+        if isinstance(value, Struct):
+            return type(value)(**{name: copy(content) for name, content in vars(value).items()})
+        return as_value(value) if type(value) is list else value
     duplicate = value.copy("K")
     if value.dtype.hasobject:
         for part in [duplicate[name] for name in value.dtype.names or ()] or [duplicate]:
             _copy_each(part, out=part)
     return duplicate
+
+
+def owned(value: Value) -> Value:
+    """A regular copy, for a container to keep."""
+    return value if type(value) in SCALARS else copy(as_value(defined(value)))
+
+
+def defined(value: Value) -> Value:
+    if value is None:
+        raise MatlabError("a variable or an argument is used that has no value.")
+    return value
 
 
 _copy_each = np.frompyfunc(copy, 1, 1)
