@@ -41,7 +41,7 @@ def index(x: Value, *subscripts: Value, nargout: int = 1) -> Any:
         if x.dtype.char in "d?" and (key := scalar_key(x.shape, subscripts)):
             return x.item(key)
     elif isinstance(x, OBJECTS):
-        return call_method("index", x, *map(as_value, subscripts))
+        return call_method("index", x, *map(as_value, subscripts), nargout=nargout)
     elif callable(x):
         result = call(x, *map(as_value, subscripts), nargout=nargout)
         # A handle may return its argument, or a value that it has captured.
