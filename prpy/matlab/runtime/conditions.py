@@ -34,15 +34,15 @@ def _is_scalar(value: Value) -> bool:
 
 
 @helper
-def either(a: Value, b: Callable[[], Value]) -> bool:
-    """``if a | b``, which skips b after a true scalar."""
-    return holds(a) or holds(b()) if _is_scalar(a) else holds(or_(a, b()))
+def either(a: Value, b: Callable[[], Value]) -> Value:
+    """``a | b`` in a condition, which skips b after a true scalar."""
+    return (holds(a) or b()) if _is_scalar(a) else or_(a, b())
 
 
 @helper
-def both(a: Value, b: Callable[[], Value]) -> bool:
-    """``if a & b``, which skips b after a false scalar."""
-    return holds(a) and holds(b()) if _is_scalar(a) else holds(and_(a, b()))
+def both(a: Value, b: Callable[[], Value]) -> Value:
+    """``a & b`` in a condition, which skips b after a false scalar."""
+    return (holds(a) and b()) if _is_scalar(a) else and_(a, b())
 
 
 @helper

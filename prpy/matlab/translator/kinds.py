@@ -73,6 +73,11 @@ def constant(value: int) -> Kind:
     return INTEGER.but(low=value, high=value, symbol=value)
 
 
+def size_kind(size: Size) -> Kind:
+    """The kind of the number that is this size."""
+    return constant(size) if isinstance(size, int) else COUNT.but(symbol=size)
+
+
 def joined(a: Kind, b: Kind) -> Kind:
     """What holds for a value that is of one kind or the other."""
     if a == b:
@@ -89,3 +94,21 @@ def joined(a: Kind, b: Kind) -> Kind:
     facts = {fact: same(fact) for fact in ("rows", "columns", "high", "symbol", "text", "mapping")}
     real, whole, low = a.real and b.real, a.whole and b.whole, min(a.low, b.low)
     return Kind(a.of, form, real=real, whole=whole, low=low, **facts)
+
+
+def from_helper(kind: Kind) -> Kind:
+    """As a helper gives such a value: a scalar if it is 1 x 1, and perhaps as a float."""
+    if kind.rows == kind.columns == 1:
+        return kind.but(form="scalar", whole=False, symbol=None)
+    is_array = any(isinstance(size, int) and size != 1 for size in (kind.rows, kind.columns))
+    return kind.but(form="array" if is_array else "matrix", symbol=None)
+
+
+def fits(index: Kind, size: Size) -> bool:
+    """Whether these indices are certain to be at most this size."""
+    for bound in (index.symbol, index.high):
+        if isinstance(bound, int) and isinstance(size, int) and bound <= size:
+            return True
+        if isinstance(bound, str) and (bound == size or bound.startswith(f"{size}-")):
+            return True
+    return False

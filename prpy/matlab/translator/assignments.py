@@ -1,0 +1,278 @@
+"""Assignments: to a variable, into a part of one, and of several outputs."""
+
+from prpy.matlab.translator import kinds as k
+from prpy.matlab.translator import syntax as s
+from prpy.matlab.translator.calls import evaluated, first_output
+from prpy.matlab.translator.code import Code, called, listed, quoted
+from prpy.matlab.translator.kinds import Kind
+from prpy.matlab.translator.literals import concatenated
+from prpy.matlab.translator.names import split_target
+from prpy.matlab.translator.scope import Scope, is_attribute, translated, write_statement
+from prpy.matlab.translator.subscripts import (
+    ALL,
+    content,
+    field,
+    is_reading,
+    numpy_subscripts,
+    spread,
+    subscripts_of,
+)
+
+
+@write_statement.register
+def _assignment(node: s.Assignment, scope: Scope) -> None:
+    roots = [split_target(target)[0] for target in node.targets if target]
+    names = [root.name for root in roots if isinstance(root, s.Name)]
+    if len(names) != len(roots):
+        scope.write(scope.faulty("only a variable or a part of one can be assigned to").text)
+        return
+    target = node.targets[0]
+    if node.in_brackets and any(map(_may_be_several, node.targets)):
+        _assign_to_list(node, scope)
+    elif len(node.targets) > 1 or target is None:
+        _assign_outputs(node.targets, node.value, scope)
+    elif isinstance(target, s.Name):
+        _assign_to_variable(target, node.value, scope)
+    elif _is_deletion(target, node.value):
+        _delete(target, scope)
+    else:
+        assign_into(target, translated(node.value, scope), scope)
+    for name in names if node.prints else ():
+        scope.write(f"ml.display({scope.spelling(name)}, {quoted(name)})")
+
+
+def _assign_to_variable(target: s.Name, node: s.Expression, scope: Scope) -> None:
+    scope.target = name = target.name
+    if is_reading(node, scope) and (value := spread(node, scope)).is_starred:
+        value = called("ml.outputs", "1", value.text)._replace(shares=value.shares)  # the first
+    elif not is_reading(node, scope):
+        if appended := _appended(name, node, scope):
+            value = appended
+        elif len((call := evaluated(node, scope, 1)).outputs) > 1:
+            scope.write(
+                f"{scope.spelling(name)}{', _' * (len(call.outputs) - 1)} = {call.code.text}"
+            )
+            scope.bind(name, call.outputs[0], target)
+            scope.target = None
+            return
+        else:
+            value = first_output(call)
+    scope.target = None
+    set_variable(name, value, scope, target)
+
+
+def set_variable(name: str, value: Code, scope: Scope, origin: object) -> None:
+    scope.write(f"{scope.spelling(name)} = {scope.owned(value, name).text}")
+    scope.bind(name, value.kind, origin)
+
+
+def _appended(name: str, node: s.Expression, scope: Scope) -> Code | None:
+    """``[x v]`` for ``x``, in a way that does not copy ``x`` in each round of a loop."""
+    if not (isinstance(node, s.Matrix) and not node.is_cell and node.rows):
+        return None
+    first, rows = node.rows[0][0], node.rows
+    if not (isinstance(first, s.Name) and first.name == name and name in scope.state.kinds):
+        return None
+    grown = scope.variable(name)
+    if grown.kind.of in ("char", "dataset", "mapping") or (len(rows) > 1 and len(rows[0]) > 1):
+        return None
+    if len(rows) == 1:
+        parts = [spread(one, scope, in_list=True) for one in rows[0][1:]]
+    else:
+        parts = [
+            spread(row[0] if len(row) == 1 else s.Matrix([row]), scope, in_list=True)
+            for row in rows[1:]
+        ]
+    kind = concatenated([grown.kind, *(one.kind for one in parts)], len(rows) == 1)
+    helper = "ml.append_columns" if len(rows) == 1 else "ml.append_rows"
+    return called(helper, grown.text, *(one.text for one in parts), kind=kind)
+
+
+def _assign_outputs(targets: list[s.Expression | None], node: s.Expression, scope: Scope) -> None:
+    call = evaluated(node, scope, len(targets))
+    targets = [*targets, *[None] * (len(call.outputs) - len(targets))]
+    holders = [
+        scope.spelling(one.name) if isinstance(one, s.Name) else f"_{position}" if one else "_"
+        for position, one in enumerate(targets, 1)
+    ]
+    scope.write(f"{listed(holders)} = {call.code.text}")
+    for target, holder, kind in zip(targets, holders, call.outputs, strict=True):
+        value = Code(holder, kind, shares=call.code.shares)
+        if isinstance(target, s.Name):
+            if (owned := scope.owned(value, target.name)) is not value:
+                scope.write(f"{holder} = {owned.text}")
+            scope.bind(target.name, kind, target)
+        elif target:
+            assign_into(target, value, scope)
+
+
+def _may_be_several(target: s.Expression | None) -> bool:
+    """Whether a target in brackets may stand for several: ``[c{1:2}]``, ``[s.name]``."""
+    match target:
+        case s.Index(braces=True, arguments=arguments) | s.Field(base=s.Index(arguments=arguments)):
+            return any(isinstance(one, s.Colon | s.Range | s.Matrix) for one in arguments)
+    return False
+
+
+def _assign_to_list(node: s.Assignment, scope: Scope) -> None:
+    """Ask for as many outputs as the targets have places, and deal them out."""
+    targets = node.targets
+    counts = [
+        _places(one, scope) if one and not isinstance(one, s.Name) else "1" for one in targets
+    ]
+    scope.write(f"_counts = [{listed(counts)}]")
+    call = evaluated(node.value, scope, "sum(_counts)")
+    scope.write(f"_outputs = ml.dealt({call.code.text}, _counts)")
+    for position, target in enumerate(targets):
+        if isinstance(target, s.Name):
+            value = Code(f"_outputs[{position}][0]", shares=frozenset([""]))
+            set_variable(target.name, value, scope, target)
+        elif target:
+            name, base, path = _path(target, scope)
+            changed = called("ml.assign_each", base.text, *path, f"_outputs[{position}]")
+            set_variable(name, changed, scope, target)
+
+
+def _places(target: s.Expression, scope: Scope) -> str:
+    _, base, path = _path(target, scope)
+    return called("ml.places", base.text, *path).text
+
+
+def _is_deletion(target: s.Expression, value: s.Expression) -> bool:
+    is_empty = isinstance(value, s.Matrix) and not value.rows and not value.is_cell
+    is_empty = is_empty or (isinstance(value, s.Text) and not value.value and not value.is_string)
+    return is_empty and isinstance(target, s.Index) and not target.braces
+
+
+def _delete(target: s.Expression, scope: Scope) -> None:
+    name, base, path = _path(target, scope)
+    kind = base.kind
+    kept = (
+        Kind(kind.of, real=kind.real, low=kind.low)
+        if len(split_target(target)[1]) == 1
+        else k.UNKNOWN
+    )
+    kept = kept.but(form="matrix") if kind.is_matrix and kept.of else kept
+    set_variable(name, called("ml.delete_at", base.text, *path, kind=kept), scope, target)
+
+
+def _path(target: s.Expression, scope: Scope) -> tuple[str, Code, list[str]]:
+    """A target's variable, its present value, and the steps into it as the helpers take them."""
+    name, base, steps = _steps(target, scope)
+    return name, base, [text for text, _ in steps]
+
+
+def _steps(target: s.Expression, scope: Scope) -> tuple[str, Code, list[tuple[str, list[Code]]]]:
+    root, nodes = split_target(target)
+    assert isinstance(root, s.Name)
+    base = part = scope.variable_or_none(root.name)
+    steps = []
+    for node in nodes:  # `part` is only for what `end` refers to
+        if isinstance(node, s.Field):
+            codes = [translated(node.name, scope)]
+            text, part = codes[0].text, field(part, codes[0])
+        elif node.braces:
+            codes = subscripts_of(node, part, scope)
+            text, part = f"ml.braces({listed(codes)})", content(part, codes)
+        else:
+            codes = subscripts_of(node, part, scope)
+            text, part = f"[{listed(codes)}]", called("ml.index", part.text, *codes)
+        steps.append((text, codes))
+    return root.name, base, steps
+
+
+def assign_into(target: s.Expression, value: Code, scope: Scope) -> None:
+    name, base, steps = _steps(target, scope)
+    kind, codes = base.kind, steps[0][1]
+    result = k.UNKNOWN
+    if isinstance(target, s.Field) and len(steps) == 1:
+        if _set_field(name, base, codes[0].kind.text, value, scope):
+            return
+    elif isinstance(target, s.Index) and len(steps) == 1 and not target.braces:
+        if _set_elements(name, base, target, codes, value, scope):
+            return
+        result = _after_assignment(kind, codes, value.kind)
+    first = split_target(target)[1][0]
+    if isinstance(first, s.Field) and (kind.of in ("struct", "dataset") or base.text == "None"):
+        result = (
+            k.DATASET
+            if kind.of == "dataset"
+            else Kind("struct", kind.form or "scalar" * (base.text == "None") or None)
+        )
+    elif isinstance(first, s.Index) and first.braces and (kind.of == "cell" or base.text == "None"):
+        result = k.CELL if len(codes) <= 2 and kind.form else Kind("cell")
+    path = [text for text, _ in steps]
+    set_variable(name, called("ml.assign", base.text, *path, value, kind=result), scope, target)
+
+
+def _set_field(name: str, base: Code, field_name: str | None, value: Code, scope: Scope) -> bool:
+    if not (field_name and is_attribute(field_name)):
+        return False
+    if value.shares and not value.kind.is_immutable:  # a container owns what it holds
+        value = called("ml.copy", value.text)
+    if base.text == "None":
+        set_variable(
+            name, called("ml.Struct", f"{field_name}={value.text}", kind=k.STRUCT), scope, base
+        )
+    elif base.kind.of == "struct" and base.kind.form == "scalar":
+        scope.write(f"{base.text}.{field_name} = {value.text}")
+    else:
+        return False
+    return True
+
+
+def _set_elements(
+    name: str, base: Code, target: s.Index, codes: list[Code], value: Code, scope: Scope
+) -> bool:
+    """Assign as NumPy does, if the array cannot grow and the value has the size of its place."""
+    kind, new = base.kind, value.kind
+    if not (kind.of == "double" and new.is_matrix and new.real):
+        return False
+    pair = numpy_subscripts(target, codes, kind)
+    if pair is None or not all(one.is_inside for one in pair):
+        return False
+    if kind.rows == kind.columns == 0 or (ALL in codes and not _is_never_empty(kind, pair)):
+        return False  # a colon takes its length from the value if the array is 0 x 0
+    lengths = tuple(one.length for one in pair)
+    if new.form == "scalar":
+        place = listed(one.text for one in pair)
+    elif None not in lengths and lengths == (new.rows, new.columns):
+        place = listed(f"[{one.text}]" if one.sort == "number" else one.text for one in pair)
+    else:
+        return False
+    scope.write(f"{base.text}[{place}] = {value.text}")
+    scope.bind(name, kind.but(whole=False, low=min(kind.low, new.low), high=None), target)
+    return True
+
+
+def _is_never_empty(kind: Kind, pair: tuple[object, ...]) -> bool:
+    has_size = any(isinstance(size, int) and size > 0 for size in (kind.rows, kind.columns))
+    return has_size or any(getattr(one, "sort", "") == "number" for one in pair)
+
+
+def _after_assignment(base: Kind, codes: list[Code], value: Kind) -> Kind:
+    """The kind of an array into which a helper has assigned."""
+    if base.of == "dataset":
+        return k.DATASET
+    if not (base.of == "double" and base.is_matrix) or len(codes) > 2:
+        return k.UNKNOWN
+    has_size = any(isinstance(size, int) and size > 0 for size in (base.rows, base.columns))
+    if any(one.is_starred for one in codes) or not (value.of == "double" or has_size):
+        return k.UNKNOWN  # [] takes the class of the value
+    if value.of not in (None, "double", "logical"):
+        return k.UNKNOWN
+    kind = Kind("double", "array" if base.form == "array" else "matrix")
+    kind = kind.but(real=base.real and value.real, low=min(base.low, value.low, 0))
+    if len(codes) == 2:
+        rows, columns = (
+            size if k.fits(one.kind, size) or (one is ALL and has_size) else None
+            for one, size in zip(codes, (base.rows, base.columns), strict=True)
+        )
+        return kind.but(rows=rows, columns=columns)
+    if len(codes) == 1 and base.columns == 1 and k.fits(codes[0].kind, base.rows):
+        return kind.but(rows=base.rows, columns=1)
+    if len(codes) == 1 and base.rows == 1:
+        return kind.but(
+            rows=1, columns=base.columns if k.fits(codes[0].kind, base.columns) else None
+        )
+    return kind

@@ -1,0 +1,331 @@
+"""Names and calls: a variable, a function of the file, a user's file, or one of the library."""
+
+import keyword
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from prpy.matlab import library
+from prpy.matlab.runtime.calls import BUILTINS, HELPERS
+from prpy.matlab.runtime.workspace import python_name
+from prpy.matlab.translator import idioms
+from prpy.matlab.translator import kinds as k
+from prpy.matlab.translator import syntax as s
+from prpy.matlab.translator.code import Code, Precedence, called, listed, quoted
+from prpy.matlab.translator.kinds import Kind
+from prpy.matlab.translator.literals import text
+from prpy.matlab.translator.names import as_call, signature_of, walk
+from prpy.matlab.translator.operators import multiplied
+from prpy.matlab.translator.routine_calls import routine_call
+from prpy.matlab.translator.scope import Scope, translated
+from prpy.matlab.translator.subscripts import (
+    container,
+    content,
+    field,
+    indexed,
+    spread,
+    subscripts_of,
+)
+
+# How many outputs are asked for: 0 by a bare statement, or the Python text that computes it.
+Nargout = int | str
+_TAKE_LISTS = frozenset(
+    [
+        "cat",
+        "char",
+        "deal",
+        "fprintf",
+        "horzcat",
+        "sprintf",
+        "str2mat",
+        "strcat",
+        "strvcat",
+        "vertcat",
+        "feval",
+        "fullfile",
+    ]
+)
+_PACKAGE_NAMES = [
+    "run",
+    "function",
+    "convert",
+    "library",
+    "runtime",
+    "builtins",
+    "prtools",
+    "translator",
+    "program",
+]
+_KINDS = {bool: k.TRUTH, int: k.INTEGER, float: k.NUMBER, str: k.STR}
+
+
+class Call(NamedTuple):
+    code: Code
+    outputs: list[Kind]  # of the values that it returns, which may be more than were asked for
+    is_silent: bool = False  # whether, as a statement, it gives no `ans`
+
+
+def _giving(code: Code, nargout: Nargout) -> Call:
+    several = isinstance(nargout, int) and nargout > 1
+    return Call(code, [k.UNKNOWN] * int(nargout) if several else [code.kind])
+
+
+@translated.register(s.Name)
+@translated.register(s.Index)
+@translated.register(s.Field)
+def _one_value(node: s.Expression, scope: Scope) -> Code:
+    return first_output(evaluated(node, scope, 1))
+
+
+def first_output(call: Call) -> Code:
+    if len(call.outputs) == 1:
+        return call.code
+    return Code(f"{call.code.atom}[0]", call.outputs[0])
+
+
+def evaluated(node: s.Expression, scope: Scope, nargout: Nargout) -> Call:
+    """Any expression, asked for this many outputs."""
+    while isinstance(node, s.Parentheses) and nargout != 1:
+        node = node.inner
+    if (call := as_call(node) or _as_package_call(node)) and not is_variable(call[0], scope):
+        return _function_call(*call, scope, nargout)
+    if isinstance(node, s.Index) and not node.braces:
+        return _giving(indexed(translated(node.base, scope), node, scope, nargout), nargout)
+    if isinstance(node, s.Binary) and node.operator == "*":
+        return _giving(multiplied(node, scope, nargout), nargout)
+    if isinstance(node, s.Index | s.Field):
+        base, several = container(node.base, scope), nargout not in (0, 1)
+        if isinstance(node, s.Field):
+            code = field(base, translated(node.name, scope), several=several)
+        else:
+            code = content(base, subscripts_of(node, base, scope), several=several)
+        if several:
+            code = called("ml.outputs", str(nargout), code.text)._replace(shares=code.shares)
+        return _giving(code, nargout)
+    code = scope.variable(node.name) if isinstance(node, s.Name) else translated(node, scope)
+    if nargout not in (0, 1):
+        code = called("ml.outputs", str(nargout), code.text)  # which says that it has only one
+    return _giving(code, nargout)
+
+
+def _as_package_call(node: s.Expression) -> tuple[str, list[s.Expression]] | None:
+    """``containers.Map(...)`` as a call of ``containers_Map``."""
+    arguments = node.arguments if isinstance(node, s.Index) and not node.braces else None
+    match node.base if isinstance(node, s.Index) and arguments is not None else node:
+        case s.Field(base=s.Name(name="containers"), name=s.Text(value=member)):
+            return f"containers_{member}", arguments or []
+    return None
+
+
+def is_variable(name: str, scope: Scope) -> bool:
+    if name in scope.state.kinds:
+        return True
+    return scope.state.is_open and not _is_function(name, scope)
+
+
+def _is_function(name: str, scope: Scope) -> bool:
+    return user_function(name, scope) is not None or name == "mfilename" or bool(library.find(name))
+
+
+def user_function(name: str, scope: Scope) -> Any:
+    """What the user's own files have under this name, if anything."""
+    return scope.module.functions.get(name) or scope.module.surroundings.callee(name)
+
+
+def _reference(name: str, scope: Scope) -> tuple[str, s.Function | None] | None:
+    """The spelling of a user's function, and its definition."""
+    if name in scope.module.functions:
+        spelling, function = scope.module.functions[name]
+        if scope.function and name in {*scope.usage.assigned, *scope.function.parameters}:
+            spelling = f"globals()[{quoted(spelling)}]"  # a local variable hides it
+        return spelling, function
+    if (callee := scope.module.surroundings.callee(name)) is None:
+        return None
+    spelling = python_name(name) + "_function" * (name in scope.module.variables)
+    return scope.use(name, spelling, callee), callee.function
+
+
+def _library_name(name: str, scope: Scope) -> str:
+    is_taken = keyword.iskeyword(name) or name in HELPERS or name in _PACKAGE_NAMES
+    return scope.use(name, f"ml.{name}{'_' * is_taken}")
+
+
+def _absent(name: str, scope: Scope) -> Code:
+    """Code that looks for a function when it runs, and says what to do if there is none."""
+    finds_later = scope.module.finds_later
+    scope.note_gap(f"the function {name} is missing or not supported", may_be_found=finds_later)
+    return called("ml.found_later" if finds_later else "ml.missing", quoted(name))
+
+
+def _function_call(name: str, nodes: list[s.Expression], scope: Scope, nargout: Nargout) -> Call:
+    callee = None if name in scope.module.functions else scope.module.surroundings.callee(name)
+    if callee and callee.is_script:
+        if nodes or nargout != 0:
+            fault = f"{name} is a script, so it has no arguments and no outputs"
+            return _giving(scope.faulty(fault), nargout)
+        location = scope.use(name, quoted(callee.location or f"{callee.module}.py"), callee)
+        code = called("ml.run_script", "__file__", location, f"workspace={scope.workspace}")
+        return Call(code, [k.UNKNOWN], is_silent=True)
+    arguments = [spread(one, scope, in_list=name in _TAKE_LISTS) for one in nodes]
+    if reference := _reference(name, scope):
+        return _user_call(name, *reference, arguments, scope, nargout)
+    if name == "mfilename":
+        if not arguments:
+            return _giving(text(scope.module.name), nargout)
+        return _giving(called("ml.mfilename", *arguments, "file=__file__", kind=k.STR), nargout)
+    if function := library.find(name):
+        return _library_call(name, function, arguments, scope, nargout)
+    return _dynamic_call(_absent(name, scope).text, arguments, nargout)
+
+
+def _dynamic_call(function: str, arguments: list[Code], nargout: Nargout) -> Call:
+    asked = [] if nargout == 1 else [f"nargout={nargout}"]
+    code = called("ml.call", function, *(one.text for one in arguments), *asked)
+    return _giving(code._replace(shares=_shared_by(arguments, nargout)), nargout)
+
+
+def _shared_by(arguments: list[Code], nargout: Nargout) -> frozenset[str]:
+    """A user's function may return its arguments, or the same array twice."""
+    shares = [one.shares for one in arguments if not one.kind.is_immutable]
+    return frozenset([] if nargout in (0, 1) else [""]).union(*shares)
+
+
+def _user_call(
+    name: str,
+    spelling: str,
+    function: s.Function | None,
+    arguments: list[Code],
+    scope: Scope,
+    nargout: Nargout,
+) -> Call:
+    if function is None or isinstance(nargout, str) or any(one.is_starred for one in arguments):
+        return _dynamic_call(spelling, arguments, nargout)
+    parameters, outputs = function.parameters, function.outputs
+    if len(arguments) > len(parameters) and parameters[-1:] != ["varargin"]:
+        fault = f"{name} is called with {len(arguments)} arguments, but takes {len(parameters)}"
+        return _giving(scope.faulty(fault), nargout)
+    if nargout > len(outputs) and outputs[-1:] != ["varargout"]:
+        fault = f"{name} is asked for {nargout} of its outputs, but has {len(outputs)}"
+        return _giving(scope.faulty(fault), nargout)
+    texts = [one.text for one in arguments]
+    if not signature_of(function).has_defaults:
+        texts += ["None"] * (len(parameters) - len(texts))
+    texts += [f"nargout={nargout}"] * (nargout != 1 and signature_of(function).takes_nargout)
+    code = called(spelling, *texts)._replace(shares=_shared_by(arguments, nargout))
+    return _giving(code, nargout)._replace(is_silent=not outputs)
+
+
+def _library_call(
+    name: str, function: Callable[..., Any], arguments: list[Code], scope: Scope, nargout: Nargout
+) -> Call:
+    declared = function.declaration  # type: ignore[attr-defined]
+    if declared.gives is None and nargout != 0 and isinstance(nargout, int):
+        return _giving(scope.faulty(f"{name} is asked for an output, but has none"), nargout)
+    is_silent = declared.gives is None or declared.alone == "dropped"
+    keywords = []
+    if nargout != 1 and (nargout != 0 or declared.alone == "nargout"):
+        keywords.append(f"nargout={nargout}")
+    if declared.workspace:
+        keywords.append(f"workspace={scope.workspace}")
+    kinds = [_KINDS.get(declared.gives, k.UNKNOWN)] if nargout in (0, 1) else None
+    if isinstance(nargout, int) and not any(one.is_starred for one in arguments):
+        if name not in BUILTINS or function.__module__.startswith("prpy.matlab.prtools"):
+            found = routine_call(name, [one.kind for one in arguments], nargout)
+            if found.spelling != "bridged":
+                return _direct_call(name, found, arguments, scope)._replace(is_silent=is_silent)
+            kinds = kinds if found.outputs == [k.UNKNOWN] else found.outputs
+        else:
+            arguments = idioms.tidied(name, arguments)
+            if plain := idioms.in_plain_python(name, arguments, nargout):
+                scope.use(name, "")
+                return Call(*plain, is_silent=is_silent or name in idioms.PRINTING)
+            kinds = idioms.output_kinds(name, arguments, nargout) or kinds
+    # A raw function has no wrapper that would make an array of a list.
+    texts = [one.argument if hasattr(function, "__wrapped__") else one.text for one in arguments]
+    code = called(_library_name(name, scope), *texts, *keywords)
+    if kinds and len(kinds) == 1:
+        code = code._replace(kind=kinds[0])
+    return Call(code, kinds or _giving(code, nargout).outputs, is_silent)
+
+
+def _direct_call(name: str, found: Any, arguments: list[Code], scope: Scope) -> Call:
+    outputs = [*found.outputs, *[k.UNKNOWN] * (found.returned - len(found.outputs))]
+    kind = outputs[0] if len(outputs) == 1 else k.UNKNOWN
+    if found.spelling == "bare":
+        return Call(Code(scope.routine(name), kind), outputs)
+    return Call(called(scope.routine(name), *arguments, kind=kind), outputs)
+
+
+@translated.register
+def _handle(node: s.Handle, scope: Scope) -> Code:
+    with scope.conditionally():
+        if reference := _reference(node.name, scope):
+            return Code(reference[0], k.HANDLE)
+        if library.find(node.name):
+            return Code(_library_name(node.name, scope), k.HANDLE)
+        call = _dynamic_call(_absent(node.name, scope).text, [Code("*args")], "nargout")
+    return Code(f"lambda *args, nargout=1: {call.code.text}", k.HANDLE, Precedence.LAMBDA)
+
+
+@translated.register
+def _lambda(node: s.Lambda, scope: Scope) -> Code:
+    parameters = parameter_list(node.parameters)
+    used = dict.fromkeys(one.name for one in walk(node.body) if isinstance(one, s.Name))
+    outer = scope.state, scope.spellings, scope.ends
+    spellings = {name: python_name(name) for name in node.parameters}
+    spellings |= {"varargin": "ml.cell_of(varargin)"} if "varargin" in spellings else {}
+    # A handle keeps the values of the moment, where Python's would see later ones.
+    keywords = []
+    for name in used:
+        is_captured = name not in spellings and is_variable(name, scope)
+        if is_captured and (value := _captured(name, scope)):
+            keywords.append(f"{python_name(name)}={value}")
+            spellings[name] = python_name(name)
+    scope.state, scope.spellings, scope.ends = scope.state.copy(), scope.spellings | spellings, []
+    scope.state.forget(node.parameters)
+    with scope.conditionally():
+        passes_on = _may_vary_in_outputs(node.body, scope)
+        call = evaluated(node.body, scope, "nargout" if passes_on else 1)
+    scope.state, scope.spellings, scope.ends = outer
+    keywords += ["nargout=1"] * passes_on
+    parameters += ["*"] * bool(keywords and "varargin" not in node.parameters) + keywords
+    header = f"lambda {listed(parameters)}".strip()
+    return Code(f"{header}: {first_output(call).text}", k.HANDLE, Precedence.LAMBDA)
+
+
+def parameter_list(names: list[str]) -> list[str]:
+    return [
+        "*varargin"
+        if name == "varargin" and position == len(names)
+        else python_name(name.replace("~", f"_{position}"))
+        for position, name in enumerate(names, 1)
+    ]
+
+
+def _captured(name: str, scope: Scope) -> str | None:
+    """What a lambda must store of a variable, unless that stays as it is."""
+    value = scope.variable(name)
+    is_parameter = scope.function and name in scope.function.parameters and scope.target
+    if not value.kind.is_immutable and (is_parameter or scope.changes_later(name)):
+        return f"ml.copy({value.text})"
+    is_cleared = not scope.usage.mentioned.isdisjoint(["clear", "clearvars"])
+    may_change = scope.is_dynamic or is_cleared or scope.usage.assigned.get(name, 0) >= scope.line
+    return value.text if may_change else None
+
+
+def _may_vary_in_outputs(node: s.Expression, scope: Scope) -> bool:
+    """Whether this is a call that can give another number of outputs than one."""
+    if isinstance(node, s.Binary):
+        return False
+    if (call := as_call(node)) is None:
+        return False
+    if is_variable(name := call[0], scope):
+        return isinstance(node, s.Index) and scope.variable(name).kind.of in (None, "handle")
+    if found := user_function(name, scope):
+        function = found.function if hasattr(found, "function") else found[1]
+        return (
+            function is None or len(function.outputs) != 1 or signature_of(function).takes_nargout
+        )
+    if (function := library.find(name)) is None:
+        return False
+    declared = function.declaration  # type: ignore[attr-defined]
+    return declared.several_outputs or declared.gives is None
