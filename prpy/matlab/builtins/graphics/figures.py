@@ -23,7 +23,11 @@ _FORMATS = {name: name for name in ("png", "pdf", "svg", "eps", "ps", "jpg", "ti
     "psc": "ps",
     **dict.fromkeys(("epsc", "eps2", "epsc2"), "eps"),
 }
-_DRAWING_MODULES = ("prpy.matlab.builtins.graphics", "prpy.matlab.prtools.plots", "prpy.plot")
+_DRAWING_MODULES = (
+    "prpy.matlab.builtins.graphics",
+    "prpy.matlab.prtools.plots",
+    "prpy.matlab.prtools.addon_plots",
+)
 
 _closed: list[tuple[int, Any]] = []  # with their numbers, for finish_figures
 
@@ -75,8 +79,12 @@ def _save(figure: Any, path: Path, **options: Any) -> None:
         raise MatlabError(f"cannot write {path}: {error.strerror}.") from None
 
 
+def _has_plot(figure: Any) -> bool:
+    return any(ax.has_data() or ax.texts for ax in figure.axes)
+
+
 def close_figure(figure: Graphic) -> None:
-    if figure.artist.axes and len(_closed) < _MAX_KEPT:
+    if _has_plot(figure.artist) and len(_closed) < _MAX_KEPT:
         _closed.append((int(figure.handle), figure.artist))
     pyplot().close(figure.artist)
 
@@ -86,7 +94,7 @@ def clear_figure(figure: Graphic) -> None:
     old = figure.artist
     for axes in handles.children_of(figure):
         axes.forget()
-    if not old.axes or len(_closed) >= _MAX_KEPT or pyplot().isinteractive():
+    if not _has_plot(old) or len(_closed) >= _MAX_KEPT or pyplot().isinteractive():
         old.clear()
         return
     current = handles.current_figure()
