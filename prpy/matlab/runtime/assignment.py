@@ -75,6 +75,13 @@ def delete_at(x: Value, *path: Step) -> Value:
 def _changed(x: Value, path: Sequence[Step], change: Change, value: Value) -> Value:
     """Follow the path, make a change at its last step, and write the parts back."""
     step = path[0]
+    if type(step) is str and type(x) is float and call_method("is_graphic", x):
+        if len(path) > 1:
+            old = field(x, step)
+            if (value := _changed(copy(old), path[1:], change, value)) is old:
+                return x  # old is a handle too
+        call_method("set_property", x, step, as_value(value))
+        return x
     if len(path) == 1:
         return change(x, step, value)
     if isinstance(x, OBJECTS):

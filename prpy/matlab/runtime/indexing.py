@@ -143,6 +143,8 @@ def fields(s: Value, name: str) -> list[Value]:
     name = as_text(name, "the name of a field")
     if isinstance(s, OBJECTS):
         return [call_method("field", s, name)]
+    if call_method("is_graphic", s):
+        return [call_method("get_property", s, name)]
     if not is_struct(s):
         raise MatlabError(f"a {class_of(s)} has no fields, such as {name}.")
     if name not in field_names(s):

@@ -9,7 +9,7 @@ import numpy as np
 from prpy.matlab.builtins.graphics import axes_properties, handles, styles
 from prpy.matlab.builtins.graphics.axes_properties import Getter, Setter, is_on, number, vector
 from prpy.matlab.builtins.graphics.handles import Graphic, graphics_in, handles_of
-from prpy.matlab.runtime.calls import builtin
+from prpy.matlab.runtime.calls import METHODS, builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Struct, Value, as_cell, as_numbers, as_text, copy, empty
 from prpy.plot.style import font_for
@@ -276,6 +276,10 @@ def get(handle: Value, name: Value = None) -> Value:
         return handles_of(figures if name.lower() == "children" else figures[:1])
     values = [get_property(one, name) for one in graphics_in(handle)]
     return as_cell(values, (len(values), 1)) if len(values) > 1 else [*values, empty()][0]
+
+
+# The runtime reads and assigns h.Name through these.
+METHODS.update(is_graphic=handles.is_graphic, get_property=get, set_property=set_)
 
 
 def _has(graphic: Graphic, name: str, wanted: Value) -> bool:
