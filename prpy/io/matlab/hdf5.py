@@ -28,7 +28,7 @@ from prpy.io.matlab.limits import (
 )
 from prpy.io.matlab.objects import Objects
 from prpy.io.matlab.text import characters_of
-from prpy.io.matlab.values import as_cell, from_scipy, or_unreadable
+from prpy.io.matlab.values import as_cell, or_unreadable
 
 MAX_COMPRESSION = 100  # for a variable of more than MAX_VARIABLE_SIZE, against the file's size
 _CHUNK_OVERHEAD = 4096  # bytes that HDF5 needs for each chunk that it reads
@@ -287,25 +287,27 @@ class _Reader:
         self.budget.check_memory()
         return read()
 
-    def variable(self, name: str, objects: Objects) -> Read:
+    def variable(self, name: str, objects: Objects, convert: Callable[..., Any]) -> Read:
         self.budget.start(name)
         read, size = self.value(self.member(self.root, name)), self.budget.size
 
         def plain() -> Any:
             self.budget.start(name, size)
-            return from_scipy(read(), objects.load)
+            return convert(read(), objects.load)
 
         return plain
 
 
-def read_variables(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, Any]]:
-    """The wanted variables, as plain values."""
+def read_variables(
+    path: Path, wanted: Callable[[str], bool], convert: Callable[..., Any]
+) -> Iterator[tuple[str, Any]]:
+    """The wanted variables, as ``convert`` makes them from SciPy's forms."""
     limit = min(max(MAX_VARIABLE_SIZE, MAX_COMPRESSION * path.stat().st_size), MAX_FILE_SIZE)
     with h5py.File(path, "r", rdcc_nbytes=0) as file:
         reader = _Reader(file, Budget(limit))
         objects = Objects(reader.subsystem, reader.budget, "<" if np.little_endian else ">")
         names = [name for name in file if not name.startswith("#") and wanted(name)]
-        reads = {name: or_unreadable(reader.variable, name, objects) for name in names}
+        reads = {name: or_unreadable(reader.variable, name, objects, convert) for name in names}
         reader.budget.check_memory()
         for name, read in reads.items():
             yield name, or_unreadable(read) if callable(read) else read

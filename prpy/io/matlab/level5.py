@@ -16,7 +16,7 @@ from prpy.io.matlab.codes import COMPRESSED, MATRIX
 from prpy.io.matlab.elements import HEADER_SIZE, Bytes, Transcoder, require
 from prpy.io.matlab.limits import Budget
 from prpy.io.matlab.objects import Objects
-from prpy.io.matlab.values import from_scipy, or_unreadable
+from prpy.io.matlab.values import or_unreadable
 
 _NAME_WITHIN = 4096  # bytes from the start of a variable
 _LARGE = 2**20  # bytes that are worth not copying
@@ -124,15 +124,17 @@ class _Reader:
         transcoder.array_header()
         return self.checked(transcoder.element()[1][8:])()[0, 0]["MCOS"][0, 0]["wrapped"]
 
-    def variable(self, name: str, objects: Objects) -> Any:
+    def variable(self, name: str, objects: Objects, convert: Callable[..., Any]) -> Any:
         # If its checksum is right, a variable that breaks a rule is no sign of a damaged file.
         data, has_checksum = self.unpacked(name), self.places[name][3]
         read = or_unreadable(self.checked, data) if has_checksum else self.checked(data)
-        return or_unreadable(lambda: from_scipy(read(), objects.load)) if callable(read) else read
+        return or_unreadable(lambda: convert(read(), objects.load)) if callable(read) else read
 
 
-def read_variables(file: BinaryIO, wanted: Callable[[str], bool]) -> Iterator[tuple[str, Any]]:
-    """The wanted variables, as plain values."""
+def read_variables(
+    file: BinaryIO, wanted: Callable[[str], bool], convert: Callable[..., Any]
+) -> Iterator[tuple[str, Any]]:
+    """The wanted variables, as ``convert`` makes them from SciPy's forms."""
     reader = _Reader(file)
     budget, objects = reader.budget, Objects(reader.subsystem, reader.budget, reader.order)
     sizes = {name: place[2] for name, place in reader.places.items() if name and wanted(name)}
@@ -142,4 +144,12 @@ def read_variables(file: BinaryIO, wanted: Callable[[str], bool]) -> Iterator[tu
     budget.check_memory()
     for name, size in sizes.items():
         budget.start(name, size)
-        yield name, reader.variable(name, objects)
+        yield name, reader.variable(name, objects, convert)
+
+
+def copy_variables(source: BinaryIO, target: BinaryIO, wanted: Callable[[str], bool]) -> None:
+    """Add the wanted variables, byte for byte, to a file in this machine's byte order."""
+    reader = _Reader(source)
+    for name, (start, n_bytes, _, _) in reader.places.items():
+        if wanted(name):
+            target.write(reader.stored(start, 8 + n_bytes))

@@ -21,8 +21,11 @@ from prpy.io.matlab.mappings import is_mapping, mapping_from
 from prpy.io.matlab.values import LAYOUT_ERRORS, UNREADABLE, Fields, as_cell
 from prpy.io.matlab.variables import read_plain
 from prpy.io.matlab.writing import write_variables
+from prpy.io.store.save_load import from_bytes
 
 FileName = str | os.PathLike[str]
+# The only field of a struct that holds a file of ``save``. So scripts keep prpy's mappings.
+ARCHIVE = "prpy_archive"
 _PLAIN = {np.ndarray, str, *np.sctypeDict.values()}
 
 
@@ -48,6 +51,8 @@ class Unconverted:
 def _convert_object(fields: Fields, name: str, folder: Path, failures: list[Unconverted]) -> Any:
     if fields.classname == UNREADABLE:
         raise PrpyError(fields["reason"])
+    if fields.keys() == {ARCHIVE}:
+        return from_bytes(fields[ARCHIVE].tobytes(), name)
     if is_datafile(fields):
         return datafile_from(fields, folder)
     convert = partial(_convert, name=f"{name}.user", folder=folder, failures=failures)
@@ -74,10 +79,11 @@ def _convert_table(table: Any, name: str, folder: Path, failures: list[Unconvert
 
 
 @lru_cache(256)
-def _is_of_prtools(field_names: tuple[str, ...]) -> bool:
+def is_object(field_names: tuple[str, ...]) -> bool:
     """MATLAB makes structs of objects whose class is not on its path."""
     fields = Fields(dict.fromkeys(field_names))
-    return is_dataset(fields) or is_mapping(fields) or is_datafile(fields)
+    is_of_prtools = is_dataset(fields) or is_mapping(fields) or is_datafile(fields)
+    return is_of_prtools or field_names == (ARCHIVE,)
 
 
 def _convert(value: Any, name: str, folder: Path, failures: list[Unconverted]) -> Any:
@@ -87,7 +93,7 @@ def _convert(value: Any, name: str, folder: Path, failures: list[Unconverted]) -
         return [_convert(item, f"{name}[{n}]", folder, failures) for n, item in enumerate(value)]
     if not isinstance(value, dict):
         return _convert_table(value, name, folder, failures) if is_frame(value) else value
-    if not isinstance(value, Fields) or not (value.classname or _is_of_prtools(tuple(value))):
+    if not isinstance(value, Fields) or not (value.classname or is_object(tuple(value))):
         if _PLAIN.issuperset(map(type, value.values())):
             return dict(value)
         return {
@@ -102,6 +108,11 @@ def _convert(value: Any, name: str, folder: Path, failures: list[Unconverted]) -
         reason = f"its fields are not as PRTools lays them out ({type(error).__name__}: {error})."
     failures.append(Unconverted(name, reason, dict(value)))
     return failures[-1]
+
+
+def object_from(fields: Fields, name: str, folder: Path) -> Any:
+    """The dataset, datafile or mapping in these fields, or else an ``Unconverted``."""
+    return _convert(fields, name, folder, [])
 
 
 def _with_suffix(path: FileName) -> Path:

@@ -1,6 +1,7 @@
 """Python's values in the form that SciPy writes to a MAT file."""
 
 import numbers
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -27,7 +28,7 @@ from prpy.io.matlab.values import as_cell, check_name, pad_with_blanks
 
 
 @dataclass
-class _Converter:
+class Converter:
     """Converts one variable, and keeps it within the limits that loading has."""
 
     size: int = 0
@@ -107,14 +108,19 @@ def _is_matrix(items: Any) -> bool:
     return numeric and all(0 < len(row) == len(rows[0]) for row in rows)
 
 
-def write_variables(file: BinaryIO, variables: dict[str, Any], octave: bool) -> None:
+def write_variables(
+    file: BinaryIO,
+    variables: dict[str, Any],
+    octave: bool,
+    new_converter: Callable[[], Converter] = Converter,
+) -> None:
     """Check all the variables, and then write them."""
     import scipy.io
 
     ready, total = {}, 0
     for name, value in variables.items():
         check_name(name, "a variable")
-        converter = _Converter()
+        converter = new_converter()
         try:
             ready[name] = converter.convert(value)
         except PrpyError as error:

@@ -58,11 +58,26 @@ def save(path: str | os.PathLike[str], x: Any, *, own: Definitions = ()) -> None
     """
     with on_behalf_of("save"):
         name = _file_name(path, "save('model.prpy', w)")
-        serializer = Serializer(UserTypes(own))
-        head = {"format": FORMAT, "version": VERSION, "written_by": __version__}
-        description = as_json(head | {"value": serializer.serialize(x)})
+        description, arrays = _serialized(x, own)
         with atomic_write(name) as file:
-            write_archive(file, description, serializer.arrays)
+            write_archive(file, description, arrays)
+
+
+def _serialized(x: Any, own: Definitions) -> tuple[bytes, list[Any]]:
+    serializer = Serializer(UserTypes(own))
+    head = {"format": FORMAT, "version": VERSION, "written_by": __version__}
+    return as_json(head | {"value": serializer.serialize(x)}), serializer.arrays
+
+
+def to_bytes(x: Any) -> bytes:
+    """What ``save`` would write, to be kept inside a file of another kind."""
+    write_archive(file := io.BytesIO(), *_serialized(x, ()))
+    return file.getvalue()
+
+
+def from_bytes(data: bytes, name: str) -> Any:
+    """The value that ``to_bytes`` was given. Errors call it by this name."""
+    return _read(io.BufferedReader(io.BytesIO(data)), name, UserTypes(()))
 
 
 def load(path: str | os.PathLike[str], *, own: Definitions = ()) -> Any:

@@ -201,10 +201,10 @@ def fread(number: Value, *options: Value) -> tuple[Value, int]:
     stream.at_end = len(values) < most
     if target == "char":
         return characters_of(in_columns(values, n_rows)), len(values)
-    return in_columns(_cast(values, _dtype(target)), n_rows), len(values)
+    return in_columns(saturated(values, _dtype(target)), n_rows), len(values)
 
 
-def _cast(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
+def saturated(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
     """Integers are rounded, and saturate."""
     if dtype.kind in "iu" and not np.can_cast(values.dtype, dtype):
         limits, x = np.iinfo(dtype), np.nan_to_num(values.astype(float))
@@ -216,7 +216,7 @@ def _cast(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
 def fwrite(number: Value, values: Value, precision: Value = "uint8", *options: Value) -> int:
     stored = _layout(stream_of(number), as_text(precision, "the precision"), options)
     numbers = as_numbers(values).real
-    _write(number, _cast(numbers, stored).tobytes("F"))
+    _write(number, saturated(numbers, stored).tobytes("F"))
     return numbers.size
 
 
