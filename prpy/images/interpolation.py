@@ -42,7 +42,7 @@ def _lanczos(x: np.ndarray, lobes: int) -> np.ndarray:
     return np.sinc(x) * np.sinc(x / lobes) * (np.abs(x) < lobes)
 
 
-_KERNELS: dict[str, tuple[Callable[[np.ndarray], np.ndarray], float]] = {  # with their radius
+KERNELS: dict[str, tuple[Callable[[np.ndarray], np.ndarray], float]] = {  # with their radius
     "box": (_box, 0.5),
     "bilinear": (_triangle, 1),
     "triangle": (_triangle, 1),
@@ -54,11 +54,18 @@ _KERNELS: dict[str, tuple[Callable[[np.ndarray], np.ndarray], float]] = {  # wit
 
 
 @lru_cache(maxsize=256)
-def interpolation_matrix(old: int, new: int, method: str) -> Any:
-    """The ``(new, old)`` matrix that resamples one axis; it is sparse for a long one."""
-    kernel, radius = _KERNELS[method]
-    scale = max(old / new, 1)  # a wider kernel removes the detail that would alias
-    centres = ((np.arange(new) + 0.5) * old / new - 0.5)[:, None]
+def interpolation_matrix(
+    old: int, new: int, method: str, factor: float | None = None, antialiasing: bool = True
+) -> Any:
+    """The ``(new, old)`` matrix that resamples one axis; it is sparse for a long one.
+
+    ``factor`` is the magnification, if ``new`` was rounded from that.
+    """
+    kernel, radius = KERNELS[method]
+    before, after = (1, factor) if factor else (old, new)
+    # A wider kernel removes the detail that would alias.
+    scale = max(before / after, 1) if antialiasing else 1
+    centres = ((np.arange(new) + 0.5) * before / after - 0.5)[:, None]
     taps = np.arange(int(2 * radius * scale) + 3)
     indices = np.floor(centres - radius * scale).astype(np.int64) + taps
     weights = kernel((centres - indices) / scale)

@@ -39,7 +39,7 @@ _FEATURES = (
 Names = Annotated[Any, one_or_more_of(_FEATURES, all=_FEATURES, basic=_FEATURES[:3])]
 
 
-def _ellipses(regions: np.ndarray, centroid: np.ndarray, area: np.ndarray) -> dict[str, np.ndarray]:
+def ellipses(regions: np.ndarray, centroid: np.ndarray, area: np.ndarray) -> dict[str, np.ndarray]:
     """The ellipses with the regions' second central moments, if each pixel is a unit square."""
     moments = moment_table(regions, centroid, 2) / area[:, None, None]
     xx, yy, xy = moments[:, 2, 0], moments[:, 0, 2], -moments[:, 1, 1]  # with y upwards
@@ -65,7 +65,7 @@ def _properties(a: np.ndarray, gray: np.ndarray) -> dict[str, np.ndarray]:
     width, height = (np.maximum(one.sum(axis=1), 1) for one in filled)
     weighted = gray * regions
     mass = weighted.sum(axis=(1, 2))
-    properties = _ellipses(regions, centroid, area) | {
+    properties = ellipses(regions, centroid, area) | {
         "Area": area,
         "BoundingBox": np.column_stack([*(one.argmax(1) + 0.5 for one in filled), width, height]),
         "Centroid": centroid[::-1].T + 1,

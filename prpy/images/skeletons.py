@@ -12,10 +12,10 @@ from prpy.images.statistics import gather_names, named_columns, one_or_more_of
 _RING = ((0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1))  # anticlockwise
 _KINDS = ("branch", "end", "link", "single")
 # Row i has neighbour i of the ring, in each of the 256 neighbourhoods.
-_NEIGHBOURHOODS = (np.arange(256) >> np.arange(8)[:, None]) % 2 == 1
+NEIGHBOURHOODS = (np.arange(256) >> np.arange(8)[:, None]) % 2 == 1
 
 
-def _neighbourhood_codes(mask: np.ndarray) -> np.ndarray:
+def neighbourhood_codes(mask: np.ndarray) -> np.ndarray:
     """Each pixel's eight neighbours as the bits of a byte."""
     height, width = mask.shape[1:]
     padded = np.pad(mask.view(np.uint8), ((0, 0), (1, 1), (1, 1)))
@@ -26,9 +26,9 @@ def _neighbourhood_codes(mask: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _deletable() -> np.ndarray:
+def deletable() -> np.ndarray:
     """Guo and Hall's conditions for deleting a pixel, as a lookup table for each subiteration."""
-    ring = _NEIGHBOURHOODS
+    ring = NEIGHBOURHOODS
     edges, corners, next_edges = ring[::2], ring[1::2], np.roll(ring[::2], -1, axis=0)
     crossing_number = (~edges & (corners | next_edges)).sum(axis=0)
     pairs = np.minimum((edges | corners).sum(axis=0), (corners | next_edges).sum(axis=0))
@@ -59,7 +59,7 @@ def im_skel(a: np.ndarray) -> np.ndarray:
            [0., 1., 1., 1., 1., 0.],
            [0., 0., 0., 0., 0., 0.]])
     """
-    return _compiled.morphology.thinning.thin(np.not_equal(a, 0, order="C"), _deletable())
+    return _compiled.morphology.thinning.thin(np.not_equal(a, 0, order="C"), deletable())
 
 
 @on_images(name="Skeleton features", shift=gather_names)
@@ -90,13 +90,13 @@ def im_skel_meas(
     >>> im_skel_meas(np.array([[1, 1, 1, 1, 1], [0, 0, 1, 0, 0], [1, 0, 1, 0, 0]]))
     array([1., 3., 3., 1.])
     """
-    mask, ring = np.not_equal(a, 0, order="C"), _NEIGHBOURHOODS
+    mask, ring = np.not_equal(a, 0, order="C"), NEIGHBOURHOODS
     pixels = np.flatnonzero(mask)
-    codes, image_of = _neighbourhood_codes(mask).take(pixels), pixels // mask[0].size
+    codes, image_of = neighbourhood_codes(mask).take(pixels), pixels // mask[0].size
     neighbours, arms = ring.sum(axis=0)[codes], (ring & ~np.roll(ring, 1, 0)).sum(axis=0)[codes]
     junctions = np.zeros(mask.shape, bool)
     junctions.put(pixels[arms > 2], True)
-    at_junction = (arms == 2) & (_neighbourhood_codes(junctions).take(pixels) > 0)
+    at_junction = (arms == 2) & (neighbourhood_codes(junctions).take(pixels) > 0)
     kinds = {
         "branch": (neighbours > 2) & (arms != 1) & ~at_junction,
         "end": arms == 1,

@@ -21,7 +21,7 @@ from prpy.images.formats.samples import (
 )
 
 HEADER_SIZE = 2**16  # bytes; a smaller file is decoded from memory, which saves system calls
-_PNG_DEPTH = 24  # where its header has the bits per sample
+PNG_DEPTH = 24  # where its header has the bits per sample
 _CODESTREAM_START = b"\xff\x4f\xff\x51"  # of JPEG 2000
 _CODESTREAM_DEPTH = 42  # bytes from there to the depth of the first component
 _PLAIN_MODES = ("1", "L", "RGB", "F", "LA", "RGBA")
@@ -41,7 +41,7 @@ def read_with_pillow(file: BinaryIO, header: bytes) -> np.ndarray:
     except UnidentifiedImageError:
         raise damaged("no known image format") from None
     _check_header(image)
-    pixels = _deep_samples(image, file, header)
+    pixels = deep_samples(image, file, header)
     if pixels is None:
         pixels = _pixels(image)
     if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
@@ -97,9 +97,9 @@ def _palette_pixels(image: Any) -> np.ndarray:
     return from_palette(samples, palette[:, :3], alpha)
 
 
-def _deep_samples(image: Any, file: BinaryIO, header: bytes) -> np.ndarray | None:
+def deep_samples(image: Any, file: BinaryIO, header: bytes) -> np.ndarray | None:
     """The samples, if Pillow would cut them to fewer bits."""
-    if image.format == "PNG" and header[_PNG_DEPTH] == 16 and image.mode in ("RGB", "RGBA", "LA"):
+    if image.format == "PNG" and header[PNG_DEPTH] == 16 and image.mode in ("RGB", "RGBA", "LA"):
         import imagecodecs
 
         file.seek(0)

@@ -1,0 +1,1 @@
+"""The functions of the Image Processing Toolbox that PRTools' users call."""
