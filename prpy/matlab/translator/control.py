@@ -8,7 +8,7 @@ from prpy.matlab.translator.code import Code, called, infix, listed
 from prpy.matlab.translator.flow import merged, widened
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import EMPTY, element_of, range_arguments
-from prpy.matlab.translator.names import Usage, signature_of
+from prpy.matlab.translator.names import Usage, signature_of, walk
 from prpy.matlab.translator.operators import condition
 from prpy.matlab.translator.scope import Loop, Scope, translated, write_statement
 from prpy.matlab.translator.statements import (
@@ -68,6 +68,9 @@ def _write_branches(
 def _for(node: s.For, scope: Scope) -> None:
     values, kind, is_entered = _iterable(node.values, scope)
     if node in scope.usage.read_afterwards and not is_entered:
+        if any(getattr(one, "name", None) == node.variable for one in walk(node.values)):
+            scope.write(f"_values = {values}")
+            values = "_values"
         scope.write(f"{scope.spelling(node.variable)} = {EMPTY.text}")  # if there is no round
         scope.bind(node.variable, EMPTY.kind, node)
 

@@ -84,9 +84,7 @@ def _printed(name: str, arguments: list[Code]) -> Code | None:
 
 
 def _filled(name: str, sizes: list[Code]) -> Code | None:
-    if len(sizes) > 2 or not all(one.kind.is_int for one in sizes):
-        return None
-    if any(isinstance(one.kind.symbol, int) and one.kind.symbol < 0 for one in sizes):
+    if len(sizes) > 2 or not all(one.kind.is_int and one.kind.low >= 0 for one in sizes):
         return None
     rows, columns = sizes[0].kind.symbol, sizes[-1].kind.symbol
     kind = k.MATRIX.but(form="array", rows=rows, columns=columns, low=_FILLED[name])
