@@ -12,11 +12,13 @@ from prpy.matlab.runtime.calls import BUILTINS
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import (
     String,
+    Struct,
     Value,
     as_array,
     as_int,
     as_numbers,
     as_text,
+    as_value,
     class_of,
     shape_of,
     trimmed,
@@ -197,3 +199,13 @@ def named_options(args: Sequence[Value], **defaults: Value) -> dict[str, Value]:
         raise MatlabError("the options must be pairs of a name and a value.")
     pairs = zip(args[::2], args[1::2], strict=True)
     return defaults | {choice(name, *defaults): value for name, value in pairs}
+
+
+def common_floats(*values: Value) -> tuple[list[np.ndarray], np.dtype]:
+    """The arguments of an elementwise function, aligned, and the class of its result."""
+    arrays = aligned(*map(as_floats, values))
+    return arrays, np.dtype(np.float32 if any(one.dtype == np.float32 for one in arrays) else float)
+
+
+def regular_struct(**fields: Value) -> Struct:
+    return Struct(**{name: as_value(value) for name, value in fields.items()})
