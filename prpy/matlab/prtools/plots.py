@@ -21,12 +21,13 @@ from prpy.matlab.builtins.graphics.axes import (
 from prpy.matlab.builtins.graphics.axes_properties import label_of, number
 from prpy.matlab.builtins.graphics.figures import clear_figure, close, figure
 from prpy.matlab.builtins.graphics.handles import Graphic
+from prpy.matlab.builtins.graphics.images import imagesc
 from prpy.matlab.builtins.graphics.labels import draw_legend
 from prpy.matlab.builtins.graphics.patches import hist
 from prpy.matlab.builtins.graphics.properties import get_property, set_properties
 from prpy.matlab.prtools.bridge import routines
 from prpy.matlab.prtools.conversion import to_matlab, to_prpy
-from prpy.matlab.prtools.outputs import habit
+from prpy.matlab.prtools.outputs import declared_outputs, habit
 from prpy.matlab.runtime.calls import BUILTINS, builtin, method
 from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import Value, as_int, as_numbers, is_cell, is_char, shape_of
@@ -233,6 +234,14 @@ def plotf(a: Value, *options: Value) -> Value:
 def ploto(a: Value, *options: Value) -> Value:
     _in_panels("ploto", a, options)
     return _panel_handles()
+
+
+@habit("classim", prints=True)
+def _label_image(step: Step, data: Any, nargout: int) -> list[Value]:
+    values = declared_outputs(step, data, nargout)
+    if not nargout:
+        imagesc(values.pop())
+    return values
 
 
 @method("hist")
