@@ -89,7 +89,7 @@ def _changed(x: Value, path: Sequence[Step], change: Change, value: Value) -> Va
         return call_method("assign", x, step, as_value(part))
     old = _existing_part(x, step)
     part = _changed(old, path[1:], change, value)
-    if part is old and (type(step) is not list or part is x):
+    if part is old and (type(step) is not list or part is x or type(part) is float):
         return x
     if type(part) is np.ndarray and part.size == 1:
         part = as_value(part)
