@@ -8,14 +8,14 @@ import numpy as np
 
 from prpy.matlab.builtins.files.delimited import dlmread
 from prpy.matlab.builtins.files.paths import file_to_read
-from prpy.matlab.builtins.files.streams import decoded, saturated, stream_of, text_in, unread
+from prpy.matlab.builtins.files.streams import decoded, stream_of, text_in, unread
 from prpy.matlab.builtins.text.characters import texts_of
 from prpy.matlab.builtins.text.formatting import unescaped
 from prpy.matlab.builtins.text.numbers import NUMBER, parse_number
 from prpy.matlab.builtins.text.options import named_options
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_cell, as_int, as_text
+from prpy.matlab.runtime.values import Value, as_cell, as_int, as_text, cast
 
 _CONVERSION = re.compile(r"%(\*?)([fndsq]|\[\^\\n\])")
 _LINE_END = r"\r\n|\r|\n"
@@ -90,7 +90,7 @@ def _columns(
             continue
         x = np.array([parse_number(one) if one else options["emptyvalue"] for one in texts], float)
         if letter == "d" and not is_old:
-            x = saturated(x, np.dtype(np.int32))
+            x = cast(x, np.int32)
         columns.append(x[:, None])
     return columns, position
 

@@ -1,7 +1,6 @@
 """Tables of text: ``load`` for text files, ``dlmread``, ``importdata`` and their kin."""
 
 import csv
-import importlib
 import math
 import re
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from prpy.io.atomic import atomic_write
+from prpy.matlab import library
 from prpy.matlab.builtins.files.paths import file_to_read, local_path
 from prpy.matlab.builtins.files.spreadsheets import SPREADSHEETS, cell_range
 from prpy.matlab.builtins.files.streams import text_in
@@ -183,13 +183,13 @@ def _imported(file: Path, delimiter: Value, n_header: int | None) -> tuple[Value
 
 @builtin()
 def importdata(name: Value, delimiter: Value = "", n_header: Value = None) -> tuple[Value, ...]:
-    library, file = importlib.import_module("prpy.matlab.library"), file_to_read(name)
+    file = file_to_read(name)
     suffix = file.suffix.lower()
     if suffix == ".mat":
-        found = library.find("load")(str(file))
+        found = library.attribute("load")(str(file))
         value = next(iter(vars(found).values())) if len(vars(found)) == 1 else found
     elif suffix in _IMAGES:
-        value = library.find("imread")(str(file))
+        value = library.attribute("imread")(str(file))
     elif suffix in SPREADSHEETS:
         raise UnsupportedError("does not read spreadsheets. Use xlsread.")
     else:

@@ -2,7 +2,6 @@
 
 import datetime
 import glob
-import importlib
 import os
 import re
 import shutil
@@ -14,9 +13,10 @@ import numpy as np
 from prpy.matlab.builtins.clocks import datestr, serial_date
 from prpy.matlab.builtins.errors import warn
 from prpy.matlab.builtins.files.paths import existing_path, local_path
+from prpy.matlab.builtins.graphics.figures import delete_graphics
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_text, empty, shape_of
+from prpy.matlab.runtime.values import Value, as_text, empty
 
 _FIELDS = [(name, object) for name in ("name", "folder", "date", "bytes", "isdir", "datenum")]
 
@@ -106,8 +106,8 @@ def rmdir(name: Value, option: Value = "", nargout: int = 1) -> tuple[Value, ...
 @builtin()
 def delete(first: Value, *others: Value) -> None:
     if not isinstance(first, str):
-        if all(shape_of(first)):
-            importlib.import_module("prpy.matlab.library").attribute("delete_graphics")(first)
+        for handles in (first, *others):
+            delete_graphics(handles)
         return
     for name in (first, *others):
         files = [path for path in _expanded(local_path(name)) if not os.path.isdir(path)]

@@ -1,6 +1,5 @@
 """MATLAB's values from and to the forms in which SciPy reads and writes a MAT file."""
 
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +22,7 @@ from prpy.io.matlab.values import (
 )
 from prpy.io.matlab.writing import Converter
 from prpy.io.store.save_load import to_bytes
+from prpy.matlab import library
 from prpy.matlab.builtins.text.characters import char, rows_of
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime import session
@@ -49,10 +49,6 @@ def _each(convert: Callable[[Any], Any], array: np.ndarray) -> np.ndarray:
         items = map(convert, np.asarray(array[name]).flat)
         result[name] = np.fromiter(items, object, array.size).reshape(array.shape)
     return result
-
-
-def _library() -> Any:
-    return importlib.import_module("prpy.matlab.library")  # which imports this module
 
 
 @dataclass(frozen=True)
@@ -86,10 +82,10 @@ class Loader:
         if classname == "function_handle":
             if fields["function"].startswith("@"):
                 raise UnsupportedError("it holds an anonymous function, which cannot be loaded.")
-            return _library().find("str2func")(fields["function"])
+            return library.attribute("str2func")(fields["function"])
         if isinstance(name := fields.get("mapping_file"), str):
             function = session.find_function(name)
-            if function and function is not _library().find(name):
+            if function and function is not library.find(name):
                 parts = {key: self(stored[key].item(), load_object) for key in fields}
                 return _user_mapping(function, parts)
         value = object_from(fields, "it", self.folder)

@@ -16,7 +16,7 @@ from prpy.matlab.builtins.text.formatting import formatted, template_of
 from prpy.matlab.builtins.text.scanning import extent, in_columns, scanned
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_int, as_numbers, as_text, is_char
+from prpy.matlab.runtime.values import Value, as_int, as_numbers, as_text, cast, is_char
 
 _FIRST_NUMBER = 3  # after standard input, output and error
 _ORDERS = {"n": "=", "native": "=", "l": "<", "ieee-le": "<", "b": ">", "ieee-be": ">"}
@@ -201,22 +201,14 @@ def fread(number: Value, *options: Value) -> tuple[Value, int]:
     stream.at_end = len(values) < most
     if target == "char":
         return characters_of(in_columns(values, n_rows)), len(values)
-    return in_columns(saturated(values, _dtype(target)), n_rows), len(values)
-
-
-def saturated(values: np.ndarray, dtype: np.dtype) -> np.ndarray:
-    """Integers are rounded, and saturate."""
-    if dtype.kind in "iu" and not np.can_cast(values.dtype, dtype):
-        limits, x = np.iinfo(dtype), np.nan_to_num(values.astype(float))
-        values = np.clip(np.trunc(x + np.copysign(0.5, x)), limits.min, limits.max)
-    return values.astype(dtype)
+    return in_columns(cast(values, _dtype(target)), n_rows), len(values)
 
 
 @builtin()
 def fwrite(number: Value, values: Value, precision: Value = "uint8", *options: Value) -> int:
     stored = _layout(stream_of(number), as_text(precision, "the precision"), options)
     numbers = as_numbers(values).real
-    _write(number, saturated(numbers, stored).tobytes("F"))
+    _write(number, cast(numbers, stored).tobytes("F"))
     return numbers.size
 
 

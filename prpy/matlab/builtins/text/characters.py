@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from prpy.matlab import library
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import (
@@ -76,9 +77,7 @@ def char(first: Value, *others: Value) -> Value:
     if others or is_cell(first):
         return str2mat(first, *others)
     if is_handle(first):
-        from prpy.matlab.library import attribute
-
-        return attribute("func2str")(first)
+        return library.attribute("func2str")(first)
     return characters_of(first)
 
 
@@ -124,27 +123,14 @@ def strcat(first: Value, *others: Value) -> Value:
         raise MatlabError("the arguments must have the same size, or be a single text.")
     joined = sum(parts[1:], parts[0])
     if has_string:
-        return _one_string(joined.ravel().tolist())
+        return one_string(joined.ravel().tolist())
     return joined if any(map(is_cell, values)) else char_matrix(joined.ravel().tolist())
 
 
-def _one_string(texts: list[str]) -> String:
+def one_string(texts: list[str]) -> String:
     if len(texts) != 1:
         raise UnsupportedError("arrays of strings are not supported. Use a cell of texts.")
     return String(texts[0])
-
-
-@builtin()
-def string(value: Value) -> Value:
-    from prpy.matlab.builtins.text.numbers import num2str
-
-    if isinstance(value, str) or is_char(value):
-        return _one_string(rows_of(value))
-    if isinstance(value, bool):
-        return String(str(value).lower())
-    if shape_of(value) != (1, 1):
-        return _one_string([])
-    return string(as_value(value.item())) if is_cell(value) else String(num2str(value))
 
 
 def trimmed_text(value: Value, blank: str, *, leading: bool) -> Value:

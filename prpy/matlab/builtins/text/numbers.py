@@ -5,7 +5,13 @@ import re
 
 import numpy as np
 
-from prpy.matlab.builtins.text.characters import WHITESPACE, char_matrix, rows_of, trimmed_text
+from prpy.matlab.builtins.text.characters import (
+    WHITESPACE,
+    char_matrix,
+    one_string,
+    rows_of,
+    trimmed_text,
+)
 from prpy.matlab.builtins.text.formatting import formatted
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
@@ -19,6 +25,7 @@ from prpy.matlab.runtime.values import (
     class_of,
     is_cell,
     is_char,
+    shape_of,
 )
 
 UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?|(?i:inf|nan))"
@@ -87,6 +94,17 @@ def num2str(value: Value, precision: Value = None) -> Value:
     return (
         _complex_text(x.item(), digits) if is_complex else _by_rows(f"%{digits + 7}.{digits}g", x)
     )
+
+
+@builtin()
+def string(value: Value) -> Value:
+    if isinstance(value, str) or is_char(value):
+        return one_string(rows_of(value))
+    if isinstance(value, bool):
+        return String(str(value).lower())
+    if shape_of(value) != (1, 1):
+        return one_string([])
+    return string(as_value(value.item())) if is_cell(value) else String(num2str(value))
 
 
 @builtin()
