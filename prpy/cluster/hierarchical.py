@@ -75,7 +75,7 @@ def _type_may_lead(args: tuple[Any, ...]) -> tuple[Any, ...]:
     return (None, *args) if isinstance(args[0], str) else args
 
 
-@fixed(shift=_type_may_lead, role="clusterer")
+@fixed(shift=_type_may_lead, role="clusterer", index_outputs=("den[:, :2]",))
 def clusth(
     a: Dataset,
     k: Counts | None = None,
@@ -142,7 +142,9 @@ def clusth(
     return Hierarchy(clustering_of(a, levels), den)
 
 
-@fixed(takes="dissimilarities", shift=_type_may_lead, role="clusterer")
+@fixed(
+    takes="dissimilarities", shift=_type_may_lead, role="clusterer", index_outputs=("den[:, :2]",)
+)
 def dclusth(d: Dataset, k: Counts | None = None, type: Linkage = "single") -> Hierarchy:
     """Multilevel agglomerative clustering of a square matrix of dissimilarities.
 
@@ -226,7 +228,14 @@ def clustkh(
     return clustering_of(a, rows[levels][:, labels])
 
 
-@fixed(takes="dissimilarities", gives_features=False, role="clusterer")
+@fixed(
+    takes="dissimilarities",
+    gives_features=False,
+    role="clusterer",
+    index_outputs=lambda old=False, **_: (
+        ("result[:1]",) if old else ("result[:, :2]", "dendro[:, :2]")
+    ),
+)
 def hclust(
     d: Dataset, type: Linkage = "single", k: Count | None = None, old: bool = False
 ) -> NumberedHierarchy | np.ndarray:

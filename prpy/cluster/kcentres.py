@@ -20,7 +20,7 @@ class Centres(NamedTuple):
     dm: np.ndarray
 
 
-@fixed(takes="dissimilarities", role="clusterer", index_outputs=("j",))
+@fixed(takes="dissimilarities", role="clusterer", index_outputs=("j",), row_outputs=("j", "dm"))
 def kcentres(d: Dataset, k: Count = 1, n: CountOrZero = 1, *, rng: Seed | None = None) -> Centres:
     """k-centres clustering, which lowers the largest distance of an object to its nearest centre.
 

@@ -159,7 +159,9 @@ def clustc(labc: Clustering, labt: KnownLabels | None = None) -> Labelled:
     return Labelled(labout, Values(confidences).normalised().array.copy())
 
 
-@fixed(takes="clustering", returns=LevelErrors, data_by="count", role="measure")
+@fixed(
+    takes="clustering", returns=LevelErrors, data_by="count", role="measure", row_outputs=("e", "n")
+)
 def clustcerr(labc: Clustering, labt: TrueLabels | None = None) -> LevelErrors:
     """Per level, the error when every object gets the true label of its prototype.
 
@@ -193,7 +195,9 @@ def clustcerr(labc: Clustering, labt: TrueLabels | None = None) -> LevelErrors:
     )
 
 
-@fixed(takes="clustering", returns=LevelErrors, data_by="count", role="measure")
+@fixed(
+    takes="clustering", returns=LevelErrors, data_by="count", role="measure", row_outputs=("e", "n")
+)
 def mclustcerr(labc: Clustering, labt: TrueLabels | None = None) -> LevelErrors:
     """Per level, the error of ``clustc`` on it and all finer levels, from its prototypes' labels.
 

@@ -12,7 +12,12 @@ from prpy.core.errors import PrpyError, counted
 from prpy.core.parameters import Count, WholeNumbers
 
 
-@fixed(takes="distances", index_parameters=("ninit",), index_outputs=("result",))
+@fixed(
+    takes="distances",
+    index_parameters=("ninit",),
+    index_outputs=("result",),
+    row_outputs=("result",),
+)
 def dselproto(
     d: Dataset,
     k: Count | None = None,

@@ -68,7 +68,7 @@ def _weighted_sample(a: Dataset, weights: np.ndarray, source: np.random.Generato
         return a[np.repeat(np.arange(len(a)), np.ceil(weights * len(a)).astype(np.int64))]
 
 
-@classifier(name="Adaboost", outputs=("v", "alf"))
+@classifier(name="Adaboost", outputs=("v", "alf"), row_outputs=("alf",))
 def adaboostc(
     a: Dataset,
     classf: Untrained = nmc,

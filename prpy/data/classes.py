@@ -103,7 +103,7 @@ def renumlab(labels: Any, labels2: Any = None, *, lablist: Any = None) -> Any:
     return NumberedPair(numbers[0], numbers[1], names)
 
 
-@fixed(takes="anything", gives_features=False)
+@fixed(takes="anything", gives_features=False, row_outputs=("values",))
 def classsizes(a: Any) -> WithNames:
     """The number of objects in each class; for soft labels, the sums of the memberships.
 

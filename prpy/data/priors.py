@@ -7,7 +7,7 @@ import numpy as np
 from prpy.core.alignment import has_names
 from prpy.core.arrays import as_vector
 from prpy.core.dataset import Dataset
-from prpy.core.decorators import checked
+from prpy.core.decorators import checked, with_rows
 from prpy.core.errors import PrpyError, described
 from prpy.core.inputs import AnyData
 from prpy.core.names import as_name_list, match_names
@@ -15,6 +15,7 @@ from prpy.data.labels import with_names
 
 
 @checked
+@with_rows("values")
 def getprior(a: AnyData, warning: bool = True) -> np.ndarray:
     """The class priors; unless they were set, the class frequencies.
 

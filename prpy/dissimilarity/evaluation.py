@@ -36,7 +36,7 @@ def _for_folds(data: Any) -> Dataset:
     return with_own_columns(horzcat(parts) if len(parts) > 1 else parts[0])[0]
 
 
-@fixed(takes="anything", takes_lists=True, role="measure")
+@fixed(takes="anything", takes_lists=True, role="measure", row_outputs=("cerr",))
 def crossvald(
     d: Any,
     classf: Classifiers,

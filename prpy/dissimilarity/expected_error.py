@@ -57,7 +57,7 @@ def _as_asked(errors: np.ndarray, sizes: np.ndarray | None, xlabel: str) -> Any:
     return Curve(errors, xlabel=xlabel, plot="semilogx", **captions)  # type: ignore[arg-type]
 
 
-@fixed(role="measure")
+@fixed(role="measure", row_outputs=("result",))
 def nnerror1(d: Dataset, m: Counts | None = None) -> Any:
     """The expected error of the 1-nearest-neighbour rule with a random training set, exactly.
 
@@ -97,7 +97,7 @@ def nnerror1(d: Dataset, m: Counts | None = None) -> Any:
         return _as_asked(np.array(list(map(expected, sizes))), m, "Training set size")
 
 
-@fixed(role="measure")
+@fixed(role="measure", row_outputs=("result",))
 def nnerror2(d: Dataset, m: Counts | None = None) -> Any:
     """As ``nnerror1``, for a random training set with m objects of each class.
 

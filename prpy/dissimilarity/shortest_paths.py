@@ -7,7 +7,7 @@ import numpy as np
 from prpy.core.arrays import as_indices
 from prpy.core.chains import left_out
 from prpy.core.dataset import Dataset
-from prpy.core.decorators import checked, fixed, with_indices
+from prpy.core.decorators import checked, fixed, with_indices, with_rows
 from prpy.core.inputs import AnyData, distances, not_empty
 from prpy.core.parameters import CountOrZero
 from prpy.data.prototypes import square
@@ -60,6 +60,7 @@ class ShortestPath(NamedTuple):
 
 @checked
 @with_indices(parameters=("i", "j"), outputs=("path",))
+@with_rows("path")
 def dspath(d: AnyData, i: CountOrZero, j: CountOrZero) -> ShortestPath:
     """The length of the shortest path from object ``i`` to object ``j``, by Dijkstra's algorithm.
 

@@ -280,7 +280,7 @@ def dd_auc(e: Any, bnd: Bounds = (0, 1)) -> float:
     return float(area / (targets * outliers))
 
 
-@fixed(takes="anything", role="measure", name="EER")
+@fixed(takes="anything", role="measure", name="EER", row_outputs=("result",))
 def dd_eer(a: Any, w: TrainedMappings | None = None) -> np.ndarray:
     """The equal error rate: the point of the ROC curve where the two errors differ least.
 

@@ -93,7 +93,7 @@ def error_pair(d: Dataset) -> np.ndarray:
     return _errors(d).e
 
 
-@fixed(takes="dataset", role="measure", name="DD_error")
+@fixed(takes="dataset", role="measure", name="DD_error", row_outputs=("e", "f", "g"))
 def dd_error(a: Dataset, w: TrainedMappings | None = None) -> Errors:
     """The two errors of a one-class classifier: targets rejected, and outliers accepted.
 

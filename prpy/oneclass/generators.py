@@ -34,7 +34,7 @@ def _smallest_ball(x: np.ndarray) -> tuple[np.ndarray, float]:
     return min(balls, key=lambda ball: ball[1])
 
 
-@fixed(takes="anything", name="Uniform Sphr.", when_trained=left_out)
+@fixed(takes="anything", name="Uniform Sphr.", when_trained=left_out, row_outputs=("centre",))
 def gendatout(
     a: Any,
     n: Count = 100,

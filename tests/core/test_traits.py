@@ -99,6 +99,9 @@ WITH_INDEX_OUTPUTS = {
     findlabels: (A, A.lablist[0]),
     findnlab: (A, 1),
     gendat: (A, 0.5),
+    clusth: (A,),
+    dclusth: (D,),
+    hclust: (D,),
     kcentres: (D, 3),
     kernelm: (A,),
     labcmp: (A.labels, A.labels[::-1]),
@@ -123,8 +126,11 @@ WITH_INDEX_OUTPUTS = {
 def test_declared_outputs_exist_and_hold_indices(routine):
     data, *parameters = WITH_INDEX_OUTPUTS[routine]
     outputs = routine(data, *parameters, full_output=True)._asdict()
+    count = 2 * len(data) - 1 if routine in (clusth, dclusth, hclust) else len(data)  # of nodes
     for name in resolved(routine.traits.index_outputs, {"method": "ids"}):
+        if name.startswith("dendro"):  # which hclust has with k, in the place of its result
+            outputs = hclust(data, k=3, full_output=True)._asdict()
         found = eval(name, outputs)
         if isinstance(found, list) or found.dtype == object:
             found = np.concatenate(found if isinstance(found, list) else list(found.flat))
-        assert set(np.abs(found[~np.isnan(found)]).flat) <= set(range(len(data)))
+        assert set(np.abs(found[~np.isnan(found)]).flat) <= set(range(count))

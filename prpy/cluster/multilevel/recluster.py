@@ -151,7 +151,7 @@ def labsort(
     return labc.with_levels(levels if type.startswith("up") else levels[::-1])
 
 
-@fixed(takes="clustering")
+@fixed(takes="clustering", row_outputs=("result",))
 def clustnum(labc: Clustering) -> np.ndarray:
     """The number of clusters at each level.
 

@@ -134,6 +134,7 @@ def _embedding_routine(function: Any) -> Any:
         takes="dissimilarities",
         outputs=("sig", "eigenvalues"),
         index_parameters=("origin",),
+        row_outputs=("sig",),
     )
     return _EmbeddingRoutine(function, declare(function).traits)
 

@@ -103,7 +103,7 @@ def _of_subsets(x: np.ndarray, size: int, noise: float, rng: np.random.Generator
     return np.mean(found, axis=0)
 
 
-@fixed(takes="distances", role="measure")
+@fixed(takes="distances", role="measure", row_outputs=("nef", "ner", "w"))
 def checkeucl(
     d: Dataset, k: Annotated[Any, _check_sizes] | None = None, *, rng: Seed | None = None
 ) -> EuclideanCheck:

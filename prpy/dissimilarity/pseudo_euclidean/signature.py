@@ -60,7 +60,7 @@ def checked_signature(sig: np.ndarray | None, n_features: int) -> Signature:
     return Signature.of(*([n_features] if sig is None else sig))
 
 
-@combiner(takes="anything", role="measure")
+@combiner(takes="anything", role="measure", row_outputs=("result",))
 def getsig(a: Any) -> np.ndarray:
     """The signature (p, q) of a dataset or a trained mapping: its positive and negative axes.
 

@@ -207,6 +207,7 @@ def _in_all_rows(a: Dataset, values: np.ndarray, fill_value: int, u: Any = None)
     takes_lists=True,
     role="measure",
     index_outputs=lambda classf=None, **_: ("result",) if classf is None else (),
+    row_outputs=("result", "cerr"),
 )
 def prcrossval(
     a: Any,

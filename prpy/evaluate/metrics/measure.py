@@ -35,7 +35,7 @@ def measure(heading: Callable[..., str], shift: Shift | None = None) -> Callable
     def decorate(function: Callable[..., Any]) -> Routine:
         plain = fixed(function, takes="outputs", role="measure", shift=shift).traits
         run = partial(_over_lists, heading=heading)
-        return Routine(function, replace(plain, run=run, takes_lists=True))
+        return Routine(function, replace(plain, run=run, takes_lists=True, row_outputs=("c",)))
 
     return decorate
 

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,15 @@ from prpy.core.mapping import Mapping
 from prpy.core.namespace import public_names
 from prpy.core.routine import Routine
 from prpy.core.traits import IndexTraits, resolved
+from prpy.dissimilarity.pseudo_euclidean.embedding import MEAN
 from prpy.matlab.prtools.conversion import indices_to_prpy, to_prpy
-from prpy.matlab.prtools.outputs import PRINTING, by_name, converted, returned
-from prpy.matlab.prtools.products import applied, as_data
+from prpy.matlab.prtools.outputs import PRINTING, by_name, converted, output_types, returned
+from prpy.matlab.prtools.products import applied, as_data, like_cell
+from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import METHODS, Declaration, Function
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import Value, as_array
+from prpy.transform.matlab_functions import function_named
 
 # A script that calls one of these means MATLAB's function, or a file of its own.
 _NOT_PRTOOLS = frozenset(
@@ -65,16 +68,16 @@ def called(name: str, *args: Value, nargout: int = 1) -> Any:
     routine = routines()[name]
     with on_behalf_of(name):
         if not isinstance(routine, Routine):
-            return returned(_function_outputs(routine, args, nargout), nargout)
+            return returned(function_outputs(routine, args, nargout), nargout)
         data, step = _bound(routine, args)
-        return returned([step] if data is None else applied(data, [step], nargout), nargout)
+        if data is None:
+            return returned([step], nargout)
+        return returned(like_cell(applied(data, [step], nargout), args[0]), nargout)
 
 
 def _first_output_type(function: Callable[..., Any]) -> Any:
-    gives = inspect.signature(function).return_annotation
-    if hasattr(gives, "_fields"):
-        gives = next(iter(typing.get_type_hints(gives).values()))
-    return gives if gives in (None, bool, int, float, str, Dataset, Mapping) else Any
+    gives, *others = output_types(function)
+    return gives if not others and gives in (None, bool, int, str, Dataset, Mapping) else Any
 
 
 def _named(names: list[str], args: tuple[Any, ...], traits: IndexTraits) -> dict[str, Any]:
@@ -84,7 +87,9 @@ def _named(names: list[str], args: tuple[Any, ...], traits: IndexTraits) -> dict
     given = dict(zip(names, args, strict=False))
     for name in resolved(traits.index_parameters, _not_skipped(given)):
         if name in given:
-            given[name] = indices_to_prpy(given[name])
+            # An embedding's origin 0 is the mean, and no object.
+            is_mean = name == "origin" and given[name] == MEAN + 1
+            given[name] = MEAN if is_mean else indices_to_prpy(given[name])
     return given
 
 
@@ -92,10 +97,10 @@ def _not_skipped(given: dict[str, Any]) -> dict[str, Any]:
     return {name: one for name, one in given.items() if not (type(one) is list and not one)}
 
 
-def _function_outputs(
-    function: Callable[..., Any], args: tuple[Value, ...], nargout: int
+def function_outputs(
+    function: Callable[..., Any], args: Sequence[Value], nargout: int
 ) -> list[Value]:
-    """For a routine that is no mapping."""
+    """The MATLAB values of a routine that is no mapping."""
     parameters = inspect.signature(function).parameters
     traits = getattr(function, "traits", IndexTraits())
     values = tuple(map(to_prpy, args))
@@ -118,10 +123,28 @@ def _bound(routine: Routine, args: tuple[Value, ...]) -> tuple[Any, Any]:
     data, values = routine._split(values, {})
     if routine.traits.shift and values:
         values = routine.traits.shift(values)
-    step = routine(**_named(routine.signature.positional, values, routine.traits))
+    given = _named(routine.signature.positional, values, routine.traits)
+    for name, annotation in routine.function.__annotations__.items():
+        if typing.get_args(annotation)[:1] == (Callable[..., Any],) and isinstance(
+            given.get(name), str
+        ):
+            given[name] = _command(given[name])
+    step = routine(**given)
     if data is None:
         return None, step
     return data if isinstance(data, Mapping) else as_data(args[0], step), step
+
+
+def _command(name: str) -> Any:
+    """The function that a name stands for, unless prpy has a quicker one of the same meaning."""
+    from prpy.matlab.library import find  # which imports this module
+
+    function = session.find_function(name)
+    if function is find(name) and (function_named(name) or name in routines()):
+        return name
+    if function is None:
+        raise UnsupportedError(f"there is no function {name}. Add its folder with --path.")
+    return to_prpy(function)
 
 
 def _is_parameter(routine: Routine, first: Any) -> bool:

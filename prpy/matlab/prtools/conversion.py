@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import fields
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from prpy.core.arrays import are_whole
+from prpy.core.arrays import are_whole, is_skipped
 from prpy.core.clustering import Clustering
 from prpy.evaluate.confusion_matrix import Confusion
 from prpy.evaluate.results import Curve, ErrorTable
@@ -23,6 +24,7 @@ from prpy.matlab.runtime.values import (
     row_text,
 )
 from prpy.oneclass.curves import OperatingCurve
+from prpy.regress.pls_mapping import FeatureResults, PLSResults, TargetResults
 
 
 def to_prpy(value: Value) -> Any:
@@ -61,16 +63,17 @@ def _from_array(array: np.ndarray) -> Any:
 
 def _from_handle(handle: Callable[..., Any]) -> Callable[..., Any]:
     def function(*args: Any) -> Any:
-        result = as_value(call(handle, *map(to_matlab, args)))
+        result = as_value(call(handle, *(to_matlab(one, row=True) for one in args)))
         return as_array(result) if isinstance(result, int | float | np.generic) else result
 
     function.__name__ = getattr(handle, "__name__", "function")
+    vars(function)["handle"] = handle
     return function
 
 
 def _from_struct(struct: Struct) -> Any:
     given = vars(struct)
-    if "error" in given or {"err", "type"} <= given.keys():
+    if "error" in given or "err" in given:
         return curve_to_prpy(struct)
     if "bit_generator" in given:  # a state from randreset, with numbers that no double holds
         return {n: dict(vars(v)) if isinstance(v, Struct) else v for n, v in given.items()}
@@ -84,7 +87,7 @@ def curve_to_prpy(struct: Struct) -> Curve | OperatingCurve:
         thr, op, sizes = (
             as_array(given[name]).ravel() if name in given else None for name in ("thr", "op", "N")
         )
-        return OperatingCurve(given["type"], as_array(given["err"]), thr, op, sizes)  # type: ignore[arg-type]
+        return OperatingCurve(given.get("type", "roc"), as_array(given["err"]), thr, op, sizes)  # type: ignore[arg-type]
     known = {one.name: given[one.name] for one in fields(Curve) if one.name in given}
     for name in known.keys() & {"error", "xvalues", "std", "apperror", "appstd"}:
         known[name] = as_array(known[name])
@@ -97,7 +100,7 @@ def labels_to_prpy(labels: Value) -> np.ndarray:
     """A vector of names, from numbers, a text, a char matrix or a cell of texts."""
     labels = as_value(labels)
     if isinstance(labels, str):
-        return np.array([labels.rstrip(" ")])
+        return np.strings.rstrip([labels], " ")
     array = as_array(labels)
     if array.dtype.kind == "U":
         width = array.shape[1]
@@ -116,7 +119,7 @@ def labels_to_matlab(names: np.ndarray) -> Value:
         return empty()
     if names.dtype.kind != "U":
         return as_value(names.astype(float).reshape(-1, 1))
-    width = max(int(np.strings.str_len(names).max()), 1)
+    width = names.itemsize // 4  # that of the whole list that they came from, as in PRTools
     padded = np.strings.ljust(names.ravel(), width).astype(f"U{width}")
     return as_value(padded.view("U1").reshape(-1, width))
 
@@ -149,7 +152,7 @@ def _is_numeric(value: Any) -> bool:
 
 def to_matlab(result: Any, *, row: bool = False) -> Value:
     """A result of prpy as MATLAB's value, with memory of its own. A vector is a column or a row."""
-    if result is None:
+    if is_skipped(result):
         return empty()
     if isinstance(result, Clustering):
         return to_matlab(np.asarray(result) + 1)
@@ -163,13 +166,15 @@ def to_matlab(result: Any, *, row: bool = False) -> Value:
         return _array_to_matlab(np.asarray(result), row)
     if hasattr(result, "_fields"):
         return to_matlab(result._asdict(), row=True)
+    if isinstance(result, PLSResults | FeatureResults | TargetResults):
+        return to_matlab(vars(result), row=True)
     if isinstance(result, dict):
         return Struct(**{name: to_matlab(content, row=row) for name, content in result.items()})
     if isinstance(result, tuple) and all(map(_is_numeric, result)):
         return to_matlab(np.array(result), row=True)  # a size
     if isinstance(result, list | tuple):
         return _list_to_matlab(result, row)
-    return result
+    return vars(result).get("handle", result) if isinstance(result, FunctionType) else result
 
 
 def _array_to_matlab(array: np.ndarray, row: bool) -> Value:
@@ -197,5 +202,6 @@ def _curve_to_matlab(curve: Curve | OperatingCurve) -> Struct:
             setattr(struct, name, to_matlab(getattr(curve, name)))
         return struct
     given = {one.name: getattr(curve, one.name) for one in fields(Curve)}
-    given["names"] = np.array(curve.names) if any(curve.names) else None
+    given["names"] = np.array(curve.names) if any(curve.names) else []
+    given["title"] = curve.title or None
     return to_matlab({name: one for name, one in given.items() if one is not None}, row=True)

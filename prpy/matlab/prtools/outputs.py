@@ -1,7 +1,10 @@
 """A routine's outputs as PRTools gives them, by what the routine declares."""
 
 import functools
+import inspect
+import typing
 from collections.abc import Callable
+from types import UnionType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,9 +23,10 @@ Outputs = dict[str, Any]  # prpy's values by their names under full_output, in P
 # What PRTools does otherwise than prpy, for a routine that is a mapping.
 HABITS: dict[str, Callable[[Step, Any, int], list[Value]]] = {}
 PRINTING: set[str] = set()
+SAME_FIRST_OUTPUT: set[str] = set()  # where the habit changes nothing for a dataset and one output
 
 
-def habit(*names: str, prints: bool = False) -> Callable[[F], F]:
+def habit(*names: str, prints: bool = False, same_first: bool = False) -> Callable[[F], F]:
     """Declare ``function(step, data, nargout)``, which gives these routines' MATLAB values.
 
     It serves both ``a * routine`` and the call. If it ``prints``, it gives none for 0 outputs.
@@ -31,9 +35,25 @@ def habit(*names: str, prints: bool = False) -> Callable[[F], F]:
     def declare(function: F) -> F:
         HABITS.update(dict.fromkeys(names, function))
         PRINTING.update(names if prints else ())
+        SAME_FIRST_OUTPUT.update(names if same_first else ())
         return function
 
     return declare
+
+
+@functools.cache
+def output_types(routine: Callable[..., Any]) -> tuple[Any, ...]:
+    """What a routine's annotation allows for its first output."""
+    return _alternatives(inspect.signature(inspect.unwrap(routine)).return_annotation)
+
+
+def _alternatives(annotation: Any) -> tuple[Any, ...]:
+    if hasattr(annotation, "_fields"):
+        return _alternatives(next(iter(annotation.__annotations__.values())))
+    if typing.get_origin(annotation) not in (typing.Union, UnionType):
+        return (annotation,)
+    parts = typing.get_args(annotation)
+    return tuple(dict.fromkeys(one for part in parts for one in _alternatives(part)))
 
 
 def by_name(result: Any) -> Outputs:
@@ -64,17 +84,21 @@ def converted(
     rows = resolved(traits.row_outputs, parameters)
     values = []
     for name, value in list(outputs.items())[: max(nargout, 1)]:
-        if name in indices:
-            value = indices_to_matlab(value)
-        elif f"{name}[:, 2:]" in indices and value is not None:
-            value = np.hstack([value[:, :2], _signed_features(value[:, 2:])])
+        for declared in indices:
+            output, _, part = declared.partition("[")
+            if output == name and value is not None:
+                value = _with_indices_in(value, part[:-1]) if part else indices_to_matlab(value)
         values.append(to_matlab(value, row=name in rows))
     return values
 
 
-def _signed_features(steps: np.ndarray) -> np.ndarray:
-    """A search's added (+) and removed (-) features from 1, filled out with 0."""
-    return np.nan_to_num(np.copysign(np.abs(steps) + 1, steps))
+def _with_indices_in(matrix: np.ndarray, part: str) -> np.ndarray:
+    """A part such as ':, 2:' counted from 1. Signs stay, as in a search's history; NaN is 0."""
+    ranges = (one.split(":") for one in part.split(", "))
+    key = tuple(slice(*(int(end) if end else None for end in ends)) for ends in ranges)
+    matrix = matrix.astype(float)
+    matrix[key] = np.nan_to_num(np.copysign(np.abs(matrix[key]) + 1, matrix[key]))
+    return matrix
 
 
 def declared_outputs(step: Step, data: Any, nargout: int) -> list[Value]:

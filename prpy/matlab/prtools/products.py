@@ -4,12 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from prpy.classify.decisions.labels import labeld
+from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
+from prpy.core.clustering import Clustering
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
+from prpy.core.names import NO_NAMES
 from prpy.core.routine import Step
+from prpy.core.trained import Trained
 from prpy.matlab.prtools.conversion import indices_to_prpy, to_matlab, to_prpy
-from prpy.matlab.prtools.outputs import HABITS, mapped, returned
+from prpy.matlab.prtools.outputs import mapped, output_types, returned
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime.calls import METHODS
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
@@ -23,7 +28,14 @@ from prpy.matlab.runtime.values import (
     is_cell,
     is_struct,
 )
-from prpy.transform.affine import affine
+from prpy.transform.affine import affine, affine_steps
+
+# Besides affine mappings. All others give a dataset, so that labeld gives names and not columns.
+_MATRIX_FOR_MATRIX = frozenset(
+    "ldc qdc udc mogc nbayesc klldc pcldc knnc parzenc parzendc logmlc fdsc normal_map knn_map "  # noqa: SIM905
+    "parzen_map proxm dd_proxm scalem sammonm psem pe_em mds_cs parzenddc disnorm protselfd "
+    "featself featselb featseli featsellr featselm featselo featselp featselv".split()
+)
 
 
 def mtimes(first: Value, *others: Value, nargout: int = 1) -> Any:
@@ -71,7 +83,10 @@ def _passes_on(w: Mapping, following: Value) -> bool:
     """Whether prpy's result of ``w`` goes on as it is, with what a matrix cannot hold."""
     if not isinstance(following, Mapping) or _runs_users_code(w) or _runs_users_code(following):
         return False
-    return w.kind == "trained" or _takes(following) == "clustering"
+    if _takes(following) == "clustering":
+        last = w.steps[-1] if isinstance(w, Sequential) else w
+        return isinstance(last, Step) and output_types(last.routine) == (Clustering,)
+    return w.kind == "trained" and (not isinstance(w, Sequential) or w.steps[-1].kind != "fixed")
 
 
 def as_data(value: Value, w: Mapping) -> Any:
@@ -83,29 +98,56 @@ def as_data(value: Value, w: Mapping) -> Any:
 
 
 def applied(data: Any, mappings: list[Mapping], nargout: int) -> list[Value]:
-    """MATLAB's values for prpy's data and mappings. A matrix gives a matrix."""
-    steps: list[Mapping] = []
-    for w in mappings:
-        ends_in_step = isinstance(w, Sequential) and isinstance(w.steps[-1], Step)
-        if ends_in_step and w.kind != "untrained" and not w.steps[-1].training_only:
-            steps += [Sequential(w.steps[:-1]), w.steps[-1]]
-        else:
-            steps.append(w)
-    is_plain = type(data) is np.ndarray
-    for w in steps[:-1]:
-        data = w.__rmul__(data)
-    last = steps[-1]
-    if is_plain and isinstance(data, Dataset) and isinstance(last, Step):
-        data = +data if last.routine.__name__ in HABITS else data
+    """MATLAB's values for prpy's data, taken through these mappings."""
+    *steps, last = (step for w in mappings for step in _steps_for(data, w))
+    for w, following in zip(steps, [*steps, last][1:], strict=True):
+        was_matrix, data = type(data) is np.ndarray, w.__rmul__(data)
+        if was_matrix and _gives_matrix(w) and following.kind != "combiner":
+            # labeld can decide on logarithms, which a matrix would lose.
+            decides = getattr(following, "routine", None) is labeld
+            data = data.replace(featlab=NO_NAMES) if decides else +data
     values = mapped(last, data, nargout)
-    if is_plain and values and isinstance(values[0], Dataset) and steps[0].kind == "trained":
+    if type(data) is np.ndarray and _gives_matrix(last):
         values[0] = to_matlab(values[0].data)
     return values
 
 
+def _steps_for(data: Any, w: Mapping) -> list[Mapping]:
+    """The parts of a chain that have to run by themselves to give what PRTools gives."""
+    if not isinstance(w, Sequential) or w.kind == "untrained":
+        return [w]
+    steps = [step for step in w.steps if not (step.training_only and w.kind == "trained")]
+    if type(data) is np.ndarray:
+        return steps or [w]
+    if len(steps) < 2 or not isinstance(steps[-1], Step):
+        return [w]
+    head = Sequential(steps[:-1])
+    head.labels_in = w.labels_in
+    return [head, steps[-1]]
+
+
+def _gives_matrix(w: Mapping) -> bool:
+    """Whether PRTools' form of this trained mapping gives a matrix for a matrix."""
+    if isinstance(w, Calculation):
+        return w.kind == "trained" and all(map(_gives_matrix, +w))
+    if not isinstance(w, Trained):
+        return False
+    if w.routine in ("nmc", "nmsc"):
+        return w.size_out > 2  # two classes have a discriminant, and its sigmoid
+    is_projection = not (w.classifies or vars(w).get("regresses")) and affine_steps(w)
+    return w.routine in _MATRIX_FOR_MATRIX or bool(is_projection)
+
+
+def like_cell(values: list[Value], data: Value) -> list[Value]:
+    """Results with an element for each cell of the data, in the shape of that."""
+    row = (1, data.size) if is_cell(data) else None
+    fits = [type(one) is np.ndarray and one.shape == row for one in values]
+    return [one.reshape(data.shape) if fit else one for one, fit in zip(values, fits, strict=True)]
+
+
 def _product(left: Value, right: Value, nargout: int) -> list[Value]:
-    if is_cell(left) and isinstance(right, Mapping) and right.takes_lists:
-        return applied(to_prpy(left), [right], nargout)
+    if is_cell(left) and isinstance(right, Mapping) and right.takes_lists and right.kind == "fixed":
+        return like_cell(applied(to_prpy(left), [right], nargout), left)
     if is_cell(left) or is_cell(right):
         return _over_cells(left, right, nargout)
     if isinstance(right, Mapping):

@@ -226,7 +226,7 @@ def rank_individually(scorer: SubsetScorer) -> Ranking:
     return Ranking(order, values[order])
 
 
-@fixed(index_outputs=("order",), gives_features=False)
+@fixed(index_outputs=("order",), gives_features=False, row_outputs=("order", "values"))
 def featrank(
     a: Dataset,
     crit: Criterion = "NN",

@@ -1,0 +1,1 @@
+"""Where PRTools' call forms, outputs or printing differ from prpy's."""
