@@ -14,6 +14,8 @@ def __getattr__(name: str) -> Any:
     # Everything is loaded on first use, as `import prpy` passes through here.
     if name in _ENTRY_POINTS:
         value = getattr(importlib.import_module(f"{__name__}.program.{_ENTRY_POINTS[name]}"), name)
+    elif name == "library":  # `from prpy.matlab import library` asks before it imports
+        value = _library()
     else:
         value = None if name.startswith("_") else _library().attribute(name)
     if value is None:

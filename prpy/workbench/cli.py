@@ -6,12 +6,20 @@ import sys
 from collections.abc import Sequence
 
 import prpy
-from prpy.workbench import classify, demo, predict
+from prpy.workbench import classify, convert, demo, predict, run
 from prpy.workbench.app import command as app
 from prpy.workbench.label import command as label
 from prpy.workbench.options import with_flags
 
-_COMMANDS = {"app": app, "classify": classify, "demo": demo, "label": label, "predict": predict}
+_COMMANDS = {
+    "run": run,
+    "convert": convert,
+    "app": app,
+    "classify": classify,
+    "demo": demo,
+    "label": label,
+    "predict": predict,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -46,6 +46,18 @@ def file_path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
 
+def add_path_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--path",
+        type=file_path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FOLDER",
+        help="MATLAB's search path: folders with other .m files and data",
+    )
+
+
 def add_table_options(parser: argparse.ArgumentParser, *, groups: bool = True) -> None:
     """The parameters of ``read_table`` that say how to read a file. All default to None."""
     add = parser.add_argument_group("reading a table").add_argument

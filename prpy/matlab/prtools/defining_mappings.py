@@ -1,7 +1,6 @@
 """PRTools' routines for writing a mapping, and for reading its arguments."""
 
 import sys
-from pathlib import Path
 
 import numpy as np
 
@@ -85,7 +84,7 @@ def _calling_files() -> list[str]:
     names, frame = [], sys._getframe(1)
     while frame := frame.f_back:  # type: ignore[assignment]
         if "ml" in frame.f_globals and frame.f_code.co_name != "<module>":
-            names.append(Path(frame.f_globals.get("__file__", "")).stem)
+            names.append(session.source_of(frame.f_globals.get("__file__", "none")).stem)
     return names
 
 

@@ -21,7 +21,7 @@ class UserRoutine(UserMapping):
         assert self.function is not None
         if args and not is_skipped(args[0]) and not self._is_data(args[0]):
             args = (None, *args)
-        result = call(self.function, *map(_as_argument, args or [None]), nargout=nargout)
+        result = call(self.function, *map(as_argument, args or [None]), nargout=nargout)
         trains = args and self.kind == "untrained" and isinstance(result, UserMapping)
         return result.knowing_features(args[0]) if trains else result
 
@@ -31,16 +31,17 @@ class UserRoutine(UserMapping):
         return isinstance(first, Dataset) or is_frame(first) or getattr(first, "ndim", 0) >= 2
 
 
-def _as_argument(value: Any) -> Value:
+def as_argument(value: Any) -> Value:
+    """MATLAB's value for an argument that comes from Python."""
     if value is None:
         return empty()
     if is_frame(value):
         return any_dataset(value)
     if isinstance(value, dict):
-        return Struct(**{name: _as_argument(item) for name, item in value.items()})
+        return Struct(**{name: as_argument(item) for name, item in value.items()})
     if isinstance(value, list | tuple):
         is_mixed = is_list_of_operands(value) or any(isinstance(item, str) for item in value)
-        return as_cell(map(_as_argument, value)) if is_mixed else as_value(np.array(value))
+        return as_cell(map(as_argument, value)) if is_mixed else as_value(np.array(value))
     return as_value(value)
 
 

@@ -44,4 +44,7 @@ def _is_import(name: str, value: Any) -> bool:
 
 def store(workspace: Workspace, values: dict[str, Value]) -> None:
     """Set variables, by their MATLAB names. None clears one."""
+    from prpy.matlab.runtime.session import check_new_variables  # which imports this module
+
+    check_new_variables(name for name, value in values.items() if value is not None)
     workspace.update({python_name(name): value for name, value in values.items()})

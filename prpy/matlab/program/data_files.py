@@ -1,0 +1,64 @@
+"""The data files of a program: the variables in them, and which go with the converted code."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from prpy.io.matlab.level5 import read_variables
+from prpy.matlab.program.sources import Source
+from prpy.matlab.runtime.search_path import as_path
+from prpy.matlab.translator import syntax
+from prpy.matlab.translator.lexical import NAME
+from prpy.matlab.translator.names import walk
+
+_CODE = re.compile(r".*\.(m|m~|asv|p|mlx|mex\w*|dll|pyc?)", re.IGNORECASE)
+
+
+def existing(name: str, folders: Iterable[Path]) -> list[Path]:
+    """What a name in a script may stand for. ``load`` adds .mat."""
+    names = [name] if os.path.splitext(name)[1] else [f"{name}.mat", name]
+    files = (as_path(one, folder) for one in names for folder in folders)
+    return list(filter(os.path.exists, dict.fromkeys(files)))
+
+
+def loaded_names(arguments: list[str], folders: list[Path]) -> list[str] | None:
+    """The variables that ``load`` would define now, if that is plain."""
+    if not arguments or any(one.startswith("-") for one in arguments):
+        return None
+    files = list(filter(os.path.isfile, existing(arguments[0], folders)))
+    if len(files) != 1:
+        return None
+    if files[0].suffix.lower() != ".mat":
+        return [files[0].stem] if re.fullmatch(NAME, files[0].stem) else None
+    names: list[str] = []
+    try:
+        with files[0].open("rb") as stream:
+            if stream.read(128)[124:] not in (b"\0\1IM", b"\1\0MI"):
+                return None
+            stream.seek(0)
+            list(read_variables(stream, lambda name: bool(names.append(name))))  # type: ignore[func-returns-value]
+    except Exception:  # load will say what is wrong with the file
+        return None
+    patterns = arguments[1:] or ["*"]
+    return [name for name in names if any(fnmatch.fnmatchcase(name, one) for one in patterns)]
+
+
+def texts_in(source: Source) -> set[str]:
+    """The literal texts of a file, some of which name other files."""
+    parts = ("value", "values", "test")
+    roots = (getattr(one, part, None) for one in source.statements for part in parts)
+    nodes = (node for root in roots if root for node in walk(root))
+    return {node.value for node in nodes if isinstance(node, syntax.Text)}
+
+
+def files_below(top: Path) -> Iterator[Path]:
+    """All files in and below a folder, but for the hidden ones."""
+    for folder, below, names in os.walk(top):
+        below[:] = sorted(one for one in below if one[0] != ".")
+        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
+
+
+def is_data(file: Path) -> bool:
+    return not _CODE.fullmatch(file.name) and os.path.isfile(file)

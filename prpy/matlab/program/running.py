@@ -1,0 +1,172 @@
+"""Running a script, and calling a function, from their .m files."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from prpy.core.errors import PrpyError, described
+from prpy.matlab.builtins.graphics.figures import finish_figures
+from prpy.matlab.program import faults
+from prpy.matlab.program.loader import MatlabLoader
+from prpy.matlab.program.resolution import Program
+from prpy.matlab.prtools.user_routines import as_argument, as_mapping
+from prpy.matlab.runtime.calls import call
+from prpy.matlab.runtime.search_path import as_path
+from prpy.matlab.runtime.session import Session
+from prpy.matlab.runtime.values import as_value, copy
+from prpy.matlab.runtime.workspace import variables
+
+FileName: TypeAlias = str | os.PathLike[str]
+_FRAMES = 4000  # for the 500 nested calls that MATLAB allows
+
+
+def run(
+    script: FileName,
+    path: FileName | Iterable[FileName] = (),
+    *,
+    figures: FileName | None = None,
+) -> dict[str, Any]:
+    """Run a MATLAB script in its own folder, and return its final variables.
+
+    Parameters
+    ----------
+    script
+        A .m file. It is trusted as a Python script is. A function is called without arguments.
+    path
+        The folders with the other .m files and the data that it needs.
+    figures
+        A folder to save the figures in. They also stay open in pyplot.
+
+    Returns
+    -------
+    dict
+        The variables by name. A 1 x 1 number is a scalar, a matrix is an array in MATLAB's shape,
+        and datasets and mappings are prpy's. Indices in them count from 1.
+    """
+    file, start = code_file(script), Path.cwd()
+    folder = None if figures is None else as_path(figures)
+    namespace: dict[str, Any] = {"__name__": file.stem}
+    try:
+        with _running(start):
+            loader = _checked_loader(file, path, start)
+            os.chdir(file.parent)
+            try:
+                if loader.is_script(file):
+                    exec(loader.prepared(file, namespace, {}), namespace)
+                else:
+                    call(loader.function(file), nargout=0)
+            except SystemExit as stop:  # exit, quit, or return from the script
+                if stop.code:
+                    raise PrpyError(f"{file.name} exits with status {stop.code}.") from None
+    finally:
+        if folder:
+            finish_figures(folder, show=False)
+    return variables(namespace)
+
+
+def function(file: FileName, path: FileName | Iterable[FileName] = ()) -> Callable[..., Any]:
+    """A MATLAB function as a Python callable, or as a mapping if it is one of PRTools' kind.
+
+    Parameters
+    ----------
+    file
+        The function's .m file.
+    path
+        The folders with the other .m files that it needs.
+
+    Returns
+    -------
+    callable
+        It takes a list or a vector for a row, a dict for a struct and None for ``[]``. With
+        ``nargout=2`` or more it gives a tuple. Indices count from 1.
+    """
+    source, start = code_file(file), Path.cwd()
+    with _running(start):
+        loader = _checked_loader(source, path, start)
+        if loader.is_script(source):
+            raise PrpyError(f"{source.name} is a script, not a function. Use prpy.matlab.run.")
+        converted = loader.function(source)
+        if (mapping := as_mapping(converted)) is not None:
+            return mapping
+
+    def entry(*args: Any, nargout: int = 1) -> Any:
+        with _running(Path.cwd()):
+            result = call(converted, *(copy(as_argument(one)) for one in args), nargout=nargout)
+        return tuple(map(_result, result)) if nargout > 1 else _result(result)
+
+    entry.__name__ = entry.__qualname__ = source.stem
+    entry.__doc__ = converted.__doc__
+    return entry
+
+
+def _result(value: Any) -> Any:
+    return copy(as_value(value))  # it may be a persistent variable
+
+
+def code_file(name: FileName) -> Path:
+    file = as_path(name)
+    if not file.suffix and not os.path.isdir(file):
+        file = file.with_suffix(".m")
+    if not os.path.exists(file):
+        raise PrpyError(f"there is no file {file}.")
+    if file.suffix != ".m" or not os.path.isfile(file):
+        raise PrpyError(f"{file} is not a .m file. Save a live script as one first.")
+    return file
+
+
+def search_path(path: FileName | Iterable[FileName]) -> list[Path]:
+    """The folders that a user gave."""
+    names = [path] if isinstance(path, str | os.PathLike) else path
+    if not isinstance(names, Iterable):
+        raise PrpyError(f"path must be a list of folders, not {described(path)}.")
+    folders = list(dict.fromkeys(map(as_path, names)))
+    for folder in folders:
+        if not os.path.isdir(folder):
+            raise PrpyError(f"there is no folder {folder}, which was given for the search path.")
+    return folders
+
+
+def toolbox_remarks(program: Program, start: Path) -> list[str]:
+    return [
+        f"{faults.shown(folder, start)} is {toolbox} itself, so prpy's routines take its place."
+        for folder in program.searched
+        if (toolbox := program.finder.toolbox(folder))
+    ]
+
+
+def _checked_loader(file: Path, path: FileName | Iterable[FileName], start: Path) -> MatlabLoader:
+    """A loader in a new session, after listing all that the file needs and prpy lacks."""
+    loader = Session(file.parent, search_path(path)).loader
+    assert isinstance(loader, MatlabLoader)
+    found = faults.obstacles(loader.unit(file), loader.translation)
+    if found and found[0].is_certain:
+        raise faults.refusal(found, start)
+    for remark in toolbox_remarks(loader.program, start):
+        print(f"prpy: {remark}", file=sys.stderr)
+    if found:
+        lines = ["prpy: a run stops at these, if it comes there:", *faults.listing(found, start)]
+        print(*lines, sep="\n  ", file=sys.stderr)
+    return loader
+
+
+@contextlib.contextmanager
+def _running(start: Path) -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _FRAMES))
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        if (fault := faults.located(error, start)) is None:
+            raise
+        raise fault from error
+    finally:
+        os.chdir(start)
+        sys.setrecursionlimit(limit)
