@@ -50,7 +50,7 @@ class _Surroundings:
 def _compiled(
     text: str, known: frozenset[str], files: frozenset[tuple[str, bool]], nargout: int
 ) -> CodeType:
-    from prpy.matlab.program.loader import compiled
+    from prpy.matlab.program.compiling import compiled
     from prpy.matlab.program.sources import statements_in
     from prpy.matlab.translator.module import translate_expression, translate_statements
     from prpy.matlab.translator.parser import parse

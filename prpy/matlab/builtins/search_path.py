@@ -26,7 +26,8 @@ def _joined(folders: list[Path]) -> str:
 
 def _folders(arguments: tuple[Value, ...]) -> list[Path]:
     texts = [as_text(one, "a folder") for one in arguments if isinstance(one, str) or one.size]
-    return [folder for text in texts for folder in folders_in(text)]
+    start = session.current().current  # Python may have been started in another folder
+    return [folder for text in texts for folder in folders_in(text) or folders_in(text, start)]
 
 
 @builtin(alone="dropped")

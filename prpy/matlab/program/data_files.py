@@ -3,7 +3,7 @@
 import fnmatch
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from prpy.io.matlab.level5 import read_variables
@@ -16,18 +16,21 @@ from prpy.matlab.translator.names import walk
 _CODE = re.compile(r".*\.(m|m~|asv|p|mlx|mex\w*|dll|pyc?)", re.IGNORECASE)
 
 
-def existing(name: str, folders: Iterable[Path]) -> list[Path]:
-    """What a name in a script may stand for. ``load`` adds .mat."""
+def existing(name: str, folders: list[Path]) -> list[tuple[Path, Path]]:
+    """What a name in a script may stand for, with the folder where it is. ``load`` adds .mat."""
+    if not re.search(r"\w", name) or len(name) > 250:
+        return []
     names = [name] if os.path.splitext(name)[1] else [f"{name}.mat", name]
-    files = (as_path(one, folder) for one in names for folder in folders)
-    return list(filter(os.path.exists, dict.fromkeys(files)))
+    places = {as_path(one, folder): folder for one in names for folder in folders[::-1]}
+    found = [(folder, file) for file, folder in places.items() if os.path.exists(file)]
+    return sorted(found, key=lambda one: (one[1].suffix != ".mat", folders.index(one[0])))
 
 
 def loaded_names(arguments: list[str], folders: list[Path]) -> list[str] | None:
     """The variables that ``load`` would define now, if that is plain."""
     if not arguments or any(one.startswith("-") for one in arguments):
         return None
-    files = list(filter(os.path.isfile, existing(arguments[0], folders)))
+    files = [file for _, file in existing(arguments[0], folders) if os.path.isfile(file)]
     if len(files) != 1:
         return None
     if files[0].suffix.lower() != ".mat":

@@ -4,7 +4,6 @@ import itertools
 import os
 import re
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from prpy.matlab.program.resolution import Unit, reached
 from prpy.matlab.runtime.errors import SourceError
 from prpy.matlab.runtime.linking import advice_for
 from prpy.matlab.runtime.workspace import matlab_name
-from prpy.matlab.translator.interface import Translation
 
 _MOST_CALLS = 10
 
@@ -31,40 +29,51 @@ def shown(file: str | Path, start: Path) -> str:
     return os.fspath(Path(file).relative_to(start) if Path(file).is_relative_to(start) else file)
 
 
-def own_obstacles(unit: Unit, translate: Callable[[Unit], Translation]) -> list[Obstacle]:
+def missing_name(cause: str) -> str | None:
+    named = re.match(r"the function (\w+) ", cause)
+    return named[1] if named else None
+
+
+def own_obstacles(unit: Unit) -> list[Obstacle]:
     """What is in the way in one file."""
-    file = unit.source.file
+    file, gaps = unit.source.file, unit.translation().gaps
     if fault := unit.source.fault:
         return [Obstacle(file, fault.line, fault.message.removesuffix("."), True)]
     found = []
-    for gap in dict.fromkeys(translate(unit).gaps):
-        named = re.match(r"the function (\w+) ", gap.cause)
-        advice = advice_for(named[1], [*unit.order], unit.program.finder) if named else ""
+    for gap in gaps:
+        name = missing_name(gap.cause)
+        advice = advice_for(name, [*unit.order], unit.program.finder) if name else ""
         found.append(Obstacle(file, gap.line, gap.cause, gap.is_certain, advice))
     return found
 
 
-def callees(unit: Unit, translate: Callable[[Unit], Translation], *, certain: bool) -> list[Unit]:
-    """The unit and those that it may call, or those that it is certain to call."""
-
-    def following(one: Unit) -> list[Unit]:
-        calls = {} if one.source.fault else translate(one).callees
-        names = [name for name, is_certain in calls.items() if is_certain or not certain]
-        files = [one.files[name] for name in names if name in one.files]
-        return [one.program.units[file] for file in files + ([] if certain else one.run_files)]
-
-    return reached([unit], following)
+def called_by(unit: Unit, *, certain: bool) -> list[Unit]:
+    """The files that a file may call, or those that it is certain to call."""
+    calls = unit.translation().callees
+    names = [name for name, is_certain in calls.items() if is_certain or not certain]
+    files = [unit.files[name] for name in names if name in unit.files]
+    return [unit.program.units[file] for file in files + ([] if certain else unit.run_files)]
 
 
-def obstacles(unit: Unit, translate: Callable[[Unit], Translation]) -> list[Obstacle]:
+def callees(unit: Unit, *, certain: bool) -> list[Unit]:
+    """The unit and all that it calls, directly or not."""
+    return reached([unit], lambda one: called_by(one, certain=certain))
+
+
+def obstacles(unit: Unit) -> list[Obstacle]:
     """What is in the way in a file and in all that it may call, with the certain ones first."""
-    surely = set(callees(unit, translate, certain=True))
+    surely = set(callees(unit, certain=True))
     found = [
         obstacle._replace(is_certain=obstacle.is_certain and one in surely)
-        for one in callees(unit, translate, certain=False)
-        for obstacle in own_obstacles(one, translate)
+        for one in callees(unit, certain=False)
+        for obstacle in own_obstacles(one)
     ]
     return sorted(found, key=lambda one: not one.is_certain)
+
+
+def place(file: Path, lines: list[int], start: Path) -> str:
+    at = f", line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+    return shown(file, start) + at * any(lines)
 
 
 def listing(found: list[Obstacle], start: Path) -> list[str]:
@@ -72,11 +81,7 @@ def listing(found: list[Obstacle], start: Path) -> list[str]:
     lines: dict[Obstacle, dict[int, None]] = {}
     for one in found:
         lines.setdefault(one._replace(line=0, is_certain=False), {})[one.line] = None
-    return [
-        f"{shown(one.file, start)}, line{'s' * (len(at) > 1)} {', '.join(map(str, at))}: "
-        + stated(one)
-        for one, at in lines.items()
-    ]
+    return [f"{place(one.file, [*at], start)}: {stated(one)}" for one, at in lines.items()]
 
 
 def stated(obstacle: Obstacle) -> str:

@@ -1,9 +1,7 @@
 """Executing converted code, without a trace in ``sys.modules`` or ``sys.path``."""
 
-import ast
 import builtins
 import importlib
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -20,7 +18,6 @@ from prpy.matlab.runtime.search_path import matlab_stem
 from prpy.matlab.runtime.session import ModuleFile, Session
 from prpy.matlab.runtime.values import Struct, empty
 from prpy.matlab.runtime.workspace import Workspace, python_name, store, variables
-from prpy.matlab.translator.interface import Translation
 
 
 def loader_for(session: Session) -> "Loader":
@@ -116,17 +113,11 @@ class MatlabLoader(Loader):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.program = Program()
-        self._translations: dict[tuple[Unit, frozenset[str] | None], Translation] = {}
-        self._code: dict[tuple[Unit, frozenset[str] | None], CodeType] = {}
+        self._started: dict[Unit, None] = {}
 
     def unit(self, file: Path) -> Unit:
         units = self.program.units
         return units[file] if file in units else self.program.add(file, self.session.folders)
-
-    def translation(self, unit: Unit) -> Translation:
-        if (key := (unit, unit.inherited)) not in self._translations:
-            self._translations[key] = unit.translate()
-        return self._translations[key]
 
     def follow_path(self) -> None:
         new = [one for one in self.session.folders if one not in self.program.searched]
@@ -134,7 +125,7 @@ class MatlabLoader(Loader):
             self.program = Program()
             self.program.searched = dict.fromkeys(self.session.folders)
         names = {one[:-2] for folder in new for one in self.session.finder.files_in(folder)}
-        for unit, _ in self._code:
+        for unit in self._started:
             for name in sorted(unit.source.called & names):
                 self._check_meaning(unit, name)
 
@@ -166,16 +157,15 @@ class MatlabLoader(Loader):
 
     def prepared(self, file: Path, namespace: Workspace, workspace: Workspace) -> CodeType:
         unit = self.unit(file)
-        if fault := unit.source.fault:
-            raise SourceError(fault.message, fault.file, fault.line)
         if workspace and unit.source.is_script:
             used = unit.source.mentioned | unit.source.variables
             unseen = used.intersection(variables(workspace)) - unit.shared_variables()
             if unseen or not unit.is_run_by_others():  # its name was computed, or a load came first
                 unit.inherited = unseen.union(unit.inherited or ())
-        translation, program = self.translation(unit), unit.program
-        if (key := (unit, unit.inherited)) not in self._code:
-            self._code[key] = compiled(translation, os.fspath(file))
+        translation, program = unit.translation(), unit.program
+        if fault := unit.source.fault:
+            raise SourceError(fault.message, fault.file, fault.line)
+        self._started[unit] = None
         own = ModuleFile(program.python_file(file))
         own.session, own.source, own.called = self.session, file, translation.functions
         siblings = {
@@ -183,23 +173,4 @@ class MatlabLoader(Loader):
             for name in filter(unit.imports, unit.files)
         }
         namespace.update(__file__=own, __builtins__=self.importing(siblings.get))
-        return self._code[key]
-
-
-def compiled(translation: Translation, file: str) -> CodeType:
-    """Python's code for a translation, so that a traceback shows the lines of the .m file."""
-    lines = [1, *(max(line, 1) for line in translation.lines)]
-    try:
-        tree = ast.parse(translation.text)
-    except SyntaxError as error:
-        line = lines[min(error.lineno or 0, len(lines) - 1)]
-        raise SourceError(f"Python cannot read the translation: {error.msg}.", file, line) from None
-    for node in ast.walk(tree):
-        if "lineno" in (place := vars(node)):
-            line = lines[place["lineno"]]
-            place.update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
-    try:
-        return compile(tree, file, "exec")
-    except SyntaxError as error:
-        message = f"Python cannot run the translation: {error.msg}."
-        raise SourceError(message, file, error.lineno or 1) from None
+        return unit.code[unit.inherited]

@@ -3,11 +3,14 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import CodeType
 from typing import TypeVar
 
+from prpy.matlab.program.compiling import compiled
 from prpy.matlab.program.data_files import loaded_names
 from prpy.matlab.program.path_changes import added_folders
 from prpy.matlab.program.sources import Source
+from prpy.matlab.runtime.errors import SourceError
 from prpy.matlab.runtime.search_path import Finder, as_path, module_name
 from prpy.matlab.translator.interface import Callee, Translation
 from prpy.matlab.translator.module import translate
@@ -94,6 +97,8 @@ class Unit:
         self.disputed: set[str] = set()  # names of a file for one script, and not for another
         self.run_by: dict[Path, None] = {}
         self.inherited: frozenset[str] | None = None  # the variables that a run has given it
+        self.translations: dict[frozenset[str] | None, Translation] = {}  # for each of those
+        self.code: dict[frozenset[str] | None, CodeType] = {}
         self._siblings: set[Path] | None = None
         for name in sorted(source.mentioned):
             self._resolve(name)
@@ -127,9 +132,20 @@ class Unit:
         files = [self.files[name] for name in sorted(self.source.commands & self.files.keys())]
         return [one for one in files + self.run_files if self.program.source(one).is_script]
 
-    def translate(self) -> Translation:
-        file = self.source.file
-        return translate(self.source.tree, file.stem, self.program.module(file), self)
+    def translation(self) -> Translation:
+        """It is empty if the source has a fault, which may show only here."""
+        source, file = self.source, self.source.file
+        if self.inherited not in self.translations and not source.fault:
+            try:
+                translation = translate(source.tree, file.stem, self.program.module(file), self)
+                self.translations[self.inherited] = translation
+                self.code[self.inherited] = compiled(translation, str(file))
+            except SourceError as error:
+                source.fault = error
+            except Exception as error:  # one file must not stop the others
+                message = f"prpy failed to translate this file ({type(error).__name__}: {error})."
+                source.fault = SourceError(message, str(file), 1)
+        return Translation("", []) if source.fault else self.translations[self.inherited]
 
     def callee(self, name: str) -> Callee | None:
         file = self.files.get(name)

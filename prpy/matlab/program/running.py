@@ -143,7 +143,7 @@ def _checked_loader(file: Path, path: FileName | Iterable[FileName], start: Path
     """A loader in a new session, after listing all that the file needs and prpy lacks."""
     loader = Session(file.parent, search_path(path)).loader
     assert isinstance(loader, MatlabLoader)
-    found = faults.obstacles(loader.unit(file), loader.translation)
+    found = faults.obstacles(loader.unit(file))
     if found and found[0].is_certain:
         raise faults.refusal(found, start)
     for remark in toolbox_remarks(loader.program, start):

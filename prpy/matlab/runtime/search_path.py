@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from prpy.matlab import library
+from prpy import matlab  # its library is asked for late, as that imports this module
 
 PATH_FILE = "matlab_path.txt"  # at the top of a converted folder: the folders given as --path
 _TOOLBOXES = {
@@ -96,7 +96,7 @@ class Finder:
 
     def first(self, name: str, candidates: list[Path]) -> Path | None:
         """The file that wins. PRTools' own gives way to prpy's routine."""
-        if not candidates or (self.toolbox(candidates[0].parent) and library.find(name)):
+        if not candidates or (self.toolbox(candidates[0].parent) and matlab.library.find(name)):
             return None
         return candidates[0]
 

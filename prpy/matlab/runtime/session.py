@@ -13,7 +13,6 @@ from types import CodeType, FrameType, FunctionType
 from typing import TYPE_CHECKING, Any
 
 from prpy import matlab
-from prpy.matlab import library
 from prpy.matlab.runtime.calls import Function
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.search_path import PATH_FILE, Finder, as_path, matlab_stem, module_name
@@ -149,7 +148,7 @@ def find_function(name: str) -> Function | None:
         return local
     session = session_of(caller := namespace.get("__file__"))
     file = session.locate(name, caller)
-    return session.loader.function(file) if file else library.find(name)
+    return session.loader.function(file) if file else matlab.library.find(name)
 
 
 def check_new_variables(names: Iterable[str]) -> None:

@@ -82,7 +82,7 @@ def _first_fault(node: "Node") -> InvalidSyntaxError:
     # What is whole inside an error is not at fault, but the last keyword or bracket left open is.
     loose = [one for one in node.children if not one.is_named and one.type.strip(",;\n")]
     if loose and node.end_point[0] > node.start_point[0]:
-        message = f"syntax error at or after `{loose[-1].type}`. Is an `end` or a bracket missing?"
+        message = f"syntax error at or after `{loose[-1].type}`, which may be left open."
         return InvalidSyntaxError(message, loose[-1])
     return unexpected(node)
 
