@@ -64,8 +64,7 @@ def run(
                 if stop.code:
                     raise PrpyError(f"{file.name} exits with status {stop.code}.") from None
     finally:
-        if folder:
-            finish_figures(folder, show=False)
+        finish_figures(folder, show=False)
     return variables(namespace)
 
 
