@@ -2,18 +2,17 @@
 
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
-from prpy.matlab.translator.calls import evaluated, first_output
+from prpy.matlab.translator.calls import Call, evaluated
 from prpy.matlab.translator.code import Code, called, listed, quoted
+from prpy.matlab.translator.element_assignments import after_assignment, set_elements
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import concatenated
 from prpy.matlab.translator.names import split_target
 from prpy.matlab.translator.scope import Scope, is_attribute, translated, write_statement
 from prpy.matlab.translator.subscripts import (
-    ALL,
     content,
     field,
     is_reading,
-    numpy_subscripts,
     spread,
     subscripts_of,
 )
@@ -30,7 +29,7 @@ def _assignment(node: s.Assignment, scope: Scope) -> None:
     if node.in_brackets and any(map(_may_be_several, node.targets)):
         _assign_to_list(node, scope)
     elif len(node.targets) > 1 or target is None:
-        _assign_outputs(node.targets, node.value, scope)
+        _unpack(node.targets, evaluated(node.value, scope, len(node.targets)), scope)
     elif isinstance(target, s.Name):
         _assign_to_variable(target, node.value, scope)
     elif _is_deletion(target, node.value):
@@ -43,22 +42,22 @@ def _assignment(node: s.Assignment, scope: Scope) -> None:
 
 def _assign_to_variable(target: s.Name, node: s.Expression, scope: Scope) -> None:
     scope.target = name = target.name
-    if is_reading(node, scope) and (value := spread(node, scope)).is_starred:
-        value = called("ml.outputs", "1", value.text)._replace(shares=value.shares)  # the first
-    elif not is_reading(node, scope):
-        if appended := _appended(name, node, scope):
-            value = appended
-        elif len((call := evaluated(node, scope, 1)).outputs) > 1:
-            scope.write(
-                f"{scope.spelling(name)}{', _' * (len(call.outputs) - 1)} = {call.code.text}"
-            )
-            scope.bind(name, call.outputs[0], target)
-            scope.target = None
-            return
-        else:
-            value = first_output(call)
+    call = _value_for(name, node, scope)
     scope.target = None
-    set_variable(name, value, scope, target)
+    if len(call.outputs) == 1:
+        set_variable(name, call.code, scope, target)
+    else:
+        _unpack([target], call, scope)
+
+
+def _value_for(name: str, node: s.Expression, scope: Scope) -> Call:
+    if is_reading(node, scope):
+        value = spread(node, scope)
+        if value.is_starred:  # of a comma-separated list, the first
+            value = called("ml.outputs", "1", value.text)._replace(shares=value.shares)
+        return Call(value, [value.kind])
+    appended = _appended(name, node, scope)
+    return Call(appended, [appended.kind]) if appended else evaluated(node, scope, 1)
 
 
 def set_variable(name: str, value: Code, scope: Scope, origin: object) -> None:
@@ -88,8 +87,7 @@ def _appended(name: str, node: s.Expression, scope: Scope) -> Code | None:
     return called(helper, grown.text, *(one.text for one in parts), kind=kind)
 
 
-def _assign_outputs(targets: list[s.Expression | None], node: s.Expression, scope: Scope) -> None:
-    call = evaluated(node, scope, len(targets))
+def _unpack(targets: list[s.Expression | None], call: Call, scope: Scope) -> None:
     targets = [*targets, *[None] * (len(call.outputs) - len(targets))]
     holders = [
         scope.spelling(one.name) if isinstance(one, s.Name) else f"_{position}" if one else "_"
@@ -183,26 +181,23 @@ def _steps(target: s.Expression, scope: Scope) -> tuple[str, Code, list[tuple[st
 
 def assign_into(target: s.Expression, value: Code, scope: Scope) -> None:
     name, base, steps = _steps(target, scope)
-    kind, codes = base.kind, steps[0][1]
-    result = k.UNKNOWN
-    if isinstance(target, s.Field) and len(steps) == 1:
-        if _set_field(name, base, codes[0].kind.text, value, scope):
+    first, codes = split_target(target)[1][0], steps[0][1]
+    is_new, kind = base.text == "None", k.UNKNOWN
+    if isinstance(first, s.Field):
+        if len(steps) == 1 and _set_field(name, base, codes[0].kind.text, value, scope):
             return
-    elif isinstance(target, s.Index) and len(steps) == 1 and not target.braces:
-        if _set_elements(name, base, target, codes, value, scope):
+        if is_new or (base.kind.of, base.kind.form) == ("struct", "scalar"):
+            kind = k.STRUCT
+        elif base.kind.of == "dataset":
+            kind = k.DATASET
+    elif first.braces:
+        kind = Kind("cell") if is_new or base.kind.of == "cell" else kind
+    elif len(steps) == 1:
+        if set_elements(name, base, first, codes, value, scope):
             return
-        result = _after_assignment(kind, codes, value.kind)
-    first = split_target(target)[1][0]
-    if isinstance(first, s.Field) and (kind.of in ("struct", "dataset") or base.text == "None"):
-        result = (
-            k.DATASET
-            if kind.of == "dataset"
-            else Kind("struct", kind.form or "scalar" * (base.text == "None") or None)
-        )
-    elif isinstance(first, s.Index) and first.braces and (kind.of == "cell" or base.text == "None"):
-        result = k.CELL if len(codes) <= 2 and kind.form else Kind("cell")
+        kind = after_assignment(base.kind, codes, value.kind)
     path = [text for text, _ in steps]
-    set_variable(name, called("ml.assign", base.text, *path, value, kind=result), scope, target)
+    set_variable(name, called("ml.assign", base.text, *path, value, kind=kind), scope, target)
 
 
 def _set_field(name: str, base: Code, field_name: str | None, value: Code, scope: Scope) -> bool:
@@ -219,60 +214,3 @@ def _set_field(name: str, base: Code, field_name: str | None, value: Code, scope
     else:
         return False
     return True
-
-
-def _set_elements(
-    name: str, base: Code, target: s.Index, codes: list[Code], value: Code, scope: Scope
-) -> bool:
-    """Assign as NumPy does, if the array cannot grow and the value has the size of its place."""
-    kind, new = base.kind, value.kind
-    if not (kind.of == "double" and new.is_matrix and new.real):
-        return False
-    pair = numpy_subscripts(target, codes, kind)
-    if pair is None or not all(one.is_inside for one in pair):
-        return False
-    if kind.rows == kind.columns == 0 or (ALL in codes and not _is_never_empty(kind, pair)):
-        return False  # a colon takes its length from the value if the array is 0 x 0
-    lengths = tuple(one.length for one in pair)
-    if new.form == "scalar":
-        place = listed(one.text for one in pair)
-    elif None not in lengths and lengths == (new.rows, new.columns):
-        place = listed(f"[{one.text}]" if one.sort == "number" else one.text for one in pair)
-    else:
-        return False
-    scope.write(f"{base.text}[{place}] = {value.text}")
-    scope.bind(name, kind.but(whole=False, low=min(kind.low, new.low), high=None), target)
-    return True
-
-
-def _is_never_empty(kind: Kind, pair: tuple[object, ...]) -> bool:
-    has_size = any(isinstance(size, int) and size > 0 for size in (kind.rows, kind.columns))
-    return has_size or any(getattr(one, "sort", "") == "number" for one in pair)
-
-
-def _after_assignment(base: Kind, codes: list[Code], value: Kind) -> Kind:
-    """The kind of an array into which a helper has assigned."""
-    if base.of == "dataset":
-        return k.DATASET
-    if not (base.of == "double" and base.is_matrix) or len(codes) > 2:
-        return k.UNKNOWN
-    has_size = any(isinstance(size, int) and size > 0 for size in (base.rows, base.columns))
-    if any(one.is_starred for one in codes) or not (value.of == "double" or has_size):
-        return k.UNKNOWN  # [] takes the class of the value
-    if value.of not in (None, "double", "logical"):
-        return k.UNKNOWN
-    kind = Kind("double", "array" if base.form == "array" else "matrix")
-    kind = kind.but(real=base.real and value.real, low=min(base.low, value.low, 0))
-    if len(codes) == 2:
-        rows, columns = (
-            size if k.fits(one.kind, size) or (one is ALL and has_size) else None
-            for one, size in zip(codes, (base.rows, base.columns), strict=True)
-        )
-        return kind.but(rows=rows, columns=columns)
-    if len(codes) == 1 and base.columns == 1 and k.fits(codes[0].kind, base.rows):
-        return kind.but(rows=base.rows, columns=1)
-    if len(codes) == 1 and base.rows == 1:
-        return kind.but(
-            rows=1, columns=base.columns if k.fits(codes[0].kind, base.columns) else None
-        )
-    return kind

@@ -10,12 +10,13 @@ from prpy.matlab.runtime.workspace import python_name
 from prpy.matlab.translator import idioms
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
-from prpy.matlab.translator.code import Code, Precedence, called, listed, quoted
+from prpy.matlab.translator.builtin_kinds import output_kinds
+from prpy.matlab.translator.code import Code, called, quoted
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import text
-from prpy.matlab.translator.names import as_call, signature_of, walk
+from prpy.matlab.translator.names import as_call, signature_of
 from prpy.matlab.translator.operators import multiplied
-from prpy.matlab.translator.routine_calls import routine_call
+from prpy.matlab.translator.routine_calls import RoutineCall, routine_call
 from prpy.matlab.translator.scope import Scope, translated
 from prpy.matlab.translator.subscripts import (
     container,
@@ -131,7 +132,7 @@ def user_function(name: str, scope: Scope) -> Any:
     return scope.module.functions.get(name) or scope.module.surroundings.callee(name)
 
 
-def _reference(name: str, scope: Scope) -> tuple[str, s.Function | None] | None:
+def reference(name: str, scope: Scope) -> tuple[str, s.Function | None] | None:
     """The spelling of a user's function, and its definition."""
     if name in scope.module.functions:
         spelling, function = scope.module.functions[name]
@@ -144,12 +145,12 @@ def _reference(name: str, scope: Scope) -> tuple[str, s.Function | None] | None:
     return scope.use(name, spelling, callee), callee.function
 
 
-def _library_name(name: str, scope: Scope) -> str:
+def library_name(name: str, scope: Scope) -> str:
     is_taken = keyword.iskeyword(name) or name in HELPERS or name in _PACKAGE_NAMES
     return scope.use(name, f"ml.{name}{'_' * is_taken}")
 
 
-def _absent(name: str, scope: Scope) -> Code:
+def absent(name: str, scope: Scope) -> Code:
     """Code that looks for a function when it runs, and says what to do if there is none."""
     finds_later = scope.module.finds_later
     scope.note_gap(f"the function {name} is missing or not supported", may_be_found=finds_later)
@@ -166,18 +167,20 @@ def _function_call(name: str, nodes: list[s.Expression], scope: Scope, nargout: 
         code = called("ml.run_script", "__file__", location, f"workspace={scope.workspace}")
         return Call(code, [k.UNKNOWN], is_silent=True)
     arguments = [spread(one, scope, in_list=name in _TAKE_LISTS) for one in nodes]
-    if reference := _reference(name, scope):
-        return _user_call(name, *reference, arguments, scope, nargout)
+    if found := reference(name, scope):
+        return _user_call(name, *found, arguments, scope, nargout)
     if name == "mfilename":
         if not arguments:
             return _giving(text(scope.module.name), nargout)
         return _giving(called("ml.mfilename", *arguments, "file=__file__", kind=k.STR), nargout)
     if function := library.find(name):
         return _library_call(name, function, arguments, scope, nargout)
-    return _dynamic_call(_absent(name, scope).text, arguments, nargout)
+    if name in scope.usage.assigned and not scope.module.finds_later:
+        return _giving(scope.faulty(f"the variable {name} has no value yet"), nargout)
+    return dynamic_call(absent(name, scope).text, arguments, nargout)
 
 
-def _dynamic_call(function: str, arguments: list[Code], nargout: Nargout) -> Call:
+def dynamic_call(function: str, arguments: list[Code], nargout: Nargout) -> Call:
     asked = [] if nargout == 1 else [f"nargout={nargout}"]
     code = called("ml.call", function, *(one.text for one in arguments), *asked)
     return _giving(code._replace(shares=_shared_by(arguments, nargout)), nargout)
@@ -198,7 +201,7 @@ def _user_call(
     nargout: Nargout,
 ) -> Call:
     if function is None or isinstance(nargout, str) or any(one.is_starred for one in arguments):
-        return _dynamic_call(spelling, arguments, nargout)
+        return dynamic_call(spelling, arguments, nargout)
     parameters, outputs = function.parameters, function.outputs
     if len(arguments) > len(parameters) and parameters[-1:] != ["varargin"]:
         fault = f"{name} is called with {len(arguments)} arguments, but takes {len(parameters)}"
@@ -224,12 +227,13 @@ def _library_call(
     keywords = []
     if nargout != 1 and (nargout != 0 or declared.alone == "nargout"):
         keywords.append(f"nargout={nargout}")
-    if declared.workspace:
+    if declared.workspace and not (name == "load" and nargout):
         keywords.append(f"workspace={scope.workspace}")
     kinds = [_KINDS.get(declared.gives, k.UNKNOWN)] if nargout in (0, 1) else None
     if isinstance(nargout, int) and not any(one.is_starred for one in arguments):
         if name not in BUILTINS or function.__module__.startswith("prpy.matlab.prtools"):
-            found = routine_call(name, [one.kind for one in arguments], nargout)
+            given = [one.kind.but(is_list=True) if one.is_list else one.kind for one in arguments]
+            found = routine_call(name, given, nargout)
             if found.spelling != "bridged":
                 return _direct_call(name, found, arguments, scope)._replace(is_silent=is_silent)
             kinds = kinds if found.outputs == [k.UNKNOWN] else found.outputs
@@ -238,94 +242,20 @@ def _library_call(
             if plain := idioms.in_plain_python(name, arguments, nargout):
                 scope.use(name, "")
                 return Call(*plain, is_silent=is_silent or name in idioms.PRINTING)
-            kinds = idioms.output_kinds(name, arguments, nargout) or kinds
+            kinds = output_kinds(name, arguments, nargout) or kinds
     # A raw function has no wrapper that would make an array of a list.
-    texts = [one.argument if hasattr(function, "__wrapped__") else one.text for one in arguments]
-    code = called(_library_name(name, scope), *texts, *keywords)
+    is_raw = name in BUILTINS and not hasattr(function, "__wrapped__")
+    texts = [one.text if is_raw else one.argument for one in arguments]
+    code = called(library_name(name, scope), *texts, *keywords)
     if kinds and len(kinds) == 1:
         code = code._replace(kind=kinds[0])
     return Call(code, kinds or _giving(code, nargout).outputs, is_silent)
 
 
-def _direct_call(name: str, found: Any, arguments: list[Code], scope: Scope) -> Call:
+def _direct_call(name: str, found: RoutineCall, arguments: list[Code], scope: Scope) -> Call:
     outputs = [*found.outputs, *[k.UNKNOWN] * (found.returned - len(found.outputs))]
     kind = outputs[0] if len(outputs) == 1 else k.UNKNOWN
+    texts = [one.argument if one.is_list else one.text for one in arguments]
     if found.spelling == "bare":
         return Call(Code(scope.routine(name), kind), outputs)
-    return Call(called(scope.routine(name), *arguments, kind=kind), outputs)
-
-
-@translated.register
-def _handle(node: s.Handle, scope: Scope) -> Code:
-    with scope.conditionally():
-        if reference := _reference(node.name, scope):
-            return Code(reference[0], k.HANDLE)
-        if library.find(node.name):
-            return Code(_library_name(node.name, scope), k.HANDLE)
-        call = _dynamic_call(_absent(node.name, scope).text, [Code("*args")], "nargout")
-    return Code(f"lambda *args, nargout=1: {call.code.text}", k.HANDLE, Precedence.LAMBDA)
-
-
-@translated.register
-def _lambda(node: s.Lambda, scope: Scope) -> Code:
-    parameters = parameter_list(node.parameters)
-    used = dict.fromkeys(one.name for one in walk(node.body) if isinstance(one, s.Name))
-    outer = scope.state, scope.spellings, scope.ends
-    spellings = {name: python_name(name) for name in node.parameters}
-    spellings |= {"varargin": "ml.cell_of(varargin)"} if "varargin" in spellings else {}
-    # A handle keeps the values of the moment, where Python's would see later ones.
-    keywords = []
-    for name in used:
-        is_captured = name not in spellings and is_variable(name, scope)
-        if is_captured and (value := _captured(name, scope)):
-            keywords.append(f"{python_name(name)}={value}")
-            spellings[name] = python_name(name)
-    scope.state, scope.spellings, scope.ends = scope.state.copy(), scope.spellings | spellings, []
-    scope.state.forget(node.parameters)
-    with scope.conditionally():
-        passes_on = _may_vary_in_outputs(node.body, scope)
-        call = evaluated(node.body, scope, "nargout" if passes_on else 1)
-    scope.state, scope.spellings, scope.ends = outer
-    keywords += ["nargout=1"] * passes_on
-    parameters += ["*"] * bool(keywords and "varargin" not in node.parameters) + keywords
-    header = f"lambda {listed(parameters)}".strip()
-    return Code(f"{header}: {first_output(call).text}", k.HANDLE, Precedence.LAMBDA)
-
-
-def parameter_list(names: list[str]) -> list[str]:
-    return [
-        "*varargin"
-        if name == "varargin" and position == len(names)
-        else python_name(name.replace("~", f"_{position}"))
-        for position, name in enumerate(names, 1)
-    ]
-
-
-def _captured(name: str, scope: Scope) -> str | None:
-    """What a lambda must store of a variable, unless that stays as it is."""
-    value = scope.variable(name)
-    is_parameter = scope.function and name in scope.function.parameters and scope.target
-    if not value.kind.is_immutable and (is_parameter or scope.changes_later(name)):
-        return f"ml.copy({value.text})"
-    is_cleared = not scope.usage.mentioned.isdisjoint(["clear", "clearvars"])
-    may_change = scope.is_dynamic or is_cleared or scope.usage.assigned.get(name, 0) >= scope.line
-    return value.text if may_change else None
-
-
-def _may_vary_in_outputs(node: s.Expression, scope: Scope) -> bool:
-    """Whether this is a call that can give another number of outputs than one."""
-    if isinstance(node, s.Binary):
-        return False
-    if (call := as_call(node)) is None:
-        return False
-    if is_variable(name := call[0], scope):
-        return isinstance(node, s.Index) and scope.variable(name).kind.of in (None, "handle")
-    if found := user_function(name, scope):
-        function = found.function if hasattr(found, "function") else found[1]
-        return (
-            function is None or len(function.outputs) != 1 or signature_of(function).takes_nargout
-        )
-    if (function := library.find(name)) is None:
-        return False
-    declared = function.declaration  # type: ignore[attr-defined]
-    return declared.several_outputs or declared.gives is None
+    return Call(called(scope.routine(name), *texts, kind=kind), outputs)

@@ -40,6 +40,10 @@ class Code(NamedTuple):
         return self.short or self.text
 
     @property
+    def is_list(self) -> bool:
+        return self.argument.startswith("[")
+
+    @property
     def is_starred(self) -> bool:
         """Whether it stands for several arguments, as a comma-separated list does."""
         return self.text.startswith("*")

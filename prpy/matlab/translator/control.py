@@ -101,8 +101,8 @@ def _iterable(node: s.Expression, scope: Scope) -> tuple[str, Kind, bool]:
         )
     values = scope.owned(translated(node, scope), None)
     kind = values.kind
-    if isinstance(node, s.Matrix) and values.short and kind.columns:
-        return values.short, k.NUMBER.but(whole=kind.whole, low=kind.low), True
+    if values.is_list and kind.columns:
+        return values.argument, k.NUMBER.but(whole=kind.whole, low=kind.low), True
     column = k.from_helper(Kind(kind.of, rows=kind.rows, columns=1, real=kind.real, low=kind.low))
     return f"ml.each_column({values.text})", column if kind.is_matrix else k.UNKNOWN, False
 
@@ -141,7 +141,8 @@ def _write_loop(
 def _try(node: s.Try, scope: Scope) -> None:
     before = scope.state.copy()
     scope.write("try:")
-    write_indented(node.body, scope)
+    with scope.conditionally():
+        write_indented(node.body, scope)
     after, usage = scope.state, Usage().scan(node.body)
     # The error may come anywhere in the body.
     scope.state = before

@@ -24,6 +24,7 @@ class Kind:
     high: Size = None  # no element is larger
     symbol: Size = None  # a whole scalar's value
     text: str | None = None  # the value of a char
+    is_list: bool = False  # an argument of a routine that is written as a list: [] or [20, 25]
     # Of a mapping: the kinds of ``dataset * mapping`` and of its parts follow from this.
     mapping: Any = None
 

@@ -48,7 +48,8 @@ def _range(node: s.Range, scope: Scope) -> Code:
     kind = element_of(parts).but(form="array", columns=length if stop.low >= 0 else None)
     if (bounds := range_arguments(parts)) is None:
         return called("ml.colon", *parts, kind=kind)
-    return Code(f"np.arange({bounds}, dtype=float)[None, :]", kind, bounds=(parts[0], parts[-1]))
+    row, short = f"np.arange({bounds}, dtype=float)[None, :]", called("ml.colon", *parts).text
+    return Code(row, kind, short=short, bounds=(parts[0], parts[-1]))
 
 
 def element_of(parts: list[Code]) -> Kind:

@@ -1,5 +1,6 @@
 """A whole file: its imports, its functions and its script."""
 
+import itertools
 import re
 
 from prpy.matlab import library
@@ -9,10 +10,10 @@ from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.calls import (
     evaluated,
-    parameter_list,
 )
 from prpy.matlab.translator.code import listed, quoted
 from prpy.matlab.translator.control import write_return
+from prpy.matlab.translator.handles import parameter_list
 from prpy.matlab.translator.interface import Gap, Surroundings, Translation
 from prpy.matlab.translator.names import Usage, literal_texts, signature_of
 from prpy.matlab.translator.scope import Line, Module, Scope, Use
@@ -42,8 +43,7 @@ def translate(file: s.File, name: str, module_name: str, surroundings: Surroundi
         main = python_name(module_name)
         module.functions[name] = main, file.functions[0]
     statements = file.script or (file.functions[0].leading if main else [])
-    count = next((n for n, one in enumerate(statements) if not isinstance(one, s.Comment)), None)
-    heading = statements[: _end_of_heading(statements, count)]
+    heading = _heading(statements)
     opening = Scope(module, Usage())
     write_block(heading, opening)
     lines = []
@@ -98,12 +98,18 @@ def _evaluating(usage: Usage, variables: set[str], surroundings: Surroundings) -
     return scope
 
 
-def _end_of_heading(statements: list[s.Statement], first_code: int | None) -> int:
-    """The comments above the imports: the first ones, unless they belong to the code below."""
-    if first_code is None:
-        return len(statements)
-    blanks = (n for n, one in enumerate(statements[: first_code + 1]) if n and one.after_blank)
-    return next(blanks, 0)
+def _is_comment(statement: s.Statement) -> bool:
+    return isinstance(statement, s.Comment)
+
+
+def _heading(statements: list[s.Statement]) -> list[s.Statement]:
+    """The first comments, unless they belong to the code right below them."""
+    for position, statement in enumerate(statements):
+        if position and statement.after_blank:
+            return statements[:position]
+        if not _is_comment(statement):
+            return []
+    return statements
 
 
 def _declare_shared(scope: Scope, holder: str) -> None:
@@ -143,7 +149,7 @@ def _draws(use: Use) -> bool:
 def _with_initial_values(statements: list[s.Statement], scope: Scope) -> list[Line]:
     """Write a body. Variables that may be used before they exist get None where they first can."""
     given, first = set(scope.state.kinds), len(scope.lines)
-    starts = {}
+    starts: dict[str, tuple[int, int]] = {}
     for position, statement in enumerate(statements):
         if statement.after_blank and position:
             scope.write("")
@@ -185,8 +191,7 @@ def _write_function(function: s.Function, name: str, scope: Scope) -> None:
     add_comment(function, len(scope.lines) - 1, scope)
     scope.depth += 1
     body = function.body
-    count = next((n for n, one in enumerate(body) if not isinstance(one, s.Comment)), None)
-    help_text = body[: _end_of_heading(body, count)]
+    help_text = _heading(body) or list(itertools.takewhile(_is_comment, body))
     write_block(help_text, scope)
     scope.line = function.line
     _write_entry(function, parameters, scope)

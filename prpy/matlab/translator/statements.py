@@ -31,7 +31,8 @@ def add_comment(statement: s.Statement, position: int, scope: Scope) -> None:
     text = comment(statement.comment)
     if position == len(scope.lines):
         scope.write(text)
-    elif "  # " not in (line := scope.lines[position]).text or not isinstance(statement, s.Clause):
+    else:
+        line = scope.lines[position]
         scope.lines[position] = line._replace(text=f"{line.text}  {text}")
 
 
@@ -96,10 +97,11 @@ def _evaluation(node: s.Evaluation, scope: Scope) -> None:
 
 
 def _write_value(node: s.Evaluation, scope: Scope) -> None:
-    if is_reading(node.value, scope) and node.prints:
-        if (values := spread(node.value, scope, in_list=True)).is_starred:
-            scope.write(f"for _value in {values.text[1:]}: ml.display(_value, 'ans')")
-            return
+    values = is_reading(node.value, scope) and spread(node.value, scope, in_list=True)
+    if values and values.is_starred:
+        shown = 'ml.display(_value, "ans")' if node.prints else "pass"
+        scope.write(f"for _value in {values.text[1:]}: {shown}")
+        return
     call = evaluated(node.value, scope, 0)
     if call.is_silent or not (node.prints or "ans" in scope.usage.mentioned):
         scope.write(call.code.text)
@@ -131,11 +133,7 @@ def _cleared(texts: list[str] | None, scope: Scope) -> bool:
         return False
     state = scope.state
     if not texts or texts[0] in ("all", "variables"):
-        if (
-            state.is_open
-            or (scope.is_dynamic and scope.function)
-            or (scope.loops and not scope.function)
-        ):
+        if state.is_open or scope.shares_variables or (scope.is_dynamic and scope.function):
             return False
         texts = list(state.kinds)
     names = [one for one in texts if one in state.kinds or state.is_open]

@@ -223,8 +223,8 @@ def _subscript(node: s.Expression, code: Code, size: Size) -> Subscript | None:
                 return Subscript(text, "slice", kind.columns, True)
             text = f"range({listed(filter(None, [begin, stop.text]))})"  # a slice would be cut
             return Subscript(text, "list", kind.columns, False)
-    if isinstance(node, s.Matrix) and code.short and kind.whole and kind.low >= 1:
-        numbers = code.short[1:-1].split(", ")
+    if code.is_list and kind.whole and kind.low >= 1:
+        numbers = code.argument[1:-1].split(", ")
         if all(map(str.isdecimal, numbers)):
             return Subscript(str([int(one) - 1 for one in numbers]), "list", len(numbers), False)
     return None

@@ -3,69 +3,67 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-node = dataclass(eq=False, slots=True)
 
-
-@node
+@dataclass(eq=False, slots=True)
 class Number:
     text: str  # as Python reads it: '1e-3', '2j', '255'
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Text:
     value: str
     is_string: bool = False  # in double quotes
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Name:
     name: str
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Colon:
     """A subscript that takes everything."""
 
 
-@node
+@dataclass(eq=False, slots=True)
 class End:
     """``end`` in a subscript."""
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Unary:
     operator: str  # + - ~ before the operand, or ' .' after it
     operand: "Expression"
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Binary:
     operator: str  # as in MATLAB, with ~= for "not equal"
     left: "Expression"
     right: "Expression"
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Range:
     start: "Expression"
     step: "Expression | None"
     stop: "Expression"
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Parentheses:
     """Kept, because they end the short circuit of ``|`` and show what the author grouped."""
 
     inner: "Expression"
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Matrix:
     rows: list[list["Expression"]]  # without empty rows
     is_cell: bool = False
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Index:
     """``base(...)``, which may be a call, or ``base{...}``."""
 
@@ -74,18 +72,18 @@ class Index:
     braces: bool = False
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Field:
     base: "Expression"
     name: "Expression"  # a Text, unless the field is dynamic: s.(name)
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Handle:
     name: str
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Lambda:
     parameters: list[str]  # '~' for one that is ignored
     body: "Expression"
@@ -116,12 +114,12 @@ class Statement:
     after_blank: bool = False  # an empty line comes before it
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Comment(Statement):
     """One line of comment, in ``comment``. Those inside a statement are put before it."""
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Evaluation(Statement):
     """An expression by itself. Command syntax, ``hold on``, is a call with texts."""
 
@@ -129,7 +127,7 @@ class Evaluation(Statement):
     prints: bool
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Assignment(Statement):
     targets: list[Expression | None]  # None for ~
     value: Expression
@@ -137,7 +135,7 @@ class Assignment(Statement):
     in_brackets: bool = False  # [a] = ...
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Clause(Statement):
     """A branch of an ``if`` or a ``switch``. The last may have no test."""
 
@@ -145,18 +143,18 @@ class Clause(Statement):
     body: list[Statement]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class If(Statement):
     clauses: list[Clause]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Switch(Statement):
     subject: Expression
     clauses: list[Clause]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class For(Statement):
     """``for`` or ``parfor``."""
 
@@ -165,38 +163,38 @@ class For(Statement):
     body: list[Statement]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class While(Statement):
     test: Expression
     body: list[Statement]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Try(Statement):
     body: list[Statement]
     variable: str | None
     handler: list[Statement]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Jump(Statement):
     keyword: str  # break, continue or return
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Declare(Statement):
     keyword: str  # global or persistent
     names: list[str]
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Refused(Statement):
     """Valid MATLAB that is not supported, such as ``!ls`` or a nested function."""
 
     construct: str
 
 
-@node
+@dataclass(eq=False, slots=True)
 class Function(Statement):
     name: str
     parameters: list[str]  # '~' for one that is ignored
@@ -205,7 +203,7 @@ class Function(Statement):
     leading: list[Statement] = field(default_factory=list)  # the comments above it
 
 
-@node
+@dataclass(eq=False, slots=True)
 class File:
     """A function file has no ``script``. Its first comments are those of its first function."""
 
