@@ -248,8 +248,14 @@ def groot() -> Value:
     return 0.0
 
 
-@builtin()
-def set_(handle: Value, *args: Value) -> None:
+@builtin(alone="dropped")
+def set_(handle: Value, *args: Value) -> Value:
+    """Only for a dataset or a mapping does it have an output."""
+    _set(handle, *args)
+    return None
+
+
+def _set(handle: Value, *args: Value) -> None:
     if not args:
         raise UnsupportedError("cannot list the properties of an object.")
     if not _is_root(handle):
@@ -279,7 +285,7 @@ def get(handle: Value, name: Value = None) -> Value:
 
 
 # The runtime reads and assigns h.Name through these.
-METHODS.update(is_graphic=handles.is_graphic, get_property=get, set_property=set_)
+METHODS.update(is_graphic=handles.is_graphic, get_property=get, set_property=_set)
 
 
 def _has(graphic: Graphic, name: str, wanted: Value) -> bool:
