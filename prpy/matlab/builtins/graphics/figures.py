@@ -130,6 +130,12 @@ def gcf() -> Value:
     return handles.current_figure().handle
 
 
+@builtin("gcbf", "gcbo", "gco")
+def gcbf() -> Value:
+    """Nothing is clicked, and no callback runs, while a script does."""
+    return np.empty((0, 0))
+
+
 @builtin(alone="dropped")
 def clf(*args: Value) -> Value:
     graphic, rest = _target_figure(args)
