@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.matlab.recorded import random_cases
+
 TOPICS = Path(__file__).with_name("topics")
 _OPTION = re.compile(r"^% (error|prints|ignore|tolerance|needs)(?::(.*))?$", re.MULTILINE)
 
@@ -29,7 +31,7 @@ class Topic:
 
 
 def read_topic(name):
-    text = (TOPICS / f"{name}.m").read_text(encoding="utf-8")
+    text = random_cases.text() if name == "random" else (TOPICS / f"{name}.m").read_text("utf-8")
     head, *parts = re.split(r"^%% (.*)\n", text, flags=re.MULTILINE)
     topic = Topic({}, {})
     for title, code in zip(parts[::2], parts[1::2], strict=True):

@@ -11,7 +11,8 @@ from prpy.matlab.runtime.errors import UnsupportedError
 from tests.matlab.recorded.comparison import differences
 from tests.matlab.recorded.sections import TOPICS, read_topic
 
-ALL = {path.stem: read_topic(path.stem) for path in sorted(TOPICS.glob("*.m"))}
+NAMES = ["random", *sorted(path.stem for path in TOPICS.glob("*.m"))]
+ALL = {name: read_topic(name) for name in NAMES}
 
 
 @functools.cache
