@@ -2,7 +2,7 @@
 a = cell(2); b = cell(1, 3); c = cell([2 0]); d = [iscell(a) iscell(1) iscellstr({'a', 'b'}) iscellstr({'a', 1}) iscellstr({})];
 a{1}(2) = 1; [p, q] = deal([1 2]); p(1) = 0; [r, s] = deal(1, 'b'); t = deal(3);
 %% blocks
-m = magic(4); c = mat2cell(m, [1 3], [2 2]); back = cell2mat(c); rows = mat2cell(m, [2 0 2]); text = cell2mat({'ab', 'c'; 'd', 'ef'});
+m = magic(4); c = mat2cell(m, [1 3], [2 2]); back = cell2mat(c); rows = mat2cell(m, [2 0 2]); text = cell2mat({'ab', 'c'; 'de', 'f'});
 a = num2cell([1 2; 3 4]); b = num2cell(m, 1); d = num2cell(m, 2); e = num2cell('ab'); f = num2cell(uint8([1 2])); g = num2cell({1, 'a'});
 h = cell2mat({}); n = cell2mat({true; false}); p = cell2mat({struct('a', 1), struct('a', 2)});
 q = mat2cell(reshape(1:8, 2, 2, 2), [1 1], 2, [1 1]); r = cell2mat(q); s = num2cell(p); t = num2cell([]); u = cell2mat({[1; 2], [3; 4]});
