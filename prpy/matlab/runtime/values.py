@@ -71,7 +71,7 @@ def _from_array(array: np.ndarray) -> Value:
         array = array.real
     elif kind == "i" and array.itemsize == 8:
         array = array.astype(float)
-    if array.ndim != 2:
+    if array.ndim != 2 and array.shape != trimmed(array.shape):
         array = array.reshape(trimmed(array.shape))
     if kind == "U" and array.ndim == 2 and (len(array) == 1 or array.shape == (0, 0)):
         return row_text(array)
