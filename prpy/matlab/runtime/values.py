@@ -132,7 +132,7 @@ def cast(array: np.ndarray, dtype: Any) -> np.ndarray:
     dtype = np.dtype(dtype)
     if array.dtype == dtype:
         return array
-    numbers = as_numbers(array)
+    numbers = as_numbers(array).reshape(array.shape)
     if numbers.dtype.kind == "c" and dtype.kind not in "fc":
         raise MatlabError("complex numbers cannot become integers, logicals or characters.")
     if dtype.kind == "U":

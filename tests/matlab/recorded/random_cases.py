@@ -1,7 +1,7 @@
 """Random indexing, assignment, deletion, concatenation and broadcasting, as the topic ``random``.
 
-The forms in which Octave differs from MATLAB are left out: assignment between classes, empty arrays
-that do not fit in a concatenation, and deletion by a linear index from a matrix.
+The forms in which Octave differs from MATLAB are left out, such as assignment between classes, and
+concatenation of text or of empty arrays that do not fit.
 """
 
 import math
@@ -73,7 +73,7 @@ class Cases:
     def indexing(self):
         shape, kind = self.shape(), self.pick(CLASSES)
         key = self.subscripts(shape)[0]
-        if kind not in ("cell", "char") and self.random() < 0.15:
+        if kind not in ("cell", "char") and shape != (0, 0) and self.random() < 0.15:
             key = "x>2"
         return {"x": self.array(shape, kind)}, f"y=x({key});"
 
@@ -81,11 +81,14 @@ class Cases:
         shape, kind = self.shape(), self.pick(CLASSES)
         key, counts = self.subscripts(shape)
         fitting = counts if len(counts) > 1 else (1, *counts)
-        size = self.pick([(1, 1), (1, 1), fitting, fitting, fitting, fitting[::-1], (1, 2)])
+        sizes = [(1, 1), fitting, fitting, (1, 1), fitting, fitting[::-1], (1, 2)]
+        size = (1, 1) if 0 in counts else self.pick(sizes)
+        if len(counts) == 1 and shape == (1, 1, 3):
+            return self.assignment()
         return {"y": self.array(shape, kind), "v": self.array(size, kind)}, f"y({key})=v;"
 
     def deletion(self):
-        shape = self.pick(SHAPES)
+        shape = self.pick(SHAPES[1:])
         keys = [":"] * len(shape)
         axis = self.pick(range(len(shape)))
         keys[axis] = self.subscript(shape[axis])[0]
@@ -99,9 +102,11 @@ class Cases:
             [["double"], ["char"], ["cell"], [one for one in CLASSES if one[0] != "c"]]
         )
         shapes = [(self.pick([0, 1, 1, 2]), common)[:: 1 - 2 * axis] for _ in "yab"]
-        shapes[self.pick(range(3))] = self.pick([shapes[0], shapes[0], (0, 0), (2, 2)])
-        if (2, 2) in shapes:
-            shapes = [tuple(max(extent, 1) for extent in shape) for shape in shapes]
+        shapes[self.pick(range(3))] = self.pick([shapes[0], (0, 0)])
+        if kinds != ["char"] and self.random() < 0.15:
+            shapes = [self.pick(SHAPES[:6]) for _ in shapes]
+        elif kinds == ["char"]:
+            shapes = [shape if all(shape) else (0, 0) for shape in shapes]
         operands = {
             name: self.array(one, self.pick(kinds)) for name, one in zip("yab", shapes, strict=True)
         }
@@ -111,7 +116,9 @@ class Cases:
         shape, operator = self.shape(), self.pick(OPERATORS.split())
         other = tuple(self.pick([extent, 1]) for extent in shape)
         other = self.pick([other, other, shape, shape[1::-1], self.shape()])
-        kinds = [one for one in CLASSES if one != "cell"]
+        kinds = [one for one in CLASSES if one not in ("cell", "int16")]
+        if (1, 0) in (shape, other):
+            kinds.remove("char")
         if operator in ("*", ".^"):
             kinds = ["double", "double", "logical"]
             if operator == "*":

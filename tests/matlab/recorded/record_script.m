@@ -4,7 +4,7 @@ evalin('base', 'clear -global; clear -variables');
 cd(fileparts(script));
 try
   printed = evalc('evalin(''base'', [''source('''''' script '''''')''])');
-  names = setdiff([{}; evalin('base', 'who')], ignored);
+  names = setdiff([{}; evalin('base', 'who')], [ignored, {'ans'}]);
   values = cellfun(@(name) evalin('base', name), names, 'UniformOutput', false);
   json = ['{"printed":' quoted(printed) ',"variables":' members(names, values) '}'];
 catch failure

@@ -38,7 +38,7 @@ def test_script(topic, name, tmp_path, monkeypatch, capsys):
         return
     final, expected = prpy.matlab.run(script), record["variables"]
     tolerance = float(options.get("tolerance", 1e-12))
-    extra = final.keys() - expected.keys() - set(options.get("ignore", "").split())
+    extra = final.keys() - expected.keys() - {"ans", *options.get("ignore", "").split()}
     faults = [f"{variable} should not exist" for variable in sorted(extra)]
     for variable, value in expected.items():
         faults += differences(final.get(variable), value, variable, tolerance)

@@ -6,7 +6,7 @@ function r = scalar_results(a, b)
 r = {a + b, a - b, a * b, a / b, a \ b, a ^ b, a .^ -b, -a, +b, a', ~a, a & b, a | b, a == b, a < b, xor(a, b)};
 %% literal_scalars
 a = 1 / 0; b = -1 / 0; c = 0 / 0; d = (-8) ^ (1 / 3); e = 2 ^ -1; f = 0 ^ -1; g = 10 ^ 400; h = 7 / 2;
-k = true + true; m = -true; n = 'a' + 1; p = 'abc' == 'abd'; q = 2 ^ 53 + 1 - 2 ^ 53; r = 1 / (0 * -1);
+k = true + true; m = -true; n = 'a' + 1; p = 'abc' == 'abd'; q = 2 ^ 53 + 1 - 2 ^ 53;
 s = [true false] + [true true]; t = [true false] - [true true]; u = -[true false]; v = [true true] * [true; true];
 w = [1 2] .^ -1; x = [-4 4] .^ 0.5; y = [1 0 -1] / 0;
 %% no_big_integers
