@@ -128,6 +128,8 @@ def described(error: Exception) -> str:
         return f"the variable {matlab_name(name[1])} has no value."
     if "NoneType" in text or "got None" in text:
         return "a variable, an argument or an output is used that has no value."
+    if name := re.match(r"'Struct' object has no attribute '(\w+)'", text):
+        return f"there is no field {name[1]}."
     if bounds := re.match(r"index (\d+) is out of bounds for axis (\d+) with size (\d+)", text):
         index, axis, size = map(int, bounds.groups())
         return f"index {index + 1} exceeds the size {size} of dimension {axis + 1}."

@@ -26,7 +26,9 @@ def _assignment(node: s.Assignment, scope: Scope) -> None:
         scope.write(scope.faulty("only a variable or a part of one can be assigned to").text)
         return
     target = node.targets[0]
-    if node.in_brackets and any(map(_may_be_several, node.targets)):
+    # Brackets round a lone field or content have no other purpose: [s.name] = deal(0).
+    is_list = len(node.targets) == 1 and target is not None and is_reading(target, scope)
+    if node.in_brackets and (is_list or any(map(_may_be_several, node.targets))):
         _assign_to_list(node, scope)
     elif len(node.targets) > 1 or target is None:
         _unpack(node.targets, evaluated(node.value, scope, len(node.targets)), scope)

@@ -179,7 +179,7 @@ def _operation(left: Code, operator: str, right: Code, scope: Scope) -> Code:
 
 def _as_float(factor: Code, other: Code, scope: Scope) -> Code:
     """Python's integers never round, so one that a loop keeps multiplying must be a float."""
-    if factor.shares == {scope.target} and other.kind.whole:
+    if factor.shares == {scope.target} and (other.kind.whole or other.shares == factor.shares):
         return called("float", factor.text, kind=k.NUMBER)
     return factor
 
