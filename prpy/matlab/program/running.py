@@ -52,7 +52,7 @@ def run(
     folder = None if figures is None else as_path(figures)
     namespace: dict[str, Any] = {"__name__": file.stem}
     try:
-        with _running(start):
+        with running(start):
             loader = _checked_loader(file, path, start)
             os.chdir(file.parent)
             try:
@@ -85,7 +85,7 @@ def function(file: FileName, path: FileName | Iterable[FileName] = ()) -> Callab
         ``nargout=2`` or more it gives a tuple. Indices count from 1.
     """
     source, start = code_file(file), Path.cwd()
-    with _running(start):
+    with running(start):
         loader = _checked_loader(source, path, start)
         if loader.is_script(source):
             raise PrpyError(f"{source.name} is a script, not a function. Use prpy.matlab.run.")
@@ -94,7 +94,7 @@ def function(file: FileName, path: FileName | Iterable[FileName] = ()) -> Callab
             return mapping
 
     def entry(*args: Any, nargout: int = 1) -> Any:
-        with _running(Path.cwd()):
+        with running(Path.cwd()):
             result = call(converted, *(copy(as_argument(one)) for one in args), nargout=nargout)
         return tuple(map(_result, result)) if nargout > 1 else _result(result)
 
@@ -154,7 +154,8 @@ def _checked_loader(file: Path, path: FileName | Iterable[FileName], start: Path
 
 
 @contextlib.contextmanager
-def _running(start: Path) -> Iterator[None]:
+def running(start: Path) -> Iterator[None]:
+    """Around converted code that Python calls from the folder ``start``."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _FRAMES))
     try:

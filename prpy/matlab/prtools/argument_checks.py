@@ -17,6 +17,7 @@ from prpy.matlab.runtime.values import Value, as_int, as_text, class_of, is_cell
 from prpy.transform.affine import affine_steps
 
 Test = Callable[..., bool]
+_GIVE_DOUBLES = ("isvaldset", "isvaldfile", "isstacked", "isparallel", "issequential")
 
 
 def _check(name: str, expected: str) -> Callable[[Test], Test]:
@@ -28,7 +29,7 @@ def _check(name: str, expected: str) -> Callable[[Test], Test]:
             holds = bool(test(value, *more))
             if not holds and not nargout:
                 raise MatlabError(f"expected {expected}, which this {class_of(value)} is not.")
-            return holds if nargout else None
+            return (float(holds) if name in _GIVE_DOUBLES else holds) if nargout else None
 
         return test
 

@@ -2,6 +2,8 @@
 
 import copy
 import math
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -17,9 +19,9 @@ from prpy.core.traits import Kind
 from prpy.core.values import NegatedCosts
 from prpy.matlab.prtools.conversion import labels_to_prpy, to_matlab
 from prpy.matlab.prtools.outputs import mapped
-from prpy.matlab.runtime import values
+from prpy.matlab.runtime import session, values
 from prpy.matlab.runtime.calls import Function, call
-from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Value, as_array, as_value, empty, is_cell, shape_of
 from prpy.transform.sigmoid import sigm
 
@@ -55,6 +57,25 @@ class UserMapping(Mapping):
             "cost": empty(),
         }
         self._update(fields)
+
+    def __copy__(self) -> Self:
+        duplicate = object.__new__(type(self))
+        vars(duplicate).update(vars(self))
+        return duplicate
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Code that was converted in memory is converted again, from its file."""
+        file = getattr(self.function, "__globals__", {}).get("__file__")
+        if not isinstance(file, session.ModuleFile):
+            return vars(self)
+        assert self.function is not None
+        return vars(self) | {"function": (file.session, file.source, self.function.__name__)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if isinstance(place := state["function"], tuple):
+            its_session, source, name = place
+            self.function = getattr(its_session.loader.module(source), name)
 
     def _update(self, fields: dict[str, Value]) -> None:
         self.fields = self.fields | fields
@@ -113,7 +134,7 @@ class UserMapping(Mapping):
 
     def _map(self, data: Any) -> Any:
         """With prpy's conventions: features go by name, and a trained mapping gives a dataset."""
-        with on_behalf_of(self.routine):
+        with from_python(), on_behalf_of(self.routine):
             if isinstance(data, list) and self.takes_lists:
                 return self.mapped(values.as_cell(data))
             a = any_dataset(data)
@@ -185,6 +206,11 @@ class UserMapping(Mapping):
             d = d.with_values(d.values, self.labels[: d.shape[1]])
         if not isinstance(d, Dataset) or is_lazy(d):
             return d
+        if d.shape[1] == 1 and len(self.labels) == 2 and not conversion:
+            raise UnsupportedError(
+                f"{self.routine} gives one output for two classes. Give it both, as [d -d], or "
+                "a sigmoid, by cnormc(w,a) or setout_conv(w,1)."
+            )
         if np.any(scale != 1):
             d = d.with_results(d.data * np.ravel(scale))
         if conversion and d.shape[1] == 1:
@@ -199,6 +225,13 @@ class UserMapping(Mapping):
         if np.size(cost):
             d = d.with_values(NegatedCosts(d.values, as_array(cost)), self.labels)
         return d.replace(classified=True) if conversion or np.size(cost) else d
+
+
+def from_python() -> AbstractContextManager[None]:
+    """Around a call of converted code, so that an error names its .m file and line."""
+    from prpy.matlab.program.running import running  # which imports this module
+
+    return nullcontext() if session.calling_frame() else running(Path.cwd())
 
 
 def is_matrix(value: Value) -> bool:
