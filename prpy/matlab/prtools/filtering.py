@@ -71,7 +71,10 @@ def _definition(name: str, title: str, kind: str, args: tuple[Value, ...]) -> Ma
     starts_with_command = isinstance(args[0], str) or is_handle(args[0])
     if not starts_with_command and not is_omitted(args[0]):
         return None
-    return ml.prmapping(name, kind, as_cell(args if starts_with_command else args[1:])).named(title)
+    data = list(args if starts_with_command else args[1:])
+    if data and isinstance(data[0], str):  # now, as it may be applied where no script is running
+        data[0] = session.find_function(str(data[0])) or data[0]
+    return ml.prmapping(name, kind, as_cell(data)).named(title)
 
 
 @builtin()

@@ -77,7 +77,10 @@ def calling_frame() -> FrameType | None:
 
 
 def _is_converted(namespace: dict[str, Any]) -> bool:
-    return isinstance(namespace.get("__file__"), ModuleFile) or namespace.get("ml") is matlab
+    if isinstance(namespace.get("__file__"), ModuleFile):
+        return True
+    is_own = namespace.get("__name__", "").startswith("prpy.")
+    return namespace.get("ml") is matlab and not is_own
 
 
 def calling_namespace() -> dict[str, Any]:

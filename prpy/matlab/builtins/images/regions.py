@@ -220,7 +220,7 @@ def _property_names(given: tuple[Value, ...], known: tuple[str, ...]) -> list[st
 
 @builtin()
 def regionprops(regions: Value, *options: Value) -> Value:
-    """Logicals are split into components, and numbers are labels. 'all' lacks the hull's corners."""
+    """Logicals are split into components, and numbers are labels."""
     if isinstance(regions, str):
         raise UnsupportedError("gives a struct array only. Leave out the kind of output.")
     if isinstance(regions, Struct):

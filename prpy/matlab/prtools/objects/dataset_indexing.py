@@ -15,37 +15,32 @@ from prpy.core.names import side_by_side, with_some_replaced
 from prpy.core.values import Index, Values
 from prpy.matlab.prtools.objects.edited_values import block, current, written
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, as_numbers, as_value, is_cell, is_char
+from prpy.matlab.runtime.subscripts import is_colon, subscript
+from prpy.matlab.runtime.values import Value, as_numbers, as_value, is_cell, is_char
 
 EVERYTHING = slice(None)
 
 
-def positions(subscript: Value, count: int, noun: str, *, may_grow: bool = False) -> Index:
+def positions(value: Value, count: int, noun: str, *, may_grow: bool = False) -> Index:
     """One subscript as indices from 0, or as a slice for ':' and for a single one."""
-    if type(subscript) is str and subscript == ":":
+    if is_colon(value):
         return EVERYTHING
-    if type(subscript) is int and 0 < subscript <= count:
-        return slice(subscript - 1, subscript)
-    array = as_array(subscript)
-    if array.dtype == bool:
-        numbers = np.flatnonzero(array.ravel("F")) + 1
-    else:
-        numbers = as_numbers(array).ravel("F")
-        if not np.all((numbers >= 1) & (numbers < 2**53) & (numbers == np.floor(numbers))):
-            raise MatlabError(f"an index of {noun}s must be whole numbers from 1, or logicals.")
-    if (last := int(numbers.max(initial=0))) > count and not may_grow:
+    one = subscript(value, count)
+    if one.last <= count:
+        return one.key
+    if not may_grow:
         raise MatlabError(
-            f"index {last} is out of range for {counted(count, noun)}.", "MATLAB:badsubscript"
+            f"index {one.last} is out of range for {counted(count, noun)}.", "MATLAB:badsubscript"
         )
-    return numbers.astype(np.intp) - 1
+    return one.positions
 
 
-def named_columns(subscript: Value, names: np.ndarray, noun: str) -> Value:
+def named_columns(value: Value, names: np.ndarray, noun: str) -> Value:
     """The numbers from 1 of the columns with these names; any other subscript as it is."""
-    if not (is_cell(subscript) or is_char(subscript)) or ml.isequal(subscript, ":"):
-        return subscript
+    if not (is_cell(value) or is_char(value)) or is_colon(value):
+        return value
     known = np.strings.rstrip(names.astype(str), " ")
-    found = {name: np.flatnonzero(known == name) for name in ml.cellstr(subscript).ravel("F")}
+    found = {name: np.flatnonzero(known == name) for name in ml.cellstr(value).ravel("F")}
     if absent := [name for name, columns in found.items() if not len(columns)]:
         raise MatlabError(f"there is no {noun} called {absent[0]!r}.")
     return np.concatenate(list(found.values())) + 1
@@ -55,7 +50,7 @@ def _two(a: Dataset, subscripts: Any, *, may_grow: bool = False) -> tuple[Index,
     if len(subscripts) != 2:
         raise MatlabError(f"a dataset has objects and features, not {len(subscripts)} subscripts.")
     rows = positions(subscripts[0], len(a), "object", may_grow=may_grow)
-    if type(columns := subscripts[1]) is str and columns == ":":
+    if is_colon(columns := subscripts[1]):
         return rows, EVERYTHING  # without asking a datafile for its size
     if type(columns) is not int:
         columns = named_columns(as_value(columns), a.featlab, "feature")
@@ -83,19 +78,23 @@ def delete(a: Dataset, subscripts: list[Value]) -> Dataset:
     return a[:, np.delete(np.arange(a.shape[1]), columns)]
 
 
+def _features(value: Value) -> np.ndarray:
+    numbers = as_numbers(value)
+    return numbers if numbers.dtype.kind in "fc" else numbers.astype(float)
+
+
 def assign(a: Dataset, subscripts: list[Value], value: Value) -> Dataset:
     """``a(...) = value``. Whole objects bring their labels, and whole features their names."""
     if a.is_lazy:
         raise MatlabError("a datafile cannot be assigned into. Convert it first: prdataset(a).")
     if is_char(value):
         raise UnsupportedError("text cannot be assigned into a dataset here. See cell2dset.")
-    new = as_array(value)
-    new = new if new.dtype.kind in "bfc" else as_numbers(new).astype(float)
-    if all(type(one) is str and one == ":" for one in subscripts):
+    new = _features(value)
+    if all(map(is_colon, subscripts)):
         return with_data(a, np.full(a.shape, new.item(), float) if new.size == 1 else value)
     if len(subscripts) == 1:
         return _assign_elements(a, subscripts[0], new)
-    if not new.size and any(type(one) is str for one in subscripts):
+    if not new.size and any(map(is_colon, subscripts)):
         return delete(a, subscripts)
     rows, columns = _two(a, subscripts, may_grow=True)
     a = _grown(a, rows, columns, new.shape)
@@ -119,9 +118,9 @@ def assign(a: Dataset, subscripts: list[Value], value: Value) -> Dataset:
     return a.replace(values=written(a.values, block(rows, columns), new))
 
 
-def _assign_elements(a: Dataset, subscript: Value, new: np.ndarray) -> Dataset:
+def _assign_elements(a: Dataset, index: Value, new: np.ndarray) -> Dataset:
     count = a.shape[0] * a.shape[1]
-    chosen = positions(subscript, count, "element")
+    chosen = positions(index, count, "element")
     chosen = np.arange(chosen.start, chosen.stop) if isinstance(chosen, slice) else chosen
     if new.size not in (1, len(chosen)):
         raise MatlabError(f"cannot assign {new.size} values to {len(chosen)} places of a dataset.")
@@ -198,8 +197,7 @@ def with_data(a: Dataset, data: Value) -> Dataset:
     if isinstance(data, Dataset):
         b = data.loaded()
         return _with_values(a, b.values, b.shape).replace(featlab=b.featlab, featdom=b.featdom)
-    array = as_array(data)
-    array = array if array.dtype.kind in "bfc" else as_numbers(array).astype(float)
+    array = _features(data)
     flat = array.reshape(len(array), np.prod(array.shape[1:], dtype=int), order="F")
     return _with_values(a, Values(np.array(flat, order="C")), array.shape)
 

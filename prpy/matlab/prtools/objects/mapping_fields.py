@@ -54,7 +54,8 @@ def _laid_out(w: Mapping, data: Any) -> Value:
         indices = _index_parameters(w)
         cells = zip(w.routine.signature.positional, data, strict=True)
         given = (indices_to_matlab(one) if name in indices else one for name, one in cells)
-        return as_cell(to_matlab(one, row=True) for one in given)
+        values = [to_matlab(one, row=True) for one in given]
+        return as_cell(values[:1] if w.routine.__name__ == "featsel" else values)
     if not isinstance(data, MappingData) or not (len(data) or data._struct):
         raise PrpyError(f"prpy does not keep the data of {w!r} as PRTools lays it out.")
     if len(data) and (not data._struct or data._record is not None):

@@ -40,7 +40,7 @@ def keeping_labels(name: str, *args: Value) -> Value:
     assert a is not None
     if len(result) != len(a):
         raise MatlabError(f"the result has {len(result)} rows, but the dataset has {len(a)}.")
-    return a.loaded().with_results(result)
+    return a.loaded().with_results(as_numbers(result))  # PRTools keeps no logicals
 
 
 def _filled_in(name: str, args: tuple[Value, ...], a: Dataset) -> Dataset:
