@@ -14,6 +14,7 @@ from prpy.matlab.runtime.values import SCALARS, Value, as_int, as_numbers
 
 Formula = Callable[..., Any]
 _PLAIN = frozenset({float, int, np.float64})
+_NOT_FOR_INTEGERS = ("atan2", "atan2d", "hypot", "nthroot")
 
 
 def _declare(name: str, formula: Formula, scalar: Formula | None = None) -> None:
@@ -62,6 +63,8 @@ def log2(x: Value, *, nargout: int = 1) -> Value:
 
 def _sind(degrees: np.ndarray) -> np.ndarray:
     """Exact at the multiples of 90 degrees, unlike the sine of the radians."""
+    if degrees.dtype.kind == "c":
+        return np.sin(degrees * (math.pi / 180))
     return np.where(degrees % 180 == 0, 0, np.sin(np.radians(degrees % 360)))
 
 
@@ -141,7 +144,7 @@ def _round_scalar(x: Value) -> float | None:
 shortcut("round", _round_scalar)
 
 
-def declare_binary(name: str, formula: Formula) -> None:
+def _declare_binary(name: str, formula: Formula) -> None:
     """A function of two real arrays, computed in doubles and given in their common class."""
 
     @builtin(name)
@@ -150,6 +153,8 @@ def declare_binary(name: str, formula: Formula) -> None:
         if "c" in (a.dtype.kind, b.dtype.kind):
             raise MatlabError("the arguments must be real.")
         dtype = common_dtype(a, b)
+        if name in _NOT_FOR_INTEGERS:
+            a, b = as_floats(a), as_floats(b)
         working = dtype if dtype.kind == "f" else float
         return converted(formula(a.astype(working), b.astype(working)), dtype)
 
@@ -195,7 +200,7 @@ _BINARY: dict[str, Formula] = {
     "bitxor": _of_whole_numbers(np.bitwise_xor, 0),
 }
 for _name, _formula in _BINARY.items():
-    declare_binary(_name, _formula)
+    _declare_binary(_name, _formula)
 
 
 def _has_whole_divisor(x: Value, y: Value) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prpy.matlab.builtins.casting import common_dtype, converted
 from prpy.matlab.builtins.numeric_arguments import (
     along,
     as_float,
@@ -113,7 +114,8 @@ def _trapezia(x: Value, y: Value, dim: Value, reduces: bool) -> tuple[np.ndarray
         widths = padded(np.diff(points.ravel()), lines.ndim)
     else:
         raise MatlabError(f"needs one spacing, or {len(lines)} points.")
-    return np.moveaxis(widths * (lines[1:] + lines[:-1]) / 2, 0, axis), axis
+    areas = widths * (lines[1:] + lines[:-1]) / 2
+    return np.moveaxis(converted(areas, common_dtype(array, points)), 0, axis), axis
 
 
 @builtin()
@@ -125,7 +127,8 @@ def trapz(x: Value, y: Value = None, dim: Value = None) -> Value:
 @builtin()
 def cumtrapz(x: Value, y: Value = None, dim: Value = None) -> Value:
     areas, axis = _trapezia(x, y, dim, reduces=False)
-    return np.cumulative_sum(areas, axis=axis, include_initial=True)
+    is_empty = not as_floats(x).size
+    return np.cumulative_sum(areas, axis=axis, include_initial=not is_empty)
 
 
 @builtin()
@@ -141,7 +144,7 @@ def gradient(f: Value, *spacings: Value, nargout: int = 1) -> Value:
             continue
         points = as_vector(spacing) * 1.0
         steps = points if points.size == 1 else padded(np.gradient(points), array.ndim - axis)
-        results.append(np.gradient(array, axis=axis) / steps)
+        results.append((np.gradient(array, axis=axis) / steps).astype(array.dtype))
     return tuple(results)
 
 

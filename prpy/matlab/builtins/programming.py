@@ -35,7 +35,7 @@ def _bounds(given: Value, n: int, default: float) -> np.ndarray:
 
 
 def _constraints(n: int, args: tuple[Value, ...]) -> Constraints:
-    """From A, b, Aeq, beq, lb and ub. A start and options follow, which the optimum does not need."""
+    """From A, b, Aeq, beq, lb and ub. The optimum does not need the start and options."""
     if len(args) > 8:
         raise MatlabError("got too many arguments.")
     a, b, a_eq, b_eq, lower, upper = (*args, *[None] * 6)[:6]

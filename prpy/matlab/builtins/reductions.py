@@ -76,6 +76,8 @@ def _declare_cumulative(name: str, ufunc: np.ufunc, skipping_nan: Callable[..., 
     def cumulative(x: Value, *args: Value) -> Value:
         (dim,), flags = split_flags(args, 1, *NAN_FLAGS, "forward", "reverse")
         array, axis = along(_numbers_or_logicals(x) if omits_by_default else as_numbers(x), dim)
+        if omits_by_default and array.dtype.kind == "c":
+            raise UnsupportedError("takes only real numbers.")
         omits = "omitnan" in flags or (omits_by_default and "includenan" not in flags)
         accumulate = skipping_nan if omits else ufunc.accumulate
         backwards = (axis,) if "reverse" in flags else ()

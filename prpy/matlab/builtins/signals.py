@@ -7,6 +7,7 @@ import numpy as np
 from prpy.matlab.builtins.numeric_arguments import (
     aligned,
     along,
+    as_elements,
     as_floats,
     as_vector,
     check_size,
@@ -112,7 +113,7 @@ def _transformed(x: np.ndarray, lengths: list[Value], axes: list[int], inverse: 
         shape[axis] = shape[axis] if is_omitted(length) else as_int(length, "the length")
     if not x.size or 0 in check_size(tuple(shape), 16):
         return np.zeros(shape)
-    # SciPy makes the transform of real numbers exactly symmetric, and MATLAB's inverse of that is real.
+    # The transform of real numbers is exactly symmetric, and MATLAB's inverse of that is real.
     result = (fft.ifftn if inverse else fft.fftn)(x * 1.0, [shape[axis] for axis in axes], axes)
     is_symmetric = x.shape == result.shape and np.array_equal(
         x, np.roll(np.flip(x, axes), 1, axes).conj()
@@ -132,7 +133,7 @@ def _declare_transforms(prefix: str) -> None:
 
     @builtin(f"{prefix}fftshift")
     def shift(x: Value, dim: Value = None) -> Value:
-        array, axis = along(as_numbers(x), dim)
+        array, axis = along(as_elements(x), dim)
         return getattr(np.fft, f"{prefix}fftshift")(array, None if dim is None else axis)
 
 

@@ -46,8 +46,8 @@ _declare("betaln", 2)
 
 @builtin()
 def gamma(x: Value) -> Value:
-    numbers = as_numbers(x)
-    return np.where((numbers < 0) & (numbers % 1 == 0), np.inf, _special("gamma", x))
+    result, numbers = _special("gamma", x), as_numbers(x)
+    return np.where((numbers < 0) & (numbers == np.floor(numbers)), np.inf, result)
 
 
 @builtin()
