@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from prpy.matlab.builtins.run_state import run_state
 from prpy.matlab.builtins.text.formatting import formatted, template_of
 from prpy.matlab.runtime.calls import builtin, helper
 from prpy.matlab.runtime.errors import MatlabError, SourceError, UnsupportedError
@@ -26,9 +27,6 @@ _IDENTIFIERS = {
     MemoryError: "MATLAB:nomem",
     RecursionError: "MATLAB:recursionLimit",
 }
-
-_states = {"all": "on"}  # of the warnings, by their identifiers
-_last = {"error": ("", ""), "warning": ("", "")}  # the message and the identifier
 
 
 class RaisedError(MatlabError):
@@ -111,15 +109,18 @@ def caught(error: BaseException) -> Struct:
     if cause is None or any(isinstance(one, UnsupportedError) for one in chain):
         raise error
     known = (name for kind, name in _IDENTIFIERS.items() if isinstance(cause, kind))
-    _last["error"] = str(cause), getattr(cause, "identifier", "") or next(known, "")
+    run_state().last["error"] = str(cause), getattr(cause, "identifier", "") or next(known, "")
     places = [one for one in chain[::-1] if isinstance(one, SourceError)]
-    return _exception(*_last["error"], places)
+    return _exception(*run_state().last["error"], places)
 
 
 def _exchanged(kind: str, message: Value, identifier: Value, nargout: int) -> tuple[Value, ...]:
-    old = _last[kind]
+    old = run_state().last[kind]
     if message is not None:
-        _last[kind] = as_text(message, "the message"), as_text(identifier, "the identifier")
+        run_state().last[kind] = (
+            as_text(message, "the message"),
+            as_text(identifier, "the identifier"),
+        )
     return old if nargout or message is None else (None,)
 
 
@@ -135,15 +136,20 @@ def lastwarn(message: Value = None, identifier: Value = "", nargout: int = 1) ->
 
 @builtin()
 def lasterror() -> Value:
-    return _exception(*_last["error"])
+    return _exception(*run_state().last["error"])
+
+
+def _state_of(identifier: str) -> str:
+    states = run_state().warnings
+    return states.get(identifier, states["all"])
 
 
 def warn(message: str, identifier: str = "") -> None:
     """Give a warning, unless the script has turned it off."""
-    state = _states.get(identifier, _states["all"])
+    state = _state_of(identifier)
     if state == "error":
         raise RaisedError(message, identifier)
-    _last["warning"] = message, identifier
+    run_state().last["warning"] = message, identifier
     if state == "on" and message:
         sys.stdout.flush()
         print(f"Warning: {message}", file=sys.stderr)
@@ -151,8 +157,8 @@ def warn(message: str, identifier: str = "") -> None:
 
 def _set_state(identifier: str, state: str) -> None:
     if identifier == "all":
-        _states.clear()
-    _states[identifier] = state
+        run_state().warnings.clear()
+    run_state().warnings[identifier] = state
 
 
 @builtin(alone="nargout")
@@ -160,11 +166,11 @@ def warning(first: Value = "query", *values: Value, nargout: int = 1) -> Value:
     is_setting = isinstance(first, str) and first.lower() in ("on", "off", "error", "query")
     if not (is_setting or is_struct(first)):
         warn(*_message([first, *values]))
-        return _last["warning"][0] if nargout else None
+        return run_state().last["warning"][0] if nargout else None
     identifier = as_text(values[0], "the identifier") if values else "all"
-    identifier = _last["warning"][1] if identifier == "last" else identifier
-    names = list(_states) if identifier == "all" else [identifier]
-    old = [(name, _states.get(name, _states["all"])) for name in names]
+    identifier = run_state().last["warning"][1] if identifier == "last" else identifier
+    names = list(run_state().warnings) if identifier == "all" else [identifier]
+    old = [(name, _state_of(name)) for name in names]
     if not is_setting:
         for record in as_array(first).ravel("F"):
             _set_state(record["identifier"], record["state"])

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from prpy.core.errors import PrpyError
 from prpy.io.atomic import atomic_write
 from prpy.io.matlab.level5 import copy_variables
+from prpy.io.matlab.limits import LimitError
 from prpy.io.matlab.values import Fields
 from prpy.io.matlab.variables import read_wanted
 from prpy.io.matlab.writing import write_variables
@@ -58,18 +58,13 @@ def _name_for(file: Path) -> str:
     return name if name[:1].isalpha() else f"X{name}"
 
 
-def file_to_load(name: str) -> Path:
-    """The file that ``load name`` reads."""
-    return file_to_read(name, *(("", ".mat") if Path(name).suffix else (".mat", "")))
-
-
 def names_loaded(file: Path, arguments: list[str]) -> list[str]:
     """The variables that ``load`` would set, given these arguments besides the file's name."""
     patterns, options = _split(arguments, _LOAD_OPTIONS)
     if _is_text(file, options):
         return [_name_for(file)]
     names: list[str] = []
-    read_wanted(file, lambda name: names.append(name) or False)  # type: ignore[func-returns-value]
+    read_wanted(file, lambda name: bool(names.append(name)))  # type: ignore[func-returns-value]
     return list(filter(_matcher(patterns, options), names))
 
 
@@ -77,10 +72,8 @@ def read_matfile(file: Path, wanted: Callable[[str], bool]) -> dict[str, Value]:
     """The wanted variables, or a refusal if any of them has no form here."""
     try:
         found = read_wanted(file, wanted, Loader(file.parent))
-    except PrpyError as error:
-        if "corrupt" in str(error) or "not a MAT file" in str(error):
-            raise
-        raise UnsupportedError(error.args[0]) from None  # a limit, or a package that is missing
+    except LimitError as error:
+        raise UnsupportedError(error.args[0]) from None
     for name, value in found.items():
         if isinstance(value, Fields):
             raise UnsupportedError(
@@ -94,7 +87,7 @@ def read_matfile(file: Path, wanted: Callable[[str], bool]) -> dict[str, Value]:
 def load(*arguments: Value, nargout: int = 1, workspace: Workspace | None = None) -> Value:
     words, options = _split(arguments, _LOAD_OPTIONS)
     name, *patterns = words or ["matlab.mat"]
-    file = file_to_load(name)
+    file = file_to_read(name, *(("", ".mat") if Path(name).suffix else (".mat", "")))
     if _is_text(file, options):
         found = {_name_for(file): (result := numeric_table(file))}
     else:

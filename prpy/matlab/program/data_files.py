@@ -1,16 +1,15 @@
 """The data files of a program: the variables in them, and which go with the converted code."""
 
-import fnmatch
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from prpy.io.matlab.level5 import read_variables
+from prpy.core.errors import PrpyError
+from prpy.matlab.builtins.matfiles import names_loaded
 from prpy.matlab.program.sources import Source
 from prpy.matlab.runtime.search_path import as_path
 from prpy.matlab.translator import syntax
-from prpy.matlab.translator.lexical import NAME
 from prpy.matlab.translator.names import walk
 
 _CODE = re.compile(r".*\.(m|m~|asv|p|mlx|mex\w*|dll|pyc?)", re.IGNORECASE)
@@ -33,19 +32,10 @@ def loaded_names(arguments: list[str], folders: list[Path]) -> list[str] | None:
     files = [file for _, file in existing(arguments[0], folders) if os.path.isfile(file)]
     if len(files) != 1:
         return None
-    if files[0].suffix.lower() != ".mat":
-        return [files[0].stem] if re.fullmatch(NAME, files[0].stem) else None
-    names: list[str] = []
     try:
-        with files[0].open("rb") as stream:
-            if stream.read(128)[124:] not in (b"\0\1IM", b"\1\0MI"):
-                return None
-            stream.seek(0)
-            list(read_variables(stream, lambda name: bool(names.append(name))))  # type: ignore[func-returns-value]
-    except Exception:  # load will say what is wrong with the file
+        return names_loaded(files[0], arguments[1:])
+    except (PrpyError, OSError):  # load will say what is wrong with the file
         return None
-    patterns = arguments[1:] or ["*"]
-    return [name for name in names if any(fnmatch.fnmatchcase(name, one) for one in patterns)]
 
 
 def texts_in(source: Source) -> set[str]:

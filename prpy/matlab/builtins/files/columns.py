@@ -46,7 +46,9 @@ def _fields(
     patterns = [
         re.compile(rf"{blank}*({bodies[letter]})(?:(?:{stop}){repeat}|\Z)")
         if letter in bodies
-        else re.compile(rf"{blank}*(?:({NUMBER}){blank}*(?:{stop}){repeat or '?'}?|(?:{stop}))")
+        else re.compile(
+            rf"{blank}*(?:({NUMBER}){blank}*(?:{stop}){'*' if repeat else '?'}|(?:{stop}))"
+        )
         for letter in letters
     ]
     n_header = as_int(options["headerlines"], "the number of header lines")
@@ -91,7 +93,7 @@ def _columns(
         x = np.array([parse_number(one) if one else options["emptyvalue"] for one in texts], float)
         if letter == "d" and not is_old:
             x = cast(x, np.int32)
-        columns.append(x[:, None])
+        columns.append(x.reshape(-1, 1))
     return columns, position
 
 

@@ -3,6 +3,8 @@
 import csv
 import math
 import re
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +47,8 @@ def _refuse_decimal_commas(file: Path, lines: dict[int, str]) -> None:
     field = r"[-+]?\d[\d.]*,\d+(?:[eE][-+]?\d+)?"
     pattern = re.compile(rf"(?:^|[;\t])\s*{field}\s*[;\t]\s*\S|\S\s*[;\t]\s*{field}\s*$")
     for number, line in lines.items():
-        if "," in line and pattern.search(line) and line.count(",") <= len(re.findall(field, line)):
+        is_mixed = "," in line and (";" in line or "\t" in line) and pattern.search(line)
+        if is_mixed and line.count(",") <= len(re.findall(field, line)):
             raise UnsupportedError(
                 f"line {number} of {file} seems to have decimal commas. Replace them by points."
             )
@@ -78,6 +81,10 @@ def _matrix(
     """Empty fields and the ends of short rows are ``missing``. Text is an error of this kind."""
     matrix = np.full((len(rows), max(map(len, rows.values()), default=0)), missing, float)
     for target, (number, row) in zip(matrix, rows.items(), strict=True):
+        with suppress(ValueError):  # the quick way
+            if "_" not in "".join(row):  # which Python allows in a number
+                target[: len(row)] = list(map(float, row))
+                continue
         if text := [field for field in row if field and not _is_number(field)]:
             raise kind(f"line {number} of {file} has {text[0][:40]!r}, not a number. {remedy}")
         target[: len(row)] = [parse_number(field) if field else missing for field in row]
@@ -88,7 +95,16 @@ def numeric_table(file: Path) -> np.ndarray:
     """What ``load`` makes of a text file: full rows of numbers, with comments after ``%``."""
     lines = {number: line.partition("%")[0] for number, line in _lines(file).items()}
     _refuse_decimal_commas(file, lines)
-    rows = {n: row for n, line in lines.items() if (row := re.sub("[,;]", " ", line).split())}
+    rows: Rows = {}
+    for number, line in lines.items():
+        line = line.replace(";", ",")
+        if row := line.replace(",", " ").split():
+            rows[number] = row
+            if "," in line and re.search(r",\s*,\s*[^\s,]", f",{line}"):
+                raise UnsupportedError(
+                    f"line {number} of {file} has an empty field. Write NaN there, or read the "
+                    "file with readmatrix."
+                )
     remedy = "Start lines of text with %, or read the file with importdata or readmatrix."
     matrix = _matrix(file, rows, math.nan, remedy, MatlabError)
     width = len(next(iter(rows.values()), []))
@@ -133,22 +149,43 @@ def readmatrix(name: Value, *pairs: Value) -> Value:
         if '"' in line:
             fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             rows[number] = [field.strip() for field in fields]
+    rows = _without_last_delimiter(rows)
     numbers = {n: [one if _is_number(one) else "" for one in row] for n, row in rows.items()}
+    if rows and not any(map(any, numbers.values())):
+        raise UnsupportedError(f"finds no numbers in {file}. Give the option 'Delimiter'.")
+    counts = Counter(j for row in numbers.values() for j, field in enumerate(row) if field)
+    numeric = {j for j, count in counts.items() if 2 * count >= len(rows)}
     if options["numheaderlines"] is None:
-        # The body starts at the first row that has no text where most rows have numbers.
-        columns = [j for row in numbers.values() for j, field in enumerate(row) if field]
-        numeric = np.flatnonzero(2 * np.bincount(columns) > len(rows) - 1) if columns else []
+        # The body starts at the first row that has numbers where most rows have them.
         for number, row in rows.items():
             texts = [j for j in numeric if j >= len(row) or row[j] != numbers[number][j]]
             if any(numbers[number]) and 2 * len(texts) < len(numeric):
                 break
             del numbers[number]
-    return _matrix(file, numbers, math.nan, "", MatlabError)
+    for number, row in numbers.items():  # words are NaN, but a number in another spelling is not
+        for j in numeric.intersection(range(len(row))):
+            if not row[j] and re.search(r"\d", rows[number][j]) and "#" not in rows[number][j]:
+                row[j] = rows[number][j]
+    return _matrix(file, numbers, math.nan, "Write it as a plain number.", UnsupportedError)
 
 
 def _text_columns(row: list[str]) -> int:
     """The number of fields before those that are numbers or empty."""
     return max((j for j, one in enumerate(row, 1) if one and not _is_number(one)), default=0)
+
+
+def _is_data(row: list[str], n_text: int, width: int) -> bool:
+    """A full row with one bad value among its numbers is no header."""
+    n_numbers = len(list(filter(_is_number, row[n_text:])))
+    is_mostly_numbers = len(row) == width and 2 * n_numbers > width - n_text
+    return is_mostly_numbers or (n_numbers > 0 and _text_columns(row) <= n_text)
+
+
+def _without_last_delimiter(rows: Rows) -> Rows:
+    """A delimiter at the end of every line opens no further column."""
+    if any(row[-1] for row in rows.values() if row):
+        return rows
+    return {number: row[:-1] for number, row in rows.items()}
 
 
 def _imported(file: Path, delimiter: Value, n_header: int | None) -> tuple[Value, str, int]:
@@ -157,13 +194,12 @@ def _imported(file: Path, delimiter: Value, n_header: int | None) -> tuple[Value
     numeric = [number for number, row in rows.items() if any(row[_text_columns(row) :])]
     if not numeric:
         return as_cell(lines.values(), (len(lines), 1)) if lines else empty(), delimiter, len(lines)
-    n_text = _text_columns(rows[numeric[-1]])
+    n_text = Counter(_text_columns(rows[n]) for n in numeric[::-1][:20]).most_common(1)[0][0]
     if n_header is None:
-        n_header = next(number for number in numeric if _text_columns(rows[number]) <= n_text) - 1
+        starts = (n for n in rows if _is_data(rows[n], n_text, len(rows[numeric[-1]])))
+        n_header = next(starts) - 1
     body = {number: row for number, row in rows.items() if number > n_header}
-    numbers = {number: row[n_text:] for number, row in body.items()}
-    if not any(row[-1] for row in numbers.values() if row):  # a delimiter ends each line
-        numbers = {number: row[:-1] for number, row in numbers.items()}
+    numbers = _without_last_delimiter({number: row[n_text:] for number, row in body.items()})
     data = _matrix(file, numbers, math.nan, "Read the file with readmatrix.", UnsupportedError)
     texts = [[line] for number, line in lines.items() if number <= n_header]
     if texts and len(names := rows[list(rows)[len(texts) - 1]]) == n_text + data.shape[1]:

@@ -13,6 +13,7 @@ from prpy.matlab.builtins.text.characters import each_text, like, texts_of
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.search_path import as_path
 from prpy.matlab.runtime.values import Value, as_cell, as_text, is_cell, shape_of
 
 
@@ -42,8 +43,11 @@ def located(name: Value, *suffixes: str) -> Path | None:
     for spelling in (as_text(name, "the name of a file") + one for one in suffixes or [""]):
         if os.path.isfile(path := existing_path(spelling)):
             return path
-        if found := session.find_file(spelling.replace("\\", "/")):
+        if found := session.find_file(spelling):
             return found
+        for folder in session.current().folders:
+            if os.path.isfile(path := _in_any_case(as_path(spelling, folder))):
+                return path
     return None
 
 

@@ -44,15 +44,17 @@ def xlsread(name: Value, sheet: Value = 1, span: Value = "") -> tuple[Value, ...
 
     if isinstance(sheet, str) and ":" in sheet:
         sheet, span = 1, sheet
+    if not isinstance(sheet, str) and as_int(sheet, "the sheet") < 1:
+        raise UnsupportedError("needs the name of a sheet, or its number from 1.")
     file = file_to_read(name, "", *SPREADSHEETS)
     if file.suffix.lower() not in SPREADSHEETS:
         raise UnsupportedError(f"{file} is not a workbook. Read a text file with readmatrix.")
     try:
         with CalamineWorkbook.from_path(file) as book:
             if isinstance(sheet, str):
-                page = book.get_sheet_by_name(str(sheet))
+                page = book.get_sheet_by_name(str(sheet), load_merged_cells=False)
             else:
-                page = book.get_sheet_by_index(max(as_int(sheet, "the sheet") - 1, -1) % 2**31)
+                page = book.get_sheet_by_index(int(sheet) - 1, load_merged_cells=False)
             rows = page.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise MatlabError(f"cannot read sheet {sheet} of {file}: {error}.") from None

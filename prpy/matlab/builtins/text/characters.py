@@ -16,6 +16,7 @@ from prpy.matlab.runtime.values import (
     as_numbers,
     as_text,
     as_value,
+    cast,
     class_of,
     is_cell,
     is_char,
@@ -31,8 +32,7 @@ def characters_of(value: Value) -> np.ndarray:
     """Text, or the codes of characters, as an array of them."""
     if isinstance(value, str) or is_char(value):
         return as_array(value)
-    codes = np.nan_to_num(as_numbers(value).real)
-    return np.clip(codes, 0, 0xFFFF).astype(np.uint32).view("U1")
+    return cast(np.trunc(as_numbers(value)), "U1")
 
 
 def rows_of(value: Value) -> list[str]:
@@ -185,6 +185,11 @@ def blanks(count: Value) -> str:
 @builtin()
 def newline() -> str:
     return "\n"
+
+
+@builtin()
+def isstring(value: Value) -> bool:
+    return isinstance(value, String)
 
 
 @builtin()

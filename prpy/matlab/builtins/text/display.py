@@ -2,20 +2,22 @@
 
 import math
 import sys
-from dataclasses import dataclass
 
 import numpy as np
 
+from prpy.matlab.builtins.run_state import run_state
 from prpy.matlab.builtins.text.characters import char, rows_of
 from prpy.matlab.builtins.text.formatting import formatted, number_name
 from prpy.matlab.builtins.text.prtools_display import summary
 from prpy.matlab.runtime.calls import METHODS, builtin
+from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import (
     OBJECTS,
     String,
     Struct,
     Value,
     as_array,
+    as_text,
     as_value,
     class_of,
     is_cell,
@@ -26,17 +28,27 @@ from prpy.matlab.runtime.values import (
 )
 
 _MAX_ROW = 10  # numbers that a cell or a field shows in full
+# The conversion and the width of a column, in the formats that treat each number on its own.
+_FORMATS = {
+    "shortg": ("%.5g", 13),
+    "longg": ("%.15g", 26),
+    "shorte": ("%.4e", 13),
+    "longe": ("%.15e", 26),
+    "bank": ("%.2f", 14),
+}
 
 
-@dataclass
-class Style:
-    """What ``format`` sets."""
-
-    long: bool = False
-    compact: bool = False
-
-
-style = Style()
+@builtin("format")
+def format_(*words: Value) -> None:
+    state, name = run_state(), "".join(as_text(word, "the format") for word in words).lower()
+    if name in ("", "default"):
+        state.number_format, state.is_compact = "short", False
+    elif name in ("compact", "loose"):
+        state.is_compact = name == "compact"
+    elif name in ("short", "long", *_FORMATS):
+        state.number_format = name
+    else:
+        raise UnsupportedError(f"{' '.join(words)} is not supported. Use short or long.")
 
 
 def _size(value: Value) -> str:
@@ -44,7 +56,7 @@ def _size(value: Value) -> str:
 
 
 def _gap() -> list[str]:
-    return [] if style.compact else [""]
+    return [] if run_state().is_compact else [""]
 
 
 def _number_format(x: np.ndarray) -> tuple[str, int, int]:
@@ -57,12 +69,15 @@ def _number_format(x: np.ndarray) -> tuple[str, int, int]:
     largest = float(np.abs(finite).max(initial=0))
     if x.dtype.kind == "f" and largest < 1e9 and not np.any(finite % 1):
         return "%d", 6 if largest < 1000 else 12, 0
-    decimals = 4 if not style.long else 7 if class_of(x) == "single" else 15
-    width = decimals + (5 if style.long else 6)
-    if not largest or 0.001 <= largest < (100 if style.long else 1000):
+    if (name := run_state().number_format) in _FORMATS:
+        return *_FORMATS[name], 0
+    is_long = name == "long"
+    decimals = 4 if not is_long else 7 if class_of(x) == "single" else 15
+    width = decimals + (5 if is_long else 6)
+    if not largest or 0.001 <= largest < (100 if is_long else 1000):
         return f"%.{decimals}f", width, 0
     if x.size == 1:
-        return f"%.{decimals}e", decimals + (11 if style.long else 9), 0
+        return f"%.{decimals}e", decimals + (11 if is_long else 9), 0
     return f"%.{decimals}f", width, max(math.floor(math.log10(largest)) + (largest < 1), -307)
 
 
@@ -182,8 +197,8 @@ def display(value: Value, name: str = "", *, nargout: int = 0) -> None:
     elif value is not None and not name:
         disp(value)
     elif value is not None:
-        heading, lines = _heading(value), [] if is_char(value) and 0 in shape_of(value) else None
-        lines = _lines(value, name) if lines is None else lines
+        heading = _heading(value)
+        lines = [] if is_char(value) and 0 in shape_of(value) else _lines(value, name)
         if len(shape_of(value)) > 2 and lines and not heading:
             _print(lines)
             return

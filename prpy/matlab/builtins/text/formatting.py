@@ -102,7 +102,7 @@ def formatted(template: str, values: Sequence[Value]) -> str:
     """The template is used again until the values run out, and ends at the conversion after."""
     pieces, is_valid = _parsed(template)
     waiting = _items(values)[::-1]
-    has_values = waiting not in ([], [""])
+    is_blank = waiting == [""]  # one empty array fills every conversion
     repeats = is_valid and not all(isinstance(piece, str) for piece in pieces)
 
     def take(letter: str) -> str | float:
@@ -122,7 +122,7 @@ def formatted(template: str, values: Sequence[Value]) -> str:
                 piece = piece._replace(width=str(int(take("d") or 0) or ""))
             if piece.precision == "*":
                 piece = piece._replace(precision=str(max(int(take("d") or 0), 0)))
-            if has_values and not waiting:
+            if not (waiting or is_blank):
                 return "".join(output)
             output.append(_converted(piece, take(piece.letter)))
         if not (repeats and waiting):

@@ -129,6 +129,8 @@ def mat2str(value: Value, *options: Value) -> str:
     if kind == "char":
         rows = ["'" + row.replace("'", "''") + "'" for row in rows_of(value)]
         text = rows[0] if len(rows) == 1 else f"[{';'.join(rows)}]"
+    elif x.shape == (0, 0) and kind != "logical":
+        text = "[]"
     elif not x.size:
         text = f"{'false' if kind == 'logical' else 'zeros'}({x.shape[0]},{x.shape[1]})"
     else:

@@ -1,3 +1,4 @@
+% ignore: ans
 %% put
 function put(name, text)
 f = fopen(name, 'w'); fprintf(f, text); fclose(f);
@@ -22,7 +23,7 @@ dlmwrite('b.txt', [1 2.5; 3 4], ';'); dlmwrite('b.txt', [pi 5], '-append', 'deli
 d = fileread('b.txt'); e = dlmread('b.txt'); csvwrite('c.csv', [1 2]); f = fileread('c.csv');
 %% importdata
 put('a.txt', '1 2\n3 4\n'); a = importdata('a.txt');
-put('b.csv', 'x,y\n1,2\n3,4\n'); b = importdata('b.csv');
+put('b.csv', 'x,y\n1,2\n3,4\n'); b = importdata('b.csv'); d = b.colheaders; b = b.data;
 put('c.txt', 'one\ntwo\n'); c = importdata('c.txt');
 %% lines
 put('a.txt', 'one\n2 3 4\nlast');

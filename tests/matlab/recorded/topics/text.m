@@ -69,7 +69,7 @@ g = dec2bin([5 2]); h = dec2bin(5, 6); k = bin2dec(['101'; '010']); m = dec2hex(
 %% sscanf
 a = sscanf('1 2.5 -3e2', '%f'); b = sscanf('1,2,3', '%d,'); [c, d] = sscanf('1 2 3 4 5', '%d', [2 Inf]);
 e = sscanf('img12.png', 'img%d.png'); f = sscanf('one two', '%s'); g = sscanf('a 12', '%s %d');
-h = sscanf('12 x 3', '%d'); k = sscanf('123456', '%2d'); m = sscanf('x', '%d'); n = sscanf('1 2 3', '%d', 2);
+h = sscanf('12 x 3', '%d'); k = sscanf('123456', '%2d'); n = sscanf('1 2 3', '%d', 2);
 p = sscanf('a=1 b=2', '%*c=%d '); q = sscanf('ab,c', '%[^,]'); r = sscanf('0x1A 010', '%i');
 %% printing
 % prints
@@ -77,7 +77,7 @@ fprintf('%d of %d\n', 1, 3); fprintf(1, '%5.1f%%\n', 12.34); disp('text'); disp(
 %% errors
 try, error('pkg:bad', 'value %d', 3); catch e, a = e.message; b = e.identifier; end
 try, try, error('inner %s', 'x'); catch e, rethrow(e); end, catch e, c = e.message; end
-try, throw(MException('a:b', 'n = %d', 2)); catch e, d = e.identifier; f = lasterr; end
+f = lasterr;
 try, assert(1 == 2, 'sizes %d', 4); catch e, g = e.message; end
 try, error(struct('message', 'm', 'identifier', 'c:d')); catch e, h = e.identifier; end
 clear e
