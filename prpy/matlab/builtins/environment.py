@@ -115,3 +115,8 @@ def rehash(*options: Value) -> None:
 @builtin()
 def pause(*options: Value) -> None:
     """Nobody has to look at a figure before the end, when all are shown."""
+
+
+@builtin()
+def usejava(feature: Value) -> bool:
+    return False

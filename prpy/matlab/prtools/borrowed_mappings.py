@@ -51,6 +51,8 @@ def _built(w: UserMapping) -> Mapping:
 
     fields = _stored(w)
     fields |= {"scale": 1.0, "out_conv": 0.0, "cost": np.empty((0, 0)), "name": w.name}
+    if w.size_out == 1:  # which may have the labels of two classes
+        fields["labels"] = np.empty((0, 0))
     try:
         return node_from(fields, is_first=False)
     except LAYOUT_ERRORS as error:

@@ -4,12 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from prpy import matlab as ml
 from prpy.classify.decisions.calibration import Hyperplane, cnormc
 from prpy.classify.decisions.labels import classc
 from prpy.core.chains import Sequential
+from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
 from prpy.core.trained import Trained
+from prpy.matlab.prtools.bridge import called
 from prpy.matlab.prtools.conversion import labels_to_matlab
 from prpy.matlab.prtools.defining_mappings import prmapping
 from prpy.matlab.prtools.objects.mapping_fields import (
@@ -19,9 +22,9 @@ from prpy.matlab.prtools.objects.mapping_fields import (
 )
 from prpy.matlab.prtools.user_fields import field_of, with_field
 from prpy.matlab.prtools.user_mappings import SIGMOID, UserMapping
-from prpy.matlab.runtime.calls import builtin, method
+from prpy.matlab.runtime.calls import METHODS, builtin, method
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, class_of, empty
+from prpy.matlab.runtime.values import Struct, Value, class_of, empty, shape_of
 from prpy.transform.affine import affine_steps
 
 _UNCONVERTED = ("normal_map", "knn_map", "parzen_map")
@@ -115,6 +118,37 @@ def _cost(w: UserMapping) -> tuple[Value, ...]:
 
 @_for_users("cnormc")
 def _calibrated(w: UserMapping, a: Value) -> Mapping:
-    if (calibrated := cnormc(w, a)) is w or w.fields["out_conv"]:
-        return calibrated
-    return w.replace(scale=calibrated.scale, out_conv=SIGMOID)  # type: ignore[attr-defined]
+    if w.fields["out_conv"] or a.labtype == "targets":
+        return cnormc(w, a)
+    calibrated: Any = cnormc(w.replace(labels=empty()) if w.size_out == 1 else w, a)
+    return w.replace(scale=calibrated.scale * w.fields["scale"], out_conv=SIGMOID)
+
+
+@builtin()
+def setdat(a: Value, data: Value, w: Value = None) -> Dataset:
+    """The objects with the outputs of ``w``, which take its labels and its size."""
+    b = ml.setdata(a if isinstance(a, Dataset) else called("prdataset", a), data)
+    if w is None:
+        return b
+    names, width = _mapping(w).labels, b.shape[1]
+    if width not in (len(names), w.size_out) and w.size_out:
+        raise MatlabError(f"the mapping has {w.size_out} outputs, but the data has {width}.")
+    if isinstance(w, UserMapping) and width == w.size_out != len(names):
+        b = b.replace(featsize=w.image_size("size_out"))
+    return b.replace(featlab=names[:width]) if len(names) >= width else b
+
+
+@builtin()
+def affine(weights: Value, *more: Value) -> Value:
+    """PRTools' classifiers give one column of weights for two classes, and so may a user's."""
+    if len(more) == 1 and isinstance(more[0], Mapping) and not isinstance(weights, Mapping):
+        return METHODS["mtimes"](weights, more[0])
+    offset, inputs, labels, *sizes = (*more, empty(), empty(), empty())[: max(len(more), 3)]
+    if shape_of(labels)[0] == 2 and shape_of(weights)[1] == 1:
+        names = labels_to_matlab(inputs.featlab) if isinstance(inputs, Dataset) else inputs
+        data = Struct(rot=weights, offset=offset if np.size(offset) else 0, lablist_in=names)
+        w = prmapping("affine", "trained", data, labels, shape_of(weights)[0], *sizes[1:] or [1])
+    else:
+        w = called("affine", weights, *more)
+    has_costs = isinstance(inputs, Dataset) and inputs.labelling.cost is not None
+    return ml.setcost(w, inputs) if has_costs else w

@@ -81,7 +81,9 @@ class UserMapping(Mapping):
         self.fields = self.fields | fields
         self.kind = KINDS[self.fields["mapping_type"]]
         self.takes_lists = self.fields["mapping_type"] == "fixed_cell"
-        self.size_in, self.size_out = (math.prod(self._size(n)) for n in ("size_in", "size_out"))
+        self.size_in, self.size_out = (
+            math.prod(self.image_size(n)) for n in ("size_in", "size_out")
+        )
         if "labels" in fields:
             self.labels = frozen(names_in(fields["labels"]))
 
@@ -91,7 +93,8 @@ class UserMapping(Mapping):
         changed._update(fields)
         return changed
 
-    def _size(self, field: str) -> tuple[int, ...]:
+    def image_size(self, field: str) -> tuple[int, ...]:
+        """The field size_in or size_out, which for images has several numbers."""
         size = self.fields[field]
         return (int(size),) if np.isscalar(size) else tuple(map(int, size.flat)) or (0,)
 
@@ -182,7 +185,7 @@ class UserMapping(Mapping):
                 "Give it the same features, one object to a row."
             )
         if isinstance(a, Dataset) and len(a.featsize) == 1:
-            return a.replace(featsize=self._size("size_in"))
+            return a.replace(featsize=self.image_size("size_in"))
         return a
 
     def _trained(self, w: Value) -> Mapping:

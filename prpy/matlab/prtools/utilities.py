@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from prpy.core.dataset import Dataset
+from prpy.core.errors import listed
 from prpy.core.mapping import Mapping
 from prpy.core.random import random_source
 from prpy.core.settings import prmemory
@@ -222,3 +223,24 @@ def checktoolbox(name: Value, nargout: int = 1) -> Value:
     if not is_there and not nargout:
         raise UnsupportedError(f"the toolbox {name} is not on the path, nor part of prpy.")
     return is_there if nargout else None
+
+
+@builtin()
+def setlablistnames(a: Value, new: Value, old: Value = None) -> Dataset:
+    """Rename some labellings, given by name or number, or without those put all in this order."""
+    present, names = list(_dataset(a).labellings), names_in(new).tolist()
+    if old is None or is_empty(old):
+        if sorted(names) != sorted(present):
+            raise MatlabError(f"the names must be those of the labellings: {listed(present)}.")
+        return a.replace(labellings={name: a.labellings[name] for name in names})
+    by_key = dict(enumerate(present, 1)) | {name: name for name in present}
+    keys = names_in(old).tolist()
+    if len(keys) != len(names) or not by_key.keys() >= {*keys}:
+        raise MatlabError(f"give one new name to each of some of {listed(present)}.")
+    renamed = {name: name for name in present} | dict(
+        zip(map(by_key.get, keys), names, strict=True)
+    )
+    if len({*renamed.values()}) < len(present):
+        raise MatlabError("two labellings would have the same name.")
+    labellings = {renamed[name]: one for name, one in a.labellings.items()}
+    return a.replace(labellings=labellings, lablistname=renamed[a.lablistname])
