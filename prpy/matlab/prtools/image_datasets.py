@@ -22,7 +22,8 @@ from prpy.matlab.runtime.values import Value, as_cell, as_numbers, as_value, cla
 _IMAGE_ROUTINES = [name for name, one in public_names().items() if isinstance(one, ImageRoutine)]
 
 
-@habit(*_IMAGE_ROUTINES)
+@habit("im_features")
+@habit(*(name for name in _IMAGE_ROUTINES if name != "im_features"), same_first=True)
 def _on_images(step: Step, data: Any, nargout: int) -> list[Value]:
     """An array is one image with its bands, and measurements come in a row."""
     if not isinstance(data, np.ndarray):

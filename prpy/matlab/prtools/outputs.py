@@ -44,16 +44,17 @@ def habit(*names: str, prints: bool = False, same_first: bool = False) -> Callab
 @functools.cache
 def output_types(routine: Callable[..., Any]) -> tuple[Any, ...]:
     """What a routine's annotation allows for its first output."""
-    return _alternatives(inspect.signature(inspect.unwrap(routine)).return_annotation)
+    return alternatives(inspect.signature(inspect.unwrap(routine)).return_annotation)
 
 
-def _alternatives(annotation: Any) -> tuple[Any, ...]:
+def alternatives(annotation: Any) -> tuple[Any, ...]:
+    """The members of a union. A named tuple stands for its first field."""
     if hasattr(annotation, "_fields"):
-        return _alternatives(next(iter(annotation.__annotations__.values())))
+        return alternatives(next(iter(annotation.__annotations__.values())))
     if typing.get_origin(annotation) not in (typing.Union, UnionType):
         return (annotation,)
     parts = typing.get_args(annotation)
-    return tuple(dict.fromkeys(one for part in parts for one in _alternatives(part)))
+    return tuple(dict.fromkeys(one for part in parts for one in alternatives(part)))
 
 
 def by_name(result: Any) -> Outputs:

@@ -235,6 +235,7 @@ def _library_call(
             given = [one.kind.but(is_list=True) if one.is_list else one.kind for one in arguments]
             found = routine_call(name, given, nargout)
             if found.spelling != "bridged":
+                is_silent |= found.is_silent
                 return _direct_call(name, found, arguments, scope)._replace(is_silent=is_silent)
             kinds = kinds if found.outputs == [k.UNKNOWN] else found.outputs
         else:

@@ -6,6 +6,7 @@ from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.code import Code, called, infix, listed, quoted, shifted
 from prpy.matlab.translator.kinds import Kind, Size
+from prpy.matlab.translator.routine_calls import joined_mappings
 from prpy.matlab.translator.scope import Scope, translated
 from prpy.matlab.translator.subscripts import spread
 
@@ -131,8 +132,10 @@ def concatenation(parts: list[Code], scope: Scope, *, side_by_side: bool) -> Cod
 def concatenated(parts: list[Kind], side_by_side: bool | None) -> Kind:
     """The kind of these, joined side by side, one above the other, or in blocks."""
     classes = {one.of for one in parts}
-    if classes in ({"dataset"}, {"mapping"}):
-        return Kind(parts[0].of)
+    if classes == {"mapping"}:
+        return joined_mappings(parts)
+    if classes == {"dataset"}:
+        return k.DATASET
     if not all(one.is_matrix for one in parts) or "double" not in classes:
         return k.UNKNOWN
     kind = k.MATRIX.but(real=all(one.real for one in parts), low=min(one.low for one in parts))

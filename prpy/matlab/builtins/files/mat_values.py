@@ -24,6 +24,7 @@ from prpy.io.matlab.writing import Converter
 from prpy.io.store.save_load import to_bytes
 from prpy.matlab import library
 from prpy.matlab.builtins.text.characters import char, rows_of
+from prpy.matlab.prtools.habits.identifiers import as_loaded, with_matlab_idents
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.errors import UnsupportedError
@@ -92,6 +93,8 @@ class Loader:
         if isinstance(value, Unconverted):
             known = is_object(tuple(fields)) or fields.classname == UNREADABLE
             raise UnsupportedError(value.reason if known else f"it holds a MATLAB {classname}.")
+        if isinstance(value, Dataset):
+            return as_loaded(value)
         return String(value) if isinstance(value, str) else as_value(value)
 
 
@@ -116,7 +119,7 @@ class Saver(Converter):
         if isinstance(value, UserMapping):
             return self.user_mapping(value, depth)
         if isinstance(value, Dataset):
-            return self.any_dataset(value, depth)
+            return self.any_dataset(with_matlab_idents(value), depth)
         if isinstance(value, Mapping | String):
             return self.archived(str(value) if isinstance(value, str) else value)
         if isinstance(value, Struct) and not vars(value):

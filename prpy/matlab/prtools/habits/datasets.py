@@ -147,7 +147,7 @@ def _getname(a: Value, n: Value = None) -> Value:
         a = a.named("+".join(step.name for step in a.steps if step.name))
     if is_cell(a):
         return np.frompyfunc(lambda one: _getname(one, n), 1, 1)(a)
-    return called("getname", a, *([] if n is None else [n])) or empty()
+    return called("getname", a, *([] if n is None else [n]))
 
 
 @habit("classnames", prints=True)

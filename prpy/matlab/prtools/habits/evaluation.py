@@ -58,7 +58,7 @@ def _testr(step: Step, data: Any, nargout: int) -> list[Value]:
     return _show(error if is_table else f"Regression error on {len(data)} objects: {error:.6g}")
 
 
-@habit("prcrossval", "crossvald", prints=True)
+@habit("prcrossval", "crossvald", prints=True, same_first=True)
 def _cross_validation(step: Step, data: Any, nargout: int) -> list[Value]:
     outputs, given = step_outputs(step, data, nargout), step.parameters
     if "classf" not in given:
