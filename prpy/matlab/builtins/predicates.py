@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from prpy.core.mapping import Mapping
 from prpy.matlab.builtins.casting import INTEGER_CLASSES
 from prpy.matlab.builtins.numeric_arguments import as_axis, as_vector, shortcut
-from prpy.matlab.runtime.calls import METHODS, builtin
-from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.calls import builtin, call_method
+from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import (
     OBJECTS,
     SCALARS,
@@ -53,7 +52,7 @@ def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
 
 @builtin()
 def numel(x: Value) -> int:
-    return 1 if isinstance(x, OBJECTS) else math.prod(shape_of(x))
+    return math.prod(shape_of(x))
 
 
 @builtin()
@@ -69,8 +68,7 @@ def ndims(x: Value) -> int:
 
 @builtin()
 def isempty(x: Value) -> bool:
-    # An untrained mapping has no size yet, and is not empty.
-    return 0 in shape_of(x) and not isinstance(x, Mapping)
+    return 0 in shape_of(x)
 
 
 def _quick_size(x: Value, dim: Value) -> int | None:
@@ -141,11 +139,7 @@ def _equal(a: Value, b: Value, equal_nan: bool) -> bool:
     if isinstance(a, str) and isinstance(b, str):
         return a == b
     if isinstance(a, OBJECTS) and class_of(a) == class_of(b) and a is not b:
-        if "isequal" not in METHODS:
-            raise UnsupportedError(
-                f"cannot compare two of class {class_of(a)}. Compare their data."
-            )
-        return bool(METHODS["isequal"](a, b))
+        return _equal(call_method("struct", a), call_method("struct", b), equal_nan)
     if isinstance(a, OBJECTS) or isinstance(b, OBJECTS):
         return a is b
     try:
