@@ -31,7 +31,7 @@ LOOPS = {
     "`e = [e; i t]`": "e = [e; i t];",
     "`e = [e {i}]`": "e = [e {i}];",
 }
-TIMED = "start = cputime; for i = 1:n, {} end, seconds = cputime - start;"
+TIMED = "start = cputime; for i = 1:n\n{}\nend, seconds = cputime - start;"
 ROUNDS = 20_000
 
 
