@@ -32,6 +32,7 @@ class Session:
         self.globals: dict[str, Value] = {}
         self.declared: dict[CodeType, set[str]] = {}  # the global names of each function
         self.found: dict[tuple[str, str | None], Path | None] = {}
+        self.grid_size = 30  # as in PRTools, where prpy has 100: a user's mapping may be slow
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Session, (self.current, self.path, self.suffix), {"globals": self.globals}

@@ -73,3 +73,16 @@ def test_classim_draws_if_no_output_is_taken():
     pixels = im2feat(np.dstack([np.eye(2), 1 - np.eye(2)]))
     assert ml.classim(pixels, nargout=0) is None
     assert_array_equal(pyplot.gca().images[0].get_array(), ml.classim(pixels))
+
+
+def test_a_script_has_prtools_grid_and_leaves_prpys_alone(tmp_path):
+    script = tmp_path / "script.m"
+    script.write_text("before = gridsize; gridsize(4); after = gridsize;")
+    assert (ml.run(script), gridsize()) == ({"before": 30, "after": 4}, 100)
+
+
+def test_the_boundary_of_one_output_is_black_and_where_that_is_zero(a):
+    ml.scatterd(a)
+    line = ml.plotc(affine(np.array([[1.0], [0]]), -4, None, ["target"]), "--")
+    assert_allclose(ml.get(line, "XData"), 4, atol=0.01)
+    assert_array_equal(ml.get(line, "Color"), [[0, 0, 0]])

@@ -18,11 +18,6 @@ def _number(setting: Any, n: Value, nargout: int, *, gives_previous: bool = Fals
 
 
 @builtin(alone="nargout")
-def gridsize(n: Value = None, *, nargout: int) -> Value:
-    return _number(settings.gridsize, n, nargout)
-
-
-@builtin(alone="nargout")
 def prmemory(n: Value = None, *, nargout: int) -> Value:
     return _number(settings.prmemory, n, nargout)
 
