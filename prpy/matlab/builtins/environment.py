@@ -1,16 +1,18 @@
 """The workspace, the version, and the settings of MATLAB's desktop, which has no part here."""
 
 import fnmatch
+import inspect
 import re
 from collections.abc import Iterable
+from types import FunctionType
 from typing import NoReturn
 
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import builtin
-from prpy.matlab.runtime.errors import UnsupportedError
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.global_variables import declared_here
 from prpy.matlab.runtime.values import Value, as_cell, as_text
-from prpy.matlab.runtime.workspace import Workspace, store, variables
+from prpy.matlab.runtime.workspace import Workspace, matlab_name, store, variables
 from prpy.matlab.translator.lexical import NAME
 
 _KEYWORDS = (
@@ -91,6 +93,24 @@ def is_older(toolbox: Value, than: Value) -> bool:
     if as_text(toolbox, "the toolbox").lower() != "matlab":
         raise UnsupportedError(f"there is no version of the toolbox {toolbox} here.")
     return tuple(map(int, re.findall(r"\d+", as_text(than, "the version"))))[:3] > _VERSION
+
+
+@builtin()
+def isdeployed() -> bool:
+    return False
+
+
+@builtin("nargin")
+def declared_inputs(function: Value = None) -> int:
+    """It is negative if the last one is varargin."""
+    if function is None:
+        raise MatlabError("without an argument it has a meaning only inside a function.")
+    name = function if isinstance(function, str) else matlab_name(function.__name__)
+    found = function if isinstance(function, FunctionType) else session.find_function(name)
+    if not isinstance(found, FunctionType) or str(found.__module__).startswith("prpy."):
+        raise UnsupportedError(f"counts the arguments only of your own functions, not of {name}.")
+    code = found.__code__
+    return -code.co_argcount - 1 if code.co_flags & inspect.CO_VARARGS else code.co_argcount
 
 
 @builtin("exit", "quit")

@@ -58,7 +58,7 @@ def _compiled(
     try:
         file = parse(text)
     except SourceError as error:
-        raise MatlabError(f"{error.message.removesuffix('.')} in `{text[:60]}`.") from None
+        raise MatlabError(error.message) from None
     if file.functions:
         raise MatlabError("a function cannot be defined in a text that is evaluated.")
     if any(getattr(one, "keyword", "") == "return" for one in statements_in(file.script or [])):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from prpy.core.errors import PrpyError, counted, listed
 from prpy.matlab.program import faults
-from prpy.matlab.program.data_files import existing, files_below, is_data, texts_in
+from prpy.matlab.program.data_files import existing, files_below, is_data
 from prpy.matlab.program.faults import Obstacle, shown
 from prpy.matlab.program.report import Report
 from prpy.matlab.program.resolution import Program, Unit, reached
@@ -109,16 +109,11 @@ class _Conversion:
     def needed_by(self, unit: Unit) -> list[Unit]:
         """A text may name a function too, for ``feval`` or a mapping."""
         program, source = self.program, unit.source
-        words = {word for text in texts_in(source) for word in self.names_in(text, unit)}
+        words = source.evaluated | {text for text in source.texts if re.fullmatch(NAME, text)}
         named = (program.finder.find(word, None, unit.order) for word in sorted(words))
         files = [one.source.file for one in faults.called_by(unit, certain=False)]
         files += filter(None, named)
         return [program.units.get(one) or program.add(one, [*unit.folders]) for one in files]
-
-    def names_in(self, text: str, unit: Unit) -> list[str]:
-        if unit.source.called.isdisjoint(["eval", "evalc", "str2func", "run"]):
-            return [text] if re.fullmatch(NAME, text) else []
-        return re.findall(NAME, text)
 
     def write(self, data: list[Path]) -> Report:
         report, texts = self.report, self.translated()
@@ -183,7 +178,7 @@ class _Conversion:
         outside = []
         for unit in self.units:
             folders = list(dict.fromkeys([*unit.folders, unit.source.file.parent]))
-            for text in sorted(texts_in(unit.source)):
+            for text in sorted(unit.source.texts):
                 for folder, found in existing(text, folders)[:1]:
                     if found.is_relative_to(folder) or found.is_relative_to(self.top):
                         base = folder if found.is_relative_to(folder) else self.top

@@ -7,10 +7,7 @@ from pathlib import Path
 
 from prpy.core.errors import PrpyError
 from prpy.matlab.builtins.matfiles import names_loaded
-from prpy.matlab.program.sources import Source
 from prpy.matlab.runtime.search_path import as_path
-from prpy.matlab.translator import syntax
-from prpy.matlab.translator.names import walk
 
 _CODE = re.compile(r".*\.(m|m~|asv|p|mlx|mex\w*|dll|pyc?)", re.IGNORECASE)
 
@@ -36,14 +33,6 @@ def loaded_names(arguments: list[str], folders: list[Path]) -> list[str] | None:
         return names_loaded(files[0], arguments[1:])
     except (PrpyError, OSError):  # load will say what is wrong with the file
         return None
-
-
-def texts_in(source: Source) -> set[str]:
-    """The literal texts of a file, some of which name other files."""
-    parts = ("value", "values", "test")
-    roots = (getattr(one, part, None) for one in source.statements for part in parts)
-    nodes = (node for root in roots if root for node in walk(root))
-    return {node.value for node in nodes if isinstance(node, syntax.Text)}
 
 
 def files_below(top: Path) -> Iterator[Path]:

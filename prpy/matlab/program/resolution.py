@@ -57,6 +57,7 @@ class Program:
             path = new + path
         self.searched |= dict.fromkeys(order)
         for unit in units:
+            unit.company = units
             self.units.setdefault(unit.source.file, unit).merge(unit)
         for unit in units:
             for script in unit.scripts():
@@ -95,6 +96,7 @@ class Unit:
         self.files: dict[str, Path] = {}
         self.ambiguous: set[str] = set()  # names of several files, for the run to choose from
         self.disputed: set[str] = set()  # names of a file for one script, and not for another
+        self.company: list[Unit] = []  # the files of the same run
         self.run_by: dict[Path, None] = {}
         self.inherited: frozenset[str] | None = None  # the variables that a run has given it
         self.translations: dict[frozenset[str] | None, Translation] = {}  # for each of those
@@ -180,6 +182,9 @@ class Unit:
         return self._siblings
 
     def loaded_names(self, arguments: list[str]) -> list[str] | None:
+        stems = {"*", *(as_path(one).stem for one in arguments[:1])}
+        if any(one.source.saved & stems for one in self.company if one.source is not self.source):
+            return None  # the file may have other variables by then
         return loaded_names(arguments, [*self.folders, self.source.file.parent])
 
     def _sharing(self) -> list[Source]:

@@ -1,13 +1,18 @@
 """A .m file, and what its text shows of the files that it needs."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
 from prpy.matlab.runtime.errors import SourceError
+from prpy.matlab.runtime.search_path import as_path
 from prpy.matlab.translator import syntax
-from prpy.matlab.translator.names import Usage, literal_texts
+from prpy.matlab.translator.lexical import NAME
+from prpy.matlab.translator.names import Usage, literal_texts, walk
 from prpy.matlab.translator.parser import MAX_CHARACTERS, parse
+
+_EVALUATING = ("eval", "evalc", "run", "str2func")
 
 
 def read_code(file: Path) -> str:
@@ -68,10 +73,34 @@ class Source:
         return usages
 
     @cached_property
+    def texts(self) -> frozenset[str]:
+        """The literal texts, some of which name other files."""
+        parts = ("value", "values", "test")
+        roots = (getattr(one, part, None) for one in self.statements for part in parts)
+        nodes = (node for root in roots if root for node in walk(root))
+        return frozenset(node.value for node in nodes if isinstance(node, syntax.Text))
+
+    @cached_property
+    def evaluated(self) -> frozenset[str]:
+        """The words in those texts, if the file runs text as code."""
+        if all(one.mentioned.isdisjoint(_EVALUATING) for one in self._usages):
+            return frozenset()
+        return frozenset(re.findall(NAME, " ".join(self.texts))) - {self.file.stem}
+
+    @cached_property
+    def saved(self) -> frozenset[str]:
+        """The stems of the files that it saves, with '*' for one that is computed."""
+        calls = (given for one in self._usages for name, given in one.commands if name == "save")
+        firsts = ((literal_texts(given[:1]) or ["*"])[0] for given in calls)
+        return frozenset("*" if one.startswith("-") else as_path(one).stem for one in firsts)
+
+    @cached_property
     def mentioned(self) -> frozenset[str]:
         """Every name that may be a call of another file."""
         names = frozenset().union(*(one.mentioned | one.named_in_text for one in self._usages))
-        return names - {one.name for one in self.tree.functions[not self.is_script :]}
+        return (names | self.evaluated) - {
+            one.name for one in self.tree.functions[not self.is_script :]
+        }
 
     @cached_property
     def called(self) -> frozenset[str]:
@@ -83,7 +112,7 @@ class Source:
     def commands(self) -> frozenset[str]:
         """The names that stand alone as statements, as scripts do."""
         found = (name for one in self._usages for name, given in one.commands if not given)
-        return self.mentioned.intersection(found)
+        return self.mentioned & self.evaluated.union(found)
 
     @cached_property
     def run_files(self) -> list[str]:

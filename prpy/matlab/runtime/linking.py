@@ -22,7 +22,7 @@ _REFUSED = {
     "prpy has no dialogs or controls. Write the answer in the script": (
         "uicontrol uimenu uipanel uitable uifigure uigetfile uiputfile uigetdir uiwait uiresume "
         "guidata guide gui_mainfcn inputdlg questdlg listdlg msgbox errordlg warndlg menu ginput "
-        "waitforbuttonpress keyboard"
+        "waitforbuttonpress"
     ),
     "prpy has no Simulink": "sim simulink open_system",
     "Pass the values as arguments and outputs": "evalin assignin inputname",

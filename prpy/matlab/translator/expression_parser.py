@@ -26,7 +26,7 @@ _CLOSING = {"(": ")", "{": "}"}
 
 
 class InvalidSyntaxError(Exception):
-    """Has a message and the node at fault."""
+    """Has a message, which is empty if the line says enough, and the node at fault."""
 
 
 class RefusedSyntaxError(Exception):
@@ -38,8 +38,7 @@ def text_of(node: "Node") -> str:
 
 
 def unexpected(node: "Node") -> InvalidSyntaxError:
-    near = text_of(node).strip().partition("\n")[0][:40]
-    return InvalidSyntaxError(f"syntax error near `{near}`." if near else "syntax error.", node)
+    return InvalidSyntaxError("", node)
 
 
 class ExpressionParser:

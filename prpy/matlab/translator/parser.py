@@ -2,6 +2,7 @@
 
 import functools
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -53,7 +54,9 @@ def parse(text: str, file: str = "") -> syntax.File:
             return _Parser(respelled).file()
     except InvalidSyntaxError as fault:
         message, node = fault.args
-        raise SourceError(message, file, min(_line(node), text.count("\n"))) from None
+        line = min(_line(node), text.count("\n"))
+        code = textwrap.shorten(text.split("\n")[line - 1][:999], 70, placeholder=" ...")
+        raise SourceError(message or f"syntax error in `{code}`.", file, line) from None
 
 
 @functools.cache
@@ -158,8 +161,9 @@ class _Parser:
         return self.place_at(_line(node))
 
     def place_at(self, line: int) -> dict[str, Any]:
-        is_first = line > 1 and self.last[1] != line
-        return {"line": line, "after_blank": is_first and not self.lines[line - 2].strip()}
+        above = line - 1 - (line > 1 and self.lines[line - 2].strip() == "%{")
+        is_first = above > 0 and self.last[1] != line
+        return {"line": line, "after_blank": is_first and not self.lines[above - 1].strip()}
 
     def expression(self, node: "Node") -> Expression:
         return ExpressionParser(node, self.remarks).parse()
