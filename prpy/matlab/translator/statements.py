@@ -7,9 +7,9 @@ from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.assignments import set_variable
 from prpy.matlab.translator.calls import evaluated, first_output, is_variable, user_function
-from prpy.matlab.translator.code import listed, quoted
+from prpy.matlab.translator.code import called, listed, quoted
 from prpy.matlab.translator.names import as_call, literal_texts
-from prpy.matlab.translator.scope import Line, Scope, write_statement
+from prpy.matlab.translator.scope import Line, Scope, Use, write_statement
 from prpy.matlab.translator.subscripts import is_reading, spread
 
 
@@ -127,6 +127,16 @@ def clears_by_name(texts: list[str] | None) -> bool:
     return texts is not None and all(map(str.isidentifier, texts)) and "global" not in texts
 
 
+def _clears_functions(texts: list[str], scope: Scope) -> bool:
+    """Whether ``clear`` may empty persistent or global variables, which have been set by now."""
+    module = scope.module
+    called_files = {one.name for one in module.found if isinstance(one, Use) and one.callee}
+    if not texts or texts[0] not in ("all", "functions", "classes"):
+        names = (one for one in texts if one not in module.variables)
+        return any(module.surroundings.callee(name) for name in names)
+    return bool(called_files or scope.loops or scope.usage.declared or scope.function)
+
+
 def _cleared(texts: list[str] | None, scope: Scope) -> bool:
     """Write ``clear`` as an assignment of None, if its variables are known."""
     if texts is None or not clears_by_name(texts):
@@ -135,8 +145,11 @@ def _cleared(texts: list[str] | None, scope: Scope) -> bool:
     if not texts or texts[0] in ("all", "variables"):
         if state.is_open or scope.shares_variables or (scope.is_dynamic and scope.function):
             return False
-        texts = list(state.kinds)
-    names = [one for one in texts if one in state.kinds or state.is_open]
+        names = list(state.kinds)
+    else:
+        names = [one for one in texts if one in state.kinds or state.is_open]
+    if _clears_functions(texts, scope):
+        scope.write(called("ml.clear", *map(quoted, texts), "workspace={}").text)
     names = [one for one in names if one not in scope.usage.declared]
     if names:
         scope.write(" = ".join([*map(scope.spelling, names), "None"]))
