@@ -1,12 +1,16 @@
 """PRTools' plots as scripts call them: with hold, with handles, and without a legend unasked."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from prpy.core import settings
 from prpy.core.dataset import Dataset
+from prpy.core.decorators import fixed
+from prpy.core.mapping import Mapping
 from prpy.core.routine import Routine, Step
 from prpy.core.running import run_fixed
 from prpy.core.traits import Traits
@@ -28,6 +32,7 @@ from prpy.matlab.builtins.graphics.properties import get_property, set_propertie
 from prpy.matlab.prtools.bridge import routines
 from prpy.matlab.prtools.conversion import to_matlab, to_prpy
 from prpy.matlab.prtools.outputs import declared_outputs, habit
+from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import BUILTINS, builtin, method
 from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import Value, as_int, as_numbers, is_cell, is_char, shape_of
@@ -88,6 +93,24 @@ def _adopt(artist: Any) -> Graphic:
     return graphic
 
 
+@contextlib.contextmanager
+def _grid_of(size: Any) -> Iterator[None]:
+    previous = settings.gridsize(size)
+    try:
+        yield
+    finally:
+        settings.gridsize(previous)
+
+
+@builtin(alone="nargout")
+def gridsize(n: Value = None, *, nargout: int = 1) -> Value:
+    state = session.current()
+    if n is not None:
+        with _grid_of(to_prpy(n)):  # which checks it
+            state.grid_size = settings.gridsize()
+    return state.grid_size if nargout or n is None else None
+
+
 def drawn(
     name: str,
     data: Any,
@@ -103,7 +126,8 @@ def drawn(
     if not (adds or is_held(axes)):
         reset(axes)
     old, lines, legend = axes.artist, list(axes.artist.lines), axes.artist.get_legend()
-    artists = routines()[name](data, *map(_argument, options), **keywords)
+    with _grid_of(session.current().grid_size):
+        artists = routines()[name](data, *map(_argument, options), **keywords)
     if (new := handles.pyplot().gca()) is not old:
         follow_replacement(axes, lines, new)
     elif not keeps_legend or "graphic" in getattr(legend, "__dict__", ()):
@@ -155,10 +179,23 @@ def scatterd(value: Value, *options: Value) -> Value:
     return row_of(graphics + [label_of(axes, f"{letter}label") for letter in "xyz"[:width]])
 
 
+@fixed
+def _discriminant(a: Dataset) -> np.ndarray:
+    """Two outputs for one, so that the boundary is where that is 0."""
+    return np.hstack([a.data, -a.data])
+
+
 @plot_routine("plotc")
 @plot_routine("plotd")
 def plotc(w: Value, *options: Value) -> Value:
     classifiers = list(w.ravel("F")) if is_cell(w) else w
+    if isinstance(w, Mapping):
+        # Scripts count on black: they tell their readers which boundary is which.
+        spec = next((one for one in options if isinstance(one, str) and one), "")
+        if (parsed := styles.line_spec(spec)) is not None and "color" not in parsed:
+            options = (f"k{spec}", *(one for one in options if not is_char(one) and np.size(one)))
+        if w.shape == (2, 1):
+            classifiers = w * _discriminant
     lines = drawn("plotc", classifiers, options, adds=True, hold=False, legend=False)
     axes = handles.current_axes()
     set_properties(axes, {"xlimmode": "manual", "ylimmode": "manual"})

@@ -169,6 +169,9 @@ def subplot(*args: Value) -> Value:
             found = ax
         elif (np.maximum(cells[0], wanted[0]) < np.minimum(cells[1], wanted[1])).all():
             handles.remove(handles.axes_of(ax))
+    if "position" not in handles.figure_of(figure).values:  # room for the titles
+        needed = np.minimum((4 * columns, 2.4 * rows), (14, 10))
+        figure.set_size_inches(np.maximum(figure.get_size_inches(), needed))
     axes = handles.axes_of(found or figure.add_subplot(slot))
     set_properties(axes, rest)
     return _select(axes)
