@@ -32,13 +32,15 @@ class Sequential(Mapping):
         self.labels_in = steps[0].labels_in
 
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
+        is_guess = False
         for step in self.steps:
-            if size and step.size_in and size != step.size_in:
+            if size and step.size_in and size != step.size_in and not is_guess:
                 raise PrpyError(
                     f"{step!r} takes {step.size_in} features, but the mapping before it gives "
                     f"{size}. Train the chain as a whole: a * (u1 * u2)."
                 )
             size, labels = step._outputs_after(size, labels)
+            is_guess = step.guesses_outputs or (is_guess and not step.size_out)
         return size, labels
 
     def _follow(self, first: Mapping) -> Any:

@@ -70,6 +70,7 @@ class Mapping:
     labels_in: np.ndarray = NO_NAMES  # the names of the features that it was trained on
     takes_lists: bool = False  # whole, where other mappings go through them one by one
     training_only: bool = False  # a chain that is trained leaves this step out
+    guesses_outputs: bool = False  # it states those of the step before it, and may give others
     learns: bool = False  # whether it is fixed, and yet changes when its chain is trained
 
     def _map(self, data: Any) -> Any:

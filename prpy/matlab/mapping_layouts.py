@@ -34,6 +34,7 @@ from prpy.transform.density.knn import NeighbourDensity
 from prpy.transform.density.low_rank import SpannedNormals
 from prpy.transform.density.parzen import KernelDensity
 from prpy.transform.distances_kernels import Proximities
+from prpy.transform.manifold.som import Neurons
 from prpy.transform.scaling import Scaling
 
 Layout = dict[str, Any] | list[Any] | None
@@ -242,6 +243,11 @@ def _neighbour_means(model: NeighbourMeans, w: Trained) -> Layout:
 @layout_of.register
 def _kernel_smoother(model: NadarayaWatson, w: Trained) -> Layout:
     return {"x": model.objects, "y": model.targets, "h": model.h}
+
+
+@layout_of.register
+def _neurons(model: Neurons, w: Trained) -> Layout:
+    return {"k": model.k, "neurons": model.neurons}
 
 
 def one_vs_rest_hyperplanes(w: Trained, model: Hyperplane) -> list[Mapping]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.core.chains import Sequential
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
 from prpy.io.matlab.datasets import fields_of
@@ -15,7 +16,7 @@ from prpy.io.matlab.mappings.registry import BUILDERS
 from prpy.io.matlab.values import LAYOUT_ERRORS, Fields, nested_lists
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime import session
-from prpy.matlab.runtime.calls import Function, builtin, call
+from prpy.matlab.runtime.calls import METHODS, Function, builtin, call
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Struct, Value, as_array, is_char, row_text
 
@@ -32,6 +33,8 @@ def _run(name: str, a: Value, *arguments: Value, nargout: int = 1) -> Any:
     from prpy.matlab.library import find
 
     w = arguments[0] if len(arguments) == 1 else None
+    if isinstance(w, UserMapping) and w.routine == name == "sequential":
+        return METHODS["mtimes"](a, *w.fields["data"].flat, nargout=nargout)
     if isinstance(w, UserMapping) and w.routine == name and name in BUILDERS:
         if nargout > 1:
             raise UnsupportedError(f"{name} gives only its first output here.")
@@ -83,6 +86,8 @@ def _executing(name: str) -> None:
     def execute(a: Value, w: Value) -> Value:
         if not isinstance(w, Mapping) or w.kind != "trained":
             raise MatlabError("the second argument must be a trained mapping.")
+        if isinstance(w, Sequential):
+            raise UnsupportedError("it takes a bare classifier here, without classc. Write a*w.")
         if isinstance(w, UserMapping):
             w = _built(w.replace(mapping_file=name))
         return (a if isinstance(a, Dataset) else as_array(a)) * w

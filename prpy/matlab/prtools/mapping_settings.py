@@ -12,6 +12,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
 from prpy.core.trained import Trained
+from prpy.matlab.prtools.borrowed_mappings import function_for
 from prpy.matlab.prtools.bridge import called
 from prpy.matlab.prtools.conversion import labels_to_matlab
 from prpy.matlab.prtools.defining_mappings import prmapping
@@ -24,7 +25,16 @@ from prpy.matlab.prtools.user_fields import field_of, with_field
 from prpy.matlab.prtools.user_mappings import SIGMOID, UserMapping
 from prpy.matlab.runtime.calls import METHODS, builtin, method
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Struct, Value, class_of, empty, shape_of
+from prpy.matlab.runtime.values import (
+    Struct,
+    Value,
+    as_cell,
+    as_text,
+    class_of,
+    empty,
+    is_char,
+    shape_of,
+)
 from prpy.transform.affine import affine_steps
 
 _UNCONVERTED = ("normal_map", "knn_map", "parzen_map")
@@ -46,6 +56,13 @@ def _with_fields(w: Value) -> UserMapping:
             return _trained_like(w, SIGMOID * has_sigmoid)
     if affine_steps(w):
         return _trained_like(w, 0)
+    if isinstance(w, Sequential) and w.kind == "trained":
+        head, last = w.steps[:-1], w.steps[-1]
+        links = as_cell([Sequential(head) if len(head) > 1 else head[0], last])
+        chain = UserMapping(function_for("sequential"), mapping_file="sequential", data=links)
+        sizes = {"size_in": w.size_in, "size_out": w.size_out}
+        labels = labels_to_matlab(w.labels)
+        return chain.replace(mapping_type="trained", labels=labels, **sizes).annotated_as(w)
     raise UnsupportedError(f"prpy's {w!r} keeps no scale or output conversion of its own.")
 
 
@@ -75,6 +92,14 @@ def _declare(field: str) -> None:
 
 for _field in ("mapping_file", "mapping_type", "size_in", "size_out", *_SETTINGS):
     _declare(_field)
+
+
+@builtin()
+def setname(a: Value, name: Value, *printed: Value) -> Value:
+    name = ml.sprintf(name, *printed) if printed else name
+    if isinstance(a, Mapping):
+        return a.named(as_text(name, "the name") if all(shape_of(name)) else "")
+    return called("setname", a, name)
 
 
 @builtin()
@@ -144,6 +169,8 @@ def affine(weights: Value, *more: Value) -> Value:
     if len(more) == 1 and isinstance(more[0], Mapping) and not isinstance(weights, Mapping):
         return METHODS["mtimes"](weights, more[0])
     offset, inputs, labels, *sizes = (*more, empty(), empty(), empty())[: max(len(more), 3)]
+    if min(shape_of(inputs)) > 1 and not (isinstance(inputs, Dataset) or is_char(inputs)):
+        more = (offset, inputs := empty(), *more[2:])  # a matrix of objects, which has no names
     if shape_of(labels)[0] == 2 and shape_of(weights)[1] == 1:
         names = labels_to_matlab(inputs.featlab) if isinstance(inputs, Dataset) else inputs
         data = Struct(rot=weights, offset=offset if np.size(offset) else 0, lablist_in=names)

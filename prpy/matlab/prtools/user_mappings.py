@@ -84,6 +84,7 @@ class UserMapping(Mapping):
         self.size_in, self.size_out = (
             math.prod(self.image_size(n)) for n in ("size_in", "size_out")
         )
+        self.guesses_outputs = self.kind == "fixed" and not self.size_out
         if "labels" in fields:
             self.labels = frozen(names_in(fields["labels"]))
 
@@ -117,7 +118,7 @@ class UserMapping(Mapping):
         return self.name or self.routine
 
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
-        if not self.routine:
+        if self.guesses_outputs:
             return size, labels
         return self.size_out, self.labels if len(self.labels) == self.size_out else NO_NAMES
 

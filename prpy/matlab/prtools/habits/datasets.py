@@ -159,6 +159,21 @@ def _classnames(step: Step, data: Any, nargout: int) -> list[Value]:
     return []
 
 
+@builtin("setnlab")
+def _setnlab(a: Value, nlab: Value, *rows: Value) -> Dataset:
+    has_none = isinstance(a, Dataset) and _is_empty(nlab) and _is_empty(rows[0] if rows else a)
+    return a if has_none else called("setnlab", a, nlab, *rows)
+
+
+@habit("sigm", same_first=True)
+def _sigm(step: Step, data: Any, nargout: int) -> list[Value]:
+    """Scripts rely on the limits at infinity, where prpy takes finite data only."""
+    if type(data) is not np.ndarray:
+        return declared_outputs(step, data, nargout)
+    with np.errstate(all="ignore"):
+        return [to_matlab(1 / (1 + np.exp(-1.0 * data / step.parameters.get("scale", 1))))]
+
+
 @builtin("selclass")
 def _selclass(*args: Value, nargout: int) -> Any:
     """Each cell gives a set of its own, where prpy reads a flat list as one selection."""

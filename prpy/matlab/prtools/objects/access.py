@@ -142,7 +142,7 @@ def setdata(a: Value, data: Value, key: Value = None) -> Value:
     if isinstance(a, Mapping):
         return with_mapping_data(a, data, key)
     if not isinstance(a, Dataset):
-        raise MatlabError(f"a dataset or a mapping is needed, not a {class_of(a)}.")
+        return data  # so that a mapping gives a matrix for a matrix
     b = dataset_indexing.with_data(a, data)
     if key is None or 0 in shape_of(key):
         return b

@@ -40,7 +40,10 @@ def keeping_labels(name: str, *args: Value) -> Value:
     assert a is not None
     if len(result) != len(a):
         raise MatlabError(f"the result has {len(result)} rows, but the dataset has {len(a)}.")
-    return a.loaded().with_results(as_numbers(result))  # PRTools keeps no logicals
+    b = a.loaded().with_results(as_numbers(result))  # PRTools keeps no logicals
+    # It does keep ranges, by which dd_normc knows a distance from a density.
+    has_ranges = a.featdom and all(one is None or one.ndim == 2 for one in a.featdom)
+    return b.replace(featdom=a.featdom) if has_ranges and b.shape == a.shape else b
 
 
 def _filled_in(name: str, args: tuple[Value, ...], a: Dataset) -> Dataset:

@@ -101,7 +101,15 @@ a = selclass(fruit(4), [1 2]);
 w = affine([1; -2], 0.5, a, getlablist(a), 2);
 before = getout_conv(w); linear = isaffine(w);
 w = setout_conv(w, 1); d = a * w; after = getout_conv(w);
-e = a * setscale(w, 3); raw = a * setout_conv(w, 0);
+e = a * setscale(w, 3); raw = a * setout_conv(fisherc(a), 0) * labeld;
+calibrated = a * cnormc(affine([1; -2], 0.5, a, getlablist(a), 2, 2), a) * labeld;
+chain = a * setout_conv(featsel(2, 2) * affine(-2, 0.5, a(:, 2), getlablist(a), 1, 2), 1);
+%% sizes_of_chains
+a = fruit(4); w = newmeanc(a) * clipm(0.5); labels = getlabels(w); d = a * w;
+name = getname(setname(w, '%d of %s', 3, 'these'));
+%% ranges
+b = 1 - setfeatdom(prdataset(-[1 2; 3 4]), {[-inf 0; -inf 0] []}) ./ 2; ranges = getfeatdom(b);
+limits = sigm([-inf 0 inf; 1 2 3]); plain = setdata(ones(2), 5);
 %% borrowed
 a = fruit(6);
 pars.mean = +meancov(a); pars.cov = [2 0.5; 0.5 1]; pars.prior = [0.2 0.3 0.5];
