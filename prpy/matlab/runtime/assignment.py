@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from prpy.core.dataset import Dataset
 from prpy.core.errors import counted
 from prpy.matlab.runtime.array_assignment import assigned, lengthened, with_fields, without
 from prpy.matlab.runtime.calls import call_method, helper
@@ -23,8 +24,16 @@ from prpy.matlab.runtime.indexing import (
     string_arrays,
     struct_at,
 )
-from prpy.matlab.runtime.subscripts import folded, is_colon, scalar_key, subscript
+from prpy.matlab.runtime.subscripts import (
+    folded,
+    is_colon,
+    is_next,
+    line_key,
+    scalar_key,
+    subscript,
+)
 from prpy.matlab.runtime.values import (
+    DOUBLE,
     OBJECTS,
     REALS,
     String,
@@ -43,7 +52,6 @@ from prpy.matlab.runtime.values import (
     shape_of,
 )
 
-_DOUBLE = np.dtype(float)
 _NAME = re.compile(r"[A-Za-z]\w*", re.ASCII)
 
 
@@ -63,6 +71,9 @@ def braces(*subscripts: Value) -> Braces:
 @helper
 def assign(x: Value, *path_and_value: Any) -> Value:
     """x after an assignment to a part of it, which is in place where it can be."""
+    if len(path_and_value) == 2 and type(x) is np.ndarray:
+        step, value = path_and_value
+        return _with_value(x, step, value)
     return _changed(x, path_and_value[:-1], _with_value, path_and_value[-1])
 
 
@@ -104,13 +115,13 @@ def _read(x: Value, step: Step) -> Value:
 
 def _existing_part(x: Value, step: Step) -> Value:
     """What is at one step of a path, or None if it has yet to be made."""
-    if not isinstance(step, list | Braces):
+    if type(step) is not list and type(step) is not Braces:
         return vars(_as_struct(x, step)).get(step)
-    if type(x) is np.ndarray and (key := scalar_key(x.shape, step)):
-        if type(step) is Braces and x.dtype.kind == "O":
-            return x[key]
-        if type(step) is list and x.dtype.kind == "V":
-            return struct_at(x, key)
+    if type(x) is np.ndarray and x.dtype.kind == ("V" if type(step) is list else "O"):
+        if key := scalar_key(x.shape, step):
+            return struct_at(x, key) if type(step) is list else x[key]
+        if is_next(x, step):
+            return None
     extents = folded((0, 0) if x is None else shape_of(x), len(step) or 1)
     subscripts = list(map(subscript, step, extents))
     if (count := math.prod(one.size for one in subscripts)) != 1:
@@ -122,11 +133,12 @@ def _existing_part(x: Value, step: Step) -> Value:
 
 def _is_vacant(x: Value) -> bool:
     """Whether it can still become a struct or a cell."""
-    return x is None or (0 in shape_of(x) and not is_struct(x) and not is_cell(x))
+    return x is None or (not is_struct(x) and not isinstance(x, OBJECTS) and 0 in shape_of(x))
 
 
 def _as_struct(x: Value, name: Value) -> Struct:
-    as_text(name, "the name of a field")
+    if type(name) is not str:
+        as_text(name, "the name of a field")
     if isinstance(x, Struct):
         return x
     if _is_vacant(x):
@@ -149,19 +161,27 @@ def checked_name(name: Value) -> str:
 def _with_value(x: Value, step: Step, value: Value) -> Value:
     if type(step) is list and type(x) is np.ndarray and x.flags.writeable:
         kind = type(value)
-        if (kind in REALS and x.dtype == _DOUBLE) or (kind is bool and x.dtype.kind == "b"):
+        if (kind in REALS and x.dtype is DOUBLE) or (kind is bool and x.dtype.kind == "b"):
             if key := scalar_key(x.shape, step):
                 x[key] = value
                 return x
-            if len(step) == 1 and type(step[0]) in (int, float) and step[0] == x.size + 1:
-                x = lengthened(x, x.size + 1)
-                x[(-1,) * x.ndim] = value
+            if is_next(x, step):
+                return _with_next(x, value)
+        elif kind is np.ndarray and value.dtype is x.dtype is DOUBLE:
+            if (line := line_key(x.shape, step)) and (part := x[line]).shape == value.shape:
+                part[...] = value
                 return x
     elif isinstance(x, OBJECTS):
         return call_method("assign", x, step, owned(value))
     if type(step) is not list:
         return _with_part(x, step, owned(value))
     return _with_elements(x, step, defined(value))
+
+
+def _with_next(array: np.ndarray, element: Any) -> np.ndarray:
+    array = lengthened(array, array.size + 1)
+    array[-1, -1] = element
+    return array
 
 
 def _with_part(x: Value, step: Any, part: Value) -> Value:
@@ -178,6 +198,8 @@ def _with_part(x: Value, step: Any, part: Value) -> Value:
     if key := scalar_key(x.shape, step):
         x[key] = part
         return x
+    if is_next(x, step):
+        return _with_next(x, part)
     # A colon can stand for the one element of an empty cell that is yet to be made.
     _existing_part(x, Braces(1 if is_colon(one) and not x.size else one for one in step))
     cell = np.empty((1, 1), object)
@@ -200,6 +222,8 @@ def _with_element(x: Value, step: list[Value], part: Value) -> Value:
     if key := scalar_key(array.shape, step):
         array[key] = record
         return as_value(array)
+    if is_next(array, step):
+        return as_value(_with_next(array, record))
     new = np.empty((1, 1), array.dtype)
     new[0, 0] = record
     return as_value(assigned(array, step, new))
@@ -207,19 +231,14 @@ def _with_element(x: Value, step: list[Value], part: Value) -> Value:
 
 def _with_elements(x: Value, step: list[Value], value: Value) -> Value:
     if isinstance(value, String) or callable(value) or isinstance(value, OBJECTS):
-        if _is_vacant(x) or isinstance(x, String) or callable(x):
-            if (
-                step
-                and all(subscript(one, 1).last == 1 for one in step)
-                and not isinstance(value, OBJECTS)
-            ):
-                return value
-            if isinstance(value, String):
-                raise string_arrays()
-            raise UnsupportedError(f"an array of {class_of(value)} is not supported. Use a cell.")
         if is_cell(x):
             raise MatlabError(f"a {class_of(value)} goes into a cell with braces: c{{i}} = value.")
-    if isinstance(x, String) or (isinstance(value, String) and not is_struct(x)):
+        is_first = all(subscript(one, 1).last == 1 for one in step)
+        if _is_vacant(x) and is_first and not isinstance(value, OBJECTS):
+            return value
+        if _is_vacant(x) or not isinstance(value, Dataset):
+            raise UnsupportedError(f"an array of {class_of(value)}s is not supported. Use a cell.")
+    if isinstance(x, String):
         raise string_arrays()
     new = as_array(value)
     if new.dtype.kind in "OV":

@@ -11,7 +11,9 @@ from prpy.matlab.runtime.growth import grown
 from prpy.matlab.runtime.indexing import string_arrays
 from prpy.matlab.runtime.subscripts import folded
 from prpy.matlab.runtime.values import (
+    DOUBLE,
     OBJECTS,
+    REALS,
     String,
     Value,
     as_array,
@@ -168,9 +170,13 @@ def _appended(x: Value, values: Sequence[Value], axis: int) -> Value:
     if type(x) is np.ndarray and x.ndim == 2 and x.size > 1:
         x = as_array(x)
         for count, value in enumerate(values):
+            rows, columns = x.shape
+            if type(value) in REALS and x.dtype is DOUBLE and x.shape[1 - axis] == 1:
+                x = grown(x, (1, columns + 1) if axis else (rows + 1, 1))
+                x[-1, -1] = value
+                continue
             if (new := _fitting(x, value, axis)) is None:
                 return concatenated([x, *values[count:]], axis)
-            rows, columns = x.shape
             if not new.size:
                 continue
             if axis:

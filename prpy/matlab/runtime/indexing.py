@@ -14,11 +14,13 @@ from prpy.matlab.runtime.subscripts import (
     folded,
     is_colon,
     is_vector,
+    line_key,
     linear_key,
     oriented,
     scalar_key,
 )
 from prpy.matlab.runtime.values import (
+    DOUBLE,
     OBJECTS,
     String,
     Struct,
@@ -38,8 +40,11 @@ from prpy.matlab.runtime.values import (
 def index(x: Value, *subscripts: Value, nargout: int = 1) -> Any:
     """``x(i, j)``, which calls x if it is a function handle."""
     if type(x) is np.ndarray and nargout <= 1:
-        if x.dtype.char in "d?" and (key := scalar_key(x.shape, subscripts)):
-            return x.item(key)
+        if x.dtype is DOUBLE or x.dtype.kind == "b":
+            if key := scalar_key(x.shape, subscripts):
+                return x.item(key)
+            if line := line_key(x.shape, subscripts):
+                return as_value(x[line].copy())
     elif isinstance(x, OBJECTS):
         return call_method("index", x, *map(as_value, subscripts), nargout=nargout)
     elif callable(x):

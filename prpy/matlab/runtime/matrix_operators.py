@@ -31,6 +31,8 @@ def mtimes(a: Value, b: Value, *others: Value, nargout: int = 1) -> Any:
             return result
     if nargout > 1:
         raise MatlabError(f"a product of numbers gives one output, not {nargout}.")
+    if type(a) in REALS or type(b) in REALS:
+        return times(a, b)
     a, b = as_numbers(a), as_numbers(b)
     if a.size == 1 or b.size == 1:
         return times(a, b)

@@ -12,6 +12,7 @@ from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.indexing import string_arrays
 from prpy.matlab.runtime.subscripts import folded
 from prpy.matlab.runtime.values import (
+    DOUBLE,
     OBJECTS,
     REALS,
     String,
@@ -56,6 +57,20 @@ def in_common_class(operation: Operation, a: np.ndarray, b: np.ndarray) -> Value
     if integers:
         return as_value(cast(operation(cast(a, float), cast(b, float)), *integers))
     return as_value(operation(cast(a, np.float32), cast(b, np.float32)))
+
+
+def _are_plain(a: Value, b: Value) -> bool:
+    """Whether one is a matrix of real doubles, and the other is of its size or a number."""
+    if type(a) is not np.ndarray:
+        a, b = b, a
+    if type(a) is not np.ndarray or a.dtype is not DOUBLE or a.ndim != 2:
+        return False
+    return type(b) in REALS or (type(b) is np.ndarray and b.dtype is DOUBLE and b.shape == a.shape)
+
+
+@np.errstate(all="ignore")
+def _directly(operation: Operation, a: Value, b: Value) -> Value:
+    return as_value(operation(a, b))
 
 
 def _arithmetic(operation: Operation, a: Value, b: Value) -> Value:
@@ -110,6 +125,8 @@ def _declare(name: str, scalar: Operation, general: Function, operation: Operati
                     return result
             except ArithmeticError:
                 pass  # Python refuses what IEEE arithmetic gives an answer to
+        elif general is not _logic and _are_plain(a, b):
+            return _directly(operation, a, b)
         elif isinstance(a, OBJECTS) or isinstance(b, OBJECTS):
             if (result := call_method(name, a, b)) is not NotImplemented:
                 return result
@@ -121,9 +138,8 @@ def _declare(name: str, scalar: Operation, general: Function, operation: Operati
     return builtin(name, raw=True)(binary)
 
 
-def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
-    # NumPy has quick ways for a scalar 2 or 0.5.
-    result = base ** (exponent.item() if exponent.shape == (1, 1) else exponent)
+def _power(base: Any, exponent: Any) -> np.ndarray:
+    result = base**exponent
     if result.dtype.kind == "c" or not np.isnan(result).any():
         return result
     is_complex = (base < 0) & (np.abs(exponent - np.round(exponent)) > 0)

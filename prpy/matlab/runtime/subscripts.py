@@ -10,6 +10,7 @@ from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import Value, as_array, as_numbers, class_of, size_text
 
 _NUMBERS = frozenset({int, float, np.float64, np.int64})
+_ALL = slice(None)
 
 
 class Subscript(NamedTuple):
@@ -36,16 +37,41 @@ def scalar_key(shape: tuple[int, ...], subscripts: Sequence[Value]) -> tuple[int
         return None
     rows, columns = shape
     if len(subscripts) == 1:
-        i = subscripts[0]
-        if type(i) in _NUMBERS and 1 <= i <= rows * columns and (whole := int(i)) == i:
-            return (whole - 1) % rows, (whole - 1) // rows
+        (i,) = subscripts
+        if type(i) is not int:
+            i = _whole(i)
+        if 0 < i <= rows * columns:
+            return (0, i - 1) if rows == 1 else ((i - 1) % rows, (i - 1) // rows)
     elif len(subscripts) == 2:
         i, j = subscripts
-        if type(i) in _NUMBERS and type(j) in _NUMBERS and 1 <= i <= rows and 1 <= j <= columns:
-            row, column = int(i), int(j)
-            if row == i and column == j:
-                return row - 1, column - 1
+        if type(i) is not int or type(j) is not int:
+            i, j = _whole(i), _whole(j)
+        if 0 < i <= rows and 0 < j <= columns:
+            return i - 1, j - 1
     return None
+
+
+def _whole(value: Value) -> int:
+    """A whole number as an int, and 0 for anything else."""
+    if type(value) is int:
+        return value
+    return int(value) if type(value) in _NUMBERS and value.is_integer() else 0
+
+
+def line_key(shape: tuple[int, ...], subscripts: Sequence[Value]) -> tuple[slice, slice] | None:
+    """The key of one existing row or column of a matrix, if the subscripts plainly are that."""
+    if len(shape) == len(subscripts) == 2:
+        i, j = subscripts
+        if type(j) is str and j == ":" and 0 < (row := _whole(i)) <= shape[0]:
+            return slice(row - 1, row), _ALL
+        if type(i) is str and i == ":" and 0 < (column := _whole(j)) <= shape[1]:
+            return _ALL, slice(column - 1, column)
+    return None
+
+
+def is_next(array: np.ndarray, subscripts: Sequence[Value]) -> bool:
+    """Whether the subscripts plainly are ``end + 1``."""
+    return len(subscripts) == 1 and array.ndim == 2 and _whole(subscripts[0]) == array.size + 1
 
 
 def subscript(value: Value, extent: int) -> Subscript:

@@ -31,7 +31,9 @@ from prpy.matlab.runtime.errors import MatlabError
 Value: TypeAlias = Any
 SCALARS = frozenset({float, int, bool})
 REALS = SCALARS | {np.float64, np.int64, np.bool_}  # what float() takes without loss
+DOUBLE = np.dtype(float)
 OBJECTS = (Dataset, Mapping)
+_INT64 = np.dtype(np.int64)
 _CLASSES = {"b": "logical", "U": "char", "O": "cell", "V": "struct"}
 _PYTHON_SCALARS = frozenset(map(np.dtype, (float, bool, complex)))
 
@@ -66,6 +68,8 @@ def as_value(value: Any) -> Value:
 
 
 def _from_array(array: np.ndarray) -> Value:
+    if array.dtype is DOUBLE and array.ndim == 2:
+        return array.item() if array.size == 1 else array
     kind = array.dtype.kind
     if kind == "c" and not array.imag.any():
         array = array.real
@@ -96,7 +100,7 @@ def row_text(characters: np.ndarray) -> str:
 
 def as_array(value: Value) -> np.ndarray:
     """Any value as an array of two or more dimensions, which may be its own memory."""
-    if type(value) is np.ndarray and value.ndim == 2 and value.dtype != np.int64:
+    if type(value) is np.ndarray and value.ndim == 2 and value.dtype != _INT64:
         return value
     value = as_value(value)
     if isinstance(value, np.ndarray):
