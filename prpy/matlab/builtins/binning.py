@@ -4,12 +4,10 @@ import math
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import converted
 from prpy.matlab.builtins.numeric_arguments import (
     along,
     as_ints,
     as_vector,
-    check_size,
     choice,
     column,
     is_omitted,
@@ -19,10 +17,12 @@ from prpy.matlab.builtins.numeric_arguments import (
 from prpy.matlab.builtins.rearranging import as_positions
 from prpy.matlab.runtime.calls import BUILTINS, builtin, call
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import (
     Value,
     as_array,
     as_numbers,
+    cast,
     empty,
     is_cell,
     is_char,
@@ -108,7 +108,7 @@ def accumarray(
     if results.dtype == object:
         result.fill(empty())
     if not is_omitted(fill):
-        result[:] = (fill if is_cell(fill) else converted(as_array(fill), result.dtype))[0]
+        result[:] = (fill if is_cell(fill) else cast(as_array(fill), result.dtype))[0]
     result[used] = results
     return result.reshape(shape)
 

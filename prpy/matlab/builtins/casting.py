@@ -1,7 +1,6 @@
 """Conversion between the numeric classes."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -13,14 +12,13 @@ from prpy.matlab.runtime.values import (
     String,
     Value,
     as_array,
-    as_numbers,
     as_text,
+    cast,
     class_of,
 )
 
 INTEGER_CLASSES = ("int8", "int16", "int32", "uint8", "uint16", "uint32", "uint64")
 _DTYPES = {"double": "f8", "single": "f4", "logical": "?", "char": "U1"}
-_BELOW_HALF = 0.49999999999999994  # 0.5 itself would round this very number up
 
 
 def dtype_of(name: Value) -> np.dtype:
@@ -39,31 +37,6 @@ def split_class(args: Sequence[Value], default: str = "double") -> tuple[Sequenc
     return args, dtype_of(default)
 
 
-def round_half_away(x: Any) -> Any:
-    below_half = np.nextafter(np.float32(0.5), 0) if x.dtype == np.float32 else _BELOW_HALF
-    return np.trunc(x + np.copysign(below_half, x))
-
-
-def converted(array: np.ndarray, dtype: np.dtype) -> np.ndarray:
-    """An array in another class. Integers are rounded, and saturate."""
-    if array.dtype == dtype:
-        return array
-    array = as_numbers(array)
-    if array.dtype.kind == "c":
-        if dtype.kind not in "fc":
-            raise MatlabError(f"complex numbers cannot become {dtype.name}.")
-        return array.astype(np.result_type(dtype, np.complex64))
-    if dtype.kind == "U":
-        return converted(array, np.dtype(np.uint32)).view(dtype)
-    if dtype.kind == "b" and np.isnan(array).any():
-        raise MatlabError("NaN cannot become a logical.")
-    if dtype.kind not in "iu":
-        return array.astype(dtype)
-    limits = np.iinfo(dtype)
-    whole = round_half_away(np.nan_to_num(array.astype(float)))
-    return np.where(whole >= limits.max, limits.max, whole.clip(limits.min).astype(dtype))
-
-
 def common_dtype(*arrays: np.ndarray) -> np.dtype:
     """The class of a result: an integer class wins over single, and that over double."""
     integers = {array.dtype for array in arrays if array.dtype.kind in "iu"}
@@ -74,19 +47,19 @@ def common_dtype(*arrays: np.ndarray) -> np.dtype:
 
 
 @builtin()
-def cast(x: Value, *target: Value) -> Value:
+def cast_(x: Value, *target: Value) -> Value:
     rest, dtype = split_class(target)
     if rest or not target:
         raise MatlabError("needs the name of a class, or 'like' and an example.")
     if isinstance(x, String):
         raise UnsupportedError("a string is not converted to numbers. Use str2double.")
-    return converted(as_array(x), dtype)
+    return cast(as_array(x), dtype)
 
 
 def _declare(name: str) -> None:
     @builtin(name)
     def convert(x: Value) -> Value:
-        return cast(x, name)
+        return cast_(x, name)
 
 
 for _name in ("double", "single", "logical", *INTEGER_CLASSES):
@@ -96,12 +69,12 @@ shortcut("double", lambda x: float(x) if type(x) in SCALARS else None)
 
 @builtin()
 def intmax(name: Value = "int32") -> Value:
-    return converted(np.array([[np.inf]]), _integer_dtype(name))
+    return cast(np.array([[np.inf]]), _integer_dtype(name))
 
 
 @builtin()
 def intmin(name: Value = "int32") -> Value:
-    return converted(np.array([[-np.inf]]), _integer_dtype(name))
+    return cast(np.array([[-np.inf]]), _integer_dtype(name))
 
 
 def _integer_dtype(name: Value) -> np.dtype:

@@ -12,12 +12,12 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_floats,
     as_shape,
     as_vector,
-    check_size,
     choice,
     shortcut,
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Value, as_int
 
 

@@ -8,7 +8,6 @@ from prpy.matlab.builtins.linear_algebra import as_square, finite, is_hermitian,
 from prpy.matlab.builtins.numeric_arguments import (
     as_floats,
     as_matrix,
-    check_size,
     choice,
     is_omitted,
     named_options,
@@ -16,6 +15,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Struct, Value, as_int, is_handle
 
 # The keys that put the wanted eigenvalues first, by the present names and the old ones.

@@ -9,7 +9,6 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_float,
     as_matrix,
     as_vector,
-    check_size,
     choice,
     is_omitted,
     is_vector,
@@ -18,6 +17,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 from prpy.matlab.builtins.statistics import complete_rows, cov, mean_ranks, nanvar
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers, is_handle
 
 _SAME_IN_SCIPY = "euclidean seuclidean cityblock minkowski mahalanobis cosine correlation hamming"

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import common_dtype, converted, round_half_away
+from prpy.matlab.builtins.casting import common_dtype
 from prpy.matlab.builtins.numeric_arguments import aligned, as_floats, choice, shortcut
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.values import SCALARS, Value, as_int, as_numbers
+from prpy.matlab.runtime.values import SCALARS, Value, as_int, as_numbers, cast
 
 Formula = Callable[..., Any]
 _PLAIN = frozenset({float, int, np.float64})
@@ -93,7 +93,12 @@ def _of_numbers(formula: Formula) -> Formula:
 
 
 def _absolute(x: np.ndarray) -> np.ndarray:
-    return converted(np.abs(x * 1.0), x.dtype) if x.dtype.kind == "i" else np.abs(x)
+    return cast(np.abs(x * 1.0), x.dtype) if x.dtype.kind == "i" else np.abs(x)
+
+
+def _round_half_away(x: np.ndarray) -> np.ndarray:
+    fraction, whole = np.modf(x)
+    return whole + np.trunc(2 * fraction)
 
 
 def _rounding(rule: Formula) -> Formula:
@@ -122,7 +127,7 @@ _declare("fix", _rounding(np.trunc), lambda x: float(math.trunc(x)))
 
 @builtin()
 def round_(x: Value, digits: Value = None, kind: Value = "decimals") -> Value:
-    rounded = _rounding(round_half_away)
+    rounded = _rounding(_round_half_away)
     if digits is None:
         return rounded(x)
     x = as_floats(x)
@@ -156,7 +161,7 @@ def _declare_binary(name: str, formula: Formula) -> None:
         if name in _NOT_FOR_INTEGERS:
             a, b = as_floats(a), as_floats(b)
         working = dtype if dtype.kind == "f" else float
-        return converted(formula(a.astype(working), b.astype(working)), dtype)
+        return cast(formula(a.astype(working), b.astype(working)), dtype)
 
 
 def _remainder(ufunc: Formula, x: np.ndarray, y: np.ndarray) -> np.ndarray:

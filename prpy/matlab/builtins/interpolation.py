@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import common_dtype, converted
+from prpy.matlab.builtins.casting import common_dtype
 from prpy.matlab.builtins.numeric_arguments import (
     along,
     as_float,
@@ -18,7 +18,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_int
+from prpy.matlab.runtime.values import Value, as_int, cast
 
 
 @builtin()
@@ -115,7 +115,7 @@ def _trapezia(x: Value, y: Value, dim: Value, reduces: bool) -> tuple[np.ndarray
     else:
         raise MatlabError(f"needs one spacing, or {len(lines)} points.")
     areas = widths * (lines[1:] + lines[:-1]) / 2
-    return np.moveaxis(converted(areas, common_dtype(array, points)), 0, axis), axis
+    return np.moveaxis(cast(areas, common_dtype(array, points)), 0, axis), axis
 
 
 @builtin()

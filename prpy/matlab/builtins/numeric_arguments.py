@@ -1,8 +1,8 @@
 """How MATLAB's numeric functions read their arguments: sizes, dimensions, classes and options."""
 
 import functools
+import itertools
 import math
-import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,6 +10,8 @@ import numpy as np
 
 from prpy.matlab.runtime.calls import BUILTINS
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
+from prpy.matlab.runtime.operators import expanded
 from prpy.matlab.runtime.values import (
     String,
     Struct,
@@ -25,7 +27,6 @@ from prpy.matlab.runtime.values import (
 )
 
 Shape = tuple[int, ...]
-_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if os.name == "posix" else 2**38
 
 
 def shortcut(name: str, quick: Callable[..., Any]) -> None:
@@ -43,13 +44,6 @@ def shortcut(name: str, quick: Callable[..., Any]) -> None:
         return general(*args, nargout=nargout)
 
     BUILTINS[name] = entry
-
-
-def check_size(shape: Shape, itemsize: int = 8) -> Shape:
-    """Refuse an array that cannot fit, before any memory is touched."""
-    if math.prod(shape) * itemsize > _MEMORY:
-        raise MatlabError(f"an array of {' x '.join(map(str, shape))} does not fit in memory.")
-    return shape
 
 
 def is_omitted(value: Value) -> bool:
@@ -128,15 +122,11 @@ def padded(array: np.ndarray, ndim: int) -> np.ndarray:
 
 
 def aligned(*arrays: np.ndarray) -> list[np.ndarray]:
-    """Arrays that NumPy broadcasts as MATLAB expands them."""
+    """Any number of arrays, which NumPy broadcasts as MATLAB expands them."""
     ndim = max(array.ndim for array in arrays)
-    result = [padded(array, ndim) for array in arrays]
-    try:
-        check_size(np.broadcast_shapes(*(array.shape for array in result)))
-    except ValueError:
-        sizes = " and ".join(" x ".join(map(str, array.shape)) for array in arrays)
-        raise MatlabError(f"the sizes do not agree: {sizes}.") from None
-    return result
+    for a, b in itertools.combinations(arrays, 2):
+        expanded(a, b)
+    return [padded(array, ndim) for array in arrays]
 
 
 def as_axis(dim: Value) -> int:

@@ -9,6 +9,7 @@ from prpy.matlab.builtins.casting import INTEGER_CLASSES
 from prpy.matlab.builtins.numeric_arguments import as_axis, as_vector, shortcut
 from prpy.matlab.runtime.calls import builtin, call_method
 from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.subscripts import folded
 from prpy.matlab.runtime.values import (
     OBJECTS,
     SCALARS,
@@ -44,10 +45,7 @@ def size(x: Value, *dims: Value, nargout: int = 1) -> Value:
         shape = tuple(shape[axis] if axis < len(shape) else 1 for axis in axes)
     if nargout <= 1:
         return shape[0] if len(shape) == 1 else np.array([shape], float)
-    if dims:
-        return shape
-    shape += (1,) * nargout
-    return *shape[: nargout - 1], math.prod(shape[nargout - 1 :])
+    return shape if dims else folded(shape, nargout)
 
 
 @builtin()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prpy.core.random import random_source, randreset
-from prpy.matlab.builtins.casting import converted, split_class
+from prpy.matlab.builtins.casting import split_class
 from prpy.matlab.builtins.numeric_arguments import (
     as_elements,
     as_float,
@@ -16,7 +16,6 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_matrix,
     as_shape,
     as_vector,
-    check_size,
     choice,
     is_omitted,
     is_row,
@@ -25,7 +24,8 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.values import Struct, Value, as_int
+from prpy.matlab.runtime.growth import check_size
+from prpy.matlab.runtime.values import Struct, Value, as_int, cast
 
 _WORDS = 10  # of 32 bits: PCG64's state and increment, and its spare half of a number
 _GENERATORS = ("twister", "simdtwister", "combrecursive", "v4", "v5uniform", "v5normal")
@@ -115,7 +115,7 @@ def randi(limits: Value, *args: Value) -> Value:
         raise MatlabError("needs a largest number of 1 or more, or [smallest largest].")
     source = random_source(None)
     numbers = _drawn(lambda size: source.integers(low, high + 1, size), as_shape(sizes))
-    return converted(numbers.astype(float), dtype)
+    return cast(numbers.astype(float), dtype)
 
 
 @builtin()

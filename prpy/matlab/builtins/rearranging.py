@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import common_dtype, converted
+from prpy.matlab.builtins.casting import common_dtype
 from prpy.matlab.builtins.numeric_arguments import (
     aligned,
     along,
@@ -12,14 +12,15 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_ints,
     as_shape,
     as_vector,
-    check_size,
     is_omitted,
     is_vector,
     padded,
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.values import Value, as_int, as_numbers
+from prpy.matlab.runtime.growth import check_size
+from prpy.matlab.runtime.subscripts import folded
+from prpy.matlab.runtime.values import Value, as_int, as_numbers, cast
 
 
 @builtin()
@@ -159,7 +160,7 @@ def tril(x: Value, offset: Value = 0) -> Value:
 def kron(first: Value, second: Value) -> Value:
     a, b = as_numbers(_two_dimensional(first)), as_numbers(_two_dimensional(second))
     check_size((len(a) * len(b), a.shape[1] * b.shape[1]))
-    return converted(np.kron(a * 1.0, b), common_dtype(a, b))
+    return cast(np.kron(a * 1.0, b), common_dtype(a, b))
 
 
 @builtin()
@@ -168,7 +169,7 @@ def blkdiag(first: Value, *others: Value) -> Value:
 
     blocks = [as_numbers(_two_dimensional(one)) for one in (first, *others)]
     check_size(tuple(np.sum([block.shape for block in blocks], axis=0).tolist()))
-    return converted(block_diag(*blocks), common_dtype(*blocks))
+    return cast(block_diag(*blocks), common_dtype(*blocks))
 
 
 def as_positions(value: Value, limit: float = math.inf) -> np.ndarray:
@@ -180,15 +181,9 @@ def as_positions(value: Value, limit: float = math.inf) -> np.ndarray:
     return numbers.astype(np.intp) - 1
 
 
-def _folded(size: Value, count: int) -> list[int]:
-    """A shape for this many subscripts, of which the last runs over all that remains."""
-    shape = as_ints(size, "the sizes") + [1] * count
-    return [*shape[: count - 1], math.prod(shape[count - 1 :])]
-
-
 @builtin()
 def sub2ind(size: Value, first: Value, *others: Value) -> Value:
-    shape = _folded(size, len(others) + 1)
+    shape = folded(tuple(as_ints(size, "the sizes")), len(others) + 1)
     subscripts = list(map(as_positions, (first, *others), shape))
     if len({one.shape for one in subscripts if one.size != 1}) > 1:
         raise MatlabError("the subscripts must have the same size.")
@@ -198,7 +193,7 @@ def sub2ind(size: Value, first: Value, *others: Value) -> Value:
 @builtin()
 def ind2sub(size: Value, index: Value, *, nargout: int = 1) -> Value:
     rest, subscripts = as_positions(index), []
-    for length in _folded(size, max(nargout, 1))[:-1]:
+    for length in folded(tuple(as_ints(size, "the sizes")), max(nargout, 1))[:-1]:
         rest, subscript = np.divmod(rest, length)
         subscripts.append(subscript + 1)
     return *subscripts, rest + 1

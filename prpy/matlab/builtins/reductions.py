@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import common_dtype, converted
+from prpy.matlab.builtins.casting import common_dtype
 from prpy.matlab.builtins.numeric_arguments import (
     aligned,
     along,
@@ -17,7 +17,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers
+from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers, cast
 
 NAN_FLAGS = ("omitnan", "includenan")
 _CLASS_FLAGS = ("default", "double", "native")
@@ -40,7 +40,7 @@ def _declare_total(name: str, ufunc: np.ufunc, *fixed: str, averaged: bool = Fal
         if averaged:
             result /= array.shape[axis] if present is True else present.sum(axis, keepdims=True)
         keeps_class = "native" in flags and not (averaged and array.dtype == bool)
-        return converted(result, array.dtype) if keeps_class else result
+        return cast(result, array.dtype) if keeps_class else result
 
 
 _declare_total("sum", np.add)
@@ -82,7 +82,7 @@ def _declare_cumulative(name: str, ufunc: np.ufunc, skipping_nan: Callable[..., 
         accumulate = skipping_nan if omits else ufunc.accumulate
         backwards = (axis,) if "reverse" in flags else ()
         numbers = np.flip(array * 1.0, backwards)
-        return converted(np.flip(accumulate(numbers, axis), backwards), array.dtype)
+        return cast(np.flip(accumulate(numbers, axis), backwards), array.dtype)
 
 
 _declare_cumulative("cumsum", np.add, np.nancumsum)
@@ -100,7 +100,7 @@ def diff(x: Value, order: Value = None, dim: Value = None) -> Value:
         if dim is None and array.size == 1:
             return np.empty((0, 0), array.dtype)
         array, axis = along(array, dim)
-        array = converted(np.diff(array * 1.0, axis=axis), array.dtype)
+        array = cast(np.diff(array * 1.0, axis=axis), array.dtype)
     return array
 
 
@@ -110,7 +110,7 @@ def _extreme_of_two(pick: np.ufunc, first: Value, second: Value) -> np.ndarray:
         result = np.where(pick(np.abs(a), np.abs(b)) == np.abs(a), a, b)
     else:
         result = pick(a, b)
-    return result if result.dtype == bool else converted(result, common_dtype(a, b))
+    return result if result.dtype == bool else cast(result, common_dtype(a, b))
 
 
 def _extreme_along(pick: np.ufunc, x: Value, dim: Value, nargout: int) -> Value:
@@ -162,7 +162,7 @@ _declare_extreme("min", np.fmin, np.minimum, min)
 def range_(x: Value, dim: Value = None) -> Value:
     array = as_numbers(x)
     highest, lowest = (_extreme_along(pick, array * 1.0, dim, 2)[0] for pick in (np.fmax, np.fmin))
-    return converted(highest - lowest, array.dtype)
+    return cast(highest - lowest, array.dtype)
 
 
 @builtin()

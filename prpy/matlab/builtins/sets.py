@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import common_dtype, converted
+from prpy.matlab.builtins.casting import common_dtype
 from prpy.matlab.builtins.numeric_arguments import (
     as_elements,
     is_omitted,
@@ -21,6 +21,7 @@ from prpy.matlab.runtime.values import (
     as_array,
     as_cell,
     as_numbers,
+    cast,
     is_cell,
     is_char,
     row_text,
@@ -80,10 +81,7 @@ def _members(values: tuple[Value, ...], options: tuple[Value, ...], *allowed: st
     arrays = _comparable(values)
     if arrays[0].dtype == object:
         flags.discard("rows")  # as MATLAB does
-    if "rows" in flags:
-        parts = _rows(arrays)
-    else:
-        parts = [array.ravel("F") for array in arrays]
+    parts = _rows(arrays) if "rows" in flags else [array.ravel("F") for array in arrays]
     items = np.concatenate(parts)
     return _Members(arrays, flags, items, _ranks(sort_keys(items)), len(parts[0]))
 
@@ -137,7 +135,7 @@ def _pair(a: Value, b: Value, options: tuple[Value, ...]) -> _Members:
     members = _members((a, b), options, "sorted", "stable")
     if members.items.dtype.kind in "iuf":
         dtype = np.dtype("U1") if is_char(a) or is_char(b) else common_dtype(*arrays)
-        members.items = converted(members.items[None], dtype)[0]
+        members.items = cast(members.items[None], dtype)[0]
     return members
 
 

@@ -10,7 +10,6 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_elements,
     as_floats,
     as_vector,
-    check_size,
     choice,
     is_omitted,
     is_row,
@@ -21,6 +20,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Value, as_int, as_numbers
 
 _PARTS = ("full", "same", "valid")

@@ -6,17 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import converted
 from prpy.matlab.builtins.numeric_arguments import (
     as_elements,
     as_float,
-    check_size,
     choice,
     common_floats,
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_int, as_numbers
+from prpy.matlab.runtime.growth import check_size
+from prpy.matlab.runtime.values import Value, as_int, as_numbers, cast
 
 _FACTORIALS = np.array([*map(float, map(math.factorial, range(171))), math.inf])
 
@@ -86,7 +85,7 @@ def _counts(value: Value) -> np.ndarray:
 @builtin()
 def factorial(x: Value) -> Value:
     n = _counts(x)
-    return converted(_FACTORIALS[np.minimum(n * 1.0, 171).astype(int)], n.dtype)
+    return cast(_FACTORIALS[np.minimum(n * 1.0, 171).astype(int)], n.dtype)
 
 
 def _rows_of(array: np.ndarray, places: Any, count: int, width: int) -> np.ndarray:
@@ -104,7 +103,7 @@ def nchoosek(x: Value, count: Value) -> Value:
     if k > (n := as_int(_counts(x), "n")):
         raise MatlabError(f"cannot choose {k} of {n}.")
     exact = math.comb(n, k) if min(k, n - k) < 1024 else math.inf
-    return converted(np.array([[float(exact) if exact < 1.79e308 else math.inf]]), array.dtype)
+    return cast(np.array([[float(exact) if exact < 1.79e308 else math.inf]]), array.dtype)
 
 
 @builtin()
@@ -122,7 +121,7 @@ def primes(limit: Value) -> Value:
     for k in range(2, math.isqrt(n) + 1):
         if sieve[k]:
             sieve[k * k :: k] = False
-    return converted(np.flatnonzero(sieve)[None] * 1.0, as_numbers(limit).dtype)
+    return cast(np.flatnonzero(sieve)[None] * 1.0, as_numbers(limit).dtype)
 
 
 @builtin()

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import converted
 from prpy.matlab.builtins.numeric_arguments import (
     along,
     as_floats,
@@ -22,7 +21,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 from prpy.matlab.builtins.reductions import NAN_FLAGS
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers
+from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers, cast
 
 
 def _sum(array: np.ndarray, axis: int, where: Any = True) -> np.ndarray:
@@ -107,7 +106,7 @@ def median(x: Value, *args: Value) -> Value:
     middle = _quantiles(array, axis, np.array([0.5]))
     if "omitnan" not in flags:
         middle[np.isnan(array).any(axis, keepdims=True)] = np.nan
-    return converted(middle, as_array(x).dtype if array.size else array.dtype)
+    return cast(middle, as_array(x).dtype if array.size else array.dtype)
 
 
 @builtin()
@@ -117,7 +116,7 @@ def nanmedian(x: Value, *args: Value) -> Value:
 
 def _quantiles_as_asked(x: Value, fractions: np.ndarray, dim: Value) -> np.ndarray:
     given = _real(x)
-    result = converted(_quantiles(*to_reduce(given, dim), fractions.ravel("F")), given.dtype)
+    result = cast(_quantiles(*to_reduce(given, dim), fractions.ravel("F")), given.dtype)
     is_one_sample = dim is None and (is_vector(given) or given.shape == (0, 0))
     return result.reshape(fractions.shape) if is_one_sample else result
 
@@ -153,7 +152,7 @@ def mode(x: Value, dim: Value = None, *, nargout: int = 1) -> Value:
     starts = np.maximum.accumulate(places * (ordered != np.roll(ordered, 1, axis)), axis)
     counts = (places - starts + 1) * ~np.isnan(ordered)
     commonest = np.take_along_axis(ordered, counts.argmax(axis, keepdims=True), axis)
-    return converted(commonest, as_array(x).dtype), counts.max(axis, keepdims=True)
+    return cast(commonest, as_array(x).dtype), counts.max(axis, keepdims=True)
 
 
 def _mean_of_present(array: np.ndarray, axis: int) -> np.ndarray:

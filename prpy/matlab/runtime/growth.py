@@ -25,13 +25,14 @@ def _memory() -> int:
     return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
 
 
-def check_size(shape: tuple[int, ...], itemsize: int = 8) -> None:
-    """Refuse an array that is larger than the machine's memory."""
+def check_size(shape: tuple[int, ...], itemsize: int = 8) -> tuple[int, ...]:
+    """The shape, unless the array would be larger than the machine's memory."""
     if math.prod(shape) * itemsize > _memory():
         raise MatlabError(
             f"an array of {size_text(shape)} does not fit in memory.",
             "MATLAB:array:SizeLimitExceeded",
         )
+    return shape
 
 
 def blank(shape: tuple[int, ...], dtype: Any) -> np.ndarray:

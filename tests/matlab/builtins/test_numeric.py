@@ -14,6 +14,7 @@ from prpy.matlab.runtime.values import as_array, as_cell
 
 CUBE = np.arange(12.0).reshape(2, 3, 2)
 BYTES = np.array([[200, 100]], np.uint8)
+WITH_SHORTCUT = "sqrt log exp asin abs sign floor ceil fix round isnan double"
 vectors = st.lists(st.integers(0, 5).map(float), min_size=1, max_size=8)
 quickly = settings(max_examples=30, derandomize=True, deadline=None)
 
@@ -94,9 +95,7 @@ def test_datasets_are_equal_by_their_fields():
     assert not ml.isequal(a, a * 2) and not ml.isequal(a, prpy.setprior(a, [0.5, 0.25, 0.25]))
 
 
-@pytest.mark.parametrize(
-    "name", ["sqrt", "log", "exp", "asin", "abs", "sign", "floor", "ceil", "fix", "round", "isnan", "double"]
-)
+@pytest.mark.parametrize("name", WITH_SHORTCUT.split())
 def test_shortcut_for_scalars_agrees_with_arrays(name):
     values = [-inf, -2.5, -1.0, 0.0, 0.49999999999999994, 0.5, 3, 2.0**52 + 1, 1e308, inf, nan]
     function = getattr(ml, name)

@@ -9,10 +9,10 @@ import numpy as np
 from prpy.matlab.builtins.files.delimited import dlmread
 from prpy.matlab.builtins.files.paths import file_to_read
 from prpy.matlab.builtins.files.streams import decoded, stream_of, text_in, unread
+from prpy.matlab.builtins.numeric_arguments import named_options
 from prpy.matlab.builtins.text.characters import texts_of
 from prpy.matlab.builtins.text.formatting import unescaped
 from prpy.matlab.builtins.text.numbers import NUMBER, parse_number
-from prpy.matlab.builtins.text.options import named_options
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Value, as_cell, as_int, as_text, cast

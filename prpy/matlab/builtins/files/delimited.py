@@ -14,9 +14,9 @@ from prpy.matlab import library
 from prpy.matlab.builtins.files.paths import file_to_read, local_path
 from prpy.matlab.builtins.files.spreadsheets import SPREADSHEETS, cell_range
 from prpy.matlab.builtins.files.streams import text_in
+from prpy.matlab.builtins.numeric_arguments import named_options
 from prpy.matlab.builtins.text.formatting import formatted, unescaped
 from prpy.matlab.builtins.text.numbers import NUMBER, parse_number
-from prpy.matlab.builtins.text.options import named_options
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import (

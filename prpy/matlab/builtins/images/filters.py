@@ -11,7 +11,6 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_float,
     as_ints,
     as_vector,
-    check_size,
     choice,
     is_omitted,
     named_options,
@@ -19,6 +18,7 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Value
 
 

@@ -7,20 +7,19 @@ import numpy as np
 
 from prpy.images.interpolation import KERNELS, interpolation_matrix
 from prpy.images.stacks import matlab_round
-from prpy.matlab.builtins.casting import converted
 from prpy.matlab.builtins.images.image_classes import as_image, like
 from prpy.matlab.builtins.numeric_arguments import (
     as_float,
     as_ints,
     as_vector,
-    check_size,
     choice,
     named_options,
     padded,
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, empty
+from prpy.matlab.runtime.growth import check_size
+from prpy.matlab.runtime.values import Value, as_array, cast, empty
 
 METHODS = ("nearest", "bilinear", "bicubic")
 PADDINGS = {"replicate": "edge", "symmetric": "symmetric", "circular": "wrap"}
@@ -72,7 +71,7 @@ def imresize(picture: Value, size: Value, *options: Value) -> Value:
             matrix = csr_array(matrix, copy=True)
             matrix.eliminate_zeros()
         resized = (matrix @ lines.reshape(old, -1)).reshape(-1, *lines.shape[1:])
-        result = converted(resized, result.dtype).swapaxes(0, axis)
+        result = cast(resized, result.dtype).swapaxes(0, axis)
     return result > 128 if result.dtype != image.dtype else result
 
 
@@ -155,7 +154,7 @@ def with_margins(array: np.ndarray, margins: Any, padding: Value) -> np.ndarray:
     check_size(tuple(n + sum(two) for n, two in zip(array.shape, margins, strict=True)))
     if isinstance(padding, str):
         return np.pad(array, margins, PADDINGS[padding])  # type: ignore[call-overload]
-    value = converted(np.array([[as_float(padding, "the padding")]]), array.dtype)
+    value = cast(np.array([[as_float(padding, "the padding")]]), array.dtype)
     return np.pad(array, margins, constant_values=value.item())
 
 

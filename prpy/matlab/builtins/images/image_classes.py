@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from prpy.matlab.builtins.casting import converted
 from prpy.matlab.builtins.numeric_arguments import as_float, as_vector, choice, is_omitted
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, class_of
+from prpy.matlab.runtime.values import Value, as_array, cast, class_of
 
 # The luminance row of the inverse of NTSC's matrix from YIQ to RGB.
 _LUMINANCE = np.linalg.inv([[1, 0.956, 0.621], [1, -0.272, -0.647], [1, -1.106, 1.703]])[0]
@@ -31,7 +30,7 @@ def as_plane(value: Value) -> np.ndarray:
 
 def like(numbers: np.ndarray, image: np.ndarray) -> np.ndarray:
     """Computed pixels in the class of the image that they came from."""
-    return numbers >= 0.5 if image.dtype == bool else converted(numbers, image.dtype)
+    return numbers >= 0.5 if image.dtype == bool else cast(numbers, image.dtype)
 
 
 def _range(dtype: np.dtype) -> tuple[int, int]:
@@ -45,7 +44,7 @@ def rescaled(image: np.ndarray, name: str) -> np.ndarray:
         return image
     (low, high), (black, white) = _range(image.dtype), _range(dtype)
     shares = (image.astype(float) - low) / (high - low)
-    return converted(shares * (white - black) + black, dtype)
+    return cast(shares * (white - black) + black, dtype)
 
 
 def _declare_conversion(name: str, dtype: str) -> None:

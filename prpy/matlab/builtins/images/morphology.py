@@ -9,9 +9,10 @@ import numpy as np
 from prpy.images.skeletons import NEIGHBOURHOODS, deletable, neighbourhood_codes
 from prpy.images.stacks import matlab_round
 from prpy.matlab.builtins.images.image_classes import as_image, as_plane
-from prpy.matlab.builtins.numeric_arguments import as_float, as_ints, check_size, choice
+from prpy.matlab.builtins.numeric_arguments import as_float, as_ints, choice
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Struct, Value, as_int
 
 _PERIODIC_LINES = {  # their steps, for each number of lines that make up a disk

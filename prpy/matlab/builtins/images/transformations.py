@@ -10,12 +10,12 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_ints,
     as_matrix,
     as_vector,
-    check_size,
     choice,
     named_options,
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.growth import check_size
 from prpy.matlab.runtime.values import Struct, Value
 
 _LARGEST_GROWTH = 2  # of the longest side, beyond which MATLAB may choose larger pixels

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from prpy.matlab.builtins.numeric_arguments import named_options
 from prpy.matlab.builtins.text.characters import (
     WHITESPACE,
     cellstr,
@@ -16,7 +17,6 @@ from prpy.matlab.builtins.text.characters import (
     texts_of,
 )
 from prpy.matlab.builtins.text.formatting import unescaped
-from prpy.matlab.builtins.text.options import named_options
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import (
