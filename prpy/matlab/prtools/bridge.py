@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import typing
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,11 +17,9 @@ from prpy.dissimilarity.pseudo_euclidean.embedding import MEAN
 from prpy.matlab.prtools.conversion import indices_to_prpy, to_prpy
 from prpy.matlab.prtools.outputs import PRINTING, by_name, converted, output_types, returned
 from prpy.matlab.prtools.products import applied, as_data, like_cell
-from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import METHODS, Declaration, Function
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import Value, as_array
-from prpy.transform.matlab_functions import function_named
 
 # A script that calls one of these means MATLAB's function, or a file of its own.
 _NOT_PRTOOLS = frozenset(
@@ -118,34 +115,19 @@ def function_outputs(
 
 def _bound(routine: Routine, args: tuple[Value, ...]) -> tuple[Any, Any]:
     """The data, if it was given, and the routine with its parameters."""
+    if not args:
+        return None, routine  # the bare name
     values = tuple(map(to_prpy, args))
-    if values and _is_parameter(routine, values[0]):
+    if _is_parameter(routine, values[0]):
         values = (values[0].ravel(), *values[1:])
     data, values = routine._split(values, {})
     if routine.traits.shift and values:
         values = routine.traits.shift(values)
     given = _named(routine.signature.positional, values, routine.traits)
-    for name, annotation in routine.function.__annotations__.items():
-        if typing.get_args(annotation)[:1] == (Callable[..., Any],) and isinstance(
-            given.get(name), str
-        ):
-            given[name] = _command(given[name])
     step = routine(**given)
     if data is None:
         return None, step
     return data if isinstance(data, Mapping) else as_data(args[0], step), step
-
-
-def _command(name: str) -> Any:
-    """The function that a name stands for, unless prpy has a quicker one of the same meaning."""
-    from prpy.matlab.library import find  # which imports this module
-
-    function = session.find_function(name)
-    if function is find(name) and (function_named(name) or name in routines()):
-        return name
-    if function is None:
-        raise UnsupportedError(f"there is no function {name}. Add its folder with --path.")
-    return to_prpy(function)
 
 
 def _is_parameter(routine: Routine, first: Any) -> bool:

@@ -19,6 +19,7 @@ from prpy.matlab.runtime.values import (
     as_array,
     as_cell,
     as_value,
+    copy,
     empty,
     is_handle,
     row_text,
@@ -58,7 +59,7 @@ def _from_array(array: np.ndarray) -> Any:
         return array
     if array.ndim == 2 and min(array.shape) > 1:
         return [_from_array(row[None]) for row in array]
-    return [to_prpy(item) for item in array.ravel("F")]
+    return [to_prpy(copy(item)) for item in array.ravel("F")]
 
 
 def _from_handle(handle: Callable[..., Any]) -> Callable[..., Any]:
@@ -77,7 +78,7 @@ def _from_struct(struct: Struct) -> Any:
         return curve_to_prpy(struct)
     if "bit_generator" in given:  # a state from randreset, with numbers that no double holds
         return {n: dict(vars(v)) if isinstance(v, Struct) else v for n, v in given.items()}
-    return {name: to_prpy(content) for name, content in given.items()}
+    return {name: to_prpy(copy(content)) for name, content in given.items()}
 
 
 def curve_to_prpy(struct: Struct) -> Curve | OperatingCurve:

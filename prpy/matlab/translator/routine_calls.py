@@ -16,6 +16,7 @@ from prpy.core.routine import Routine
 from prpy.core.values import Values
 from prpy.data.fields import SameKind
 from prpy.evaluate.results import Curve
+from prpy.images.decorator import ImageRoutine
 from prpy.matlab import library
 from prpy.matlab.prtools.bridge import bridged, routines
 from prpy.matlab.prtools.outputs import (
@@ -82,7 +83,8 @@ def routine_call(name: str, arguments: list[Kind], nargout: int) -> RoutineCall:
     elif library.find(name) is not bridged(name) and not _has_plain_form(name, arguments):
         found = _of_builtin(name, arguments, nargout)
     elif isinstance(routine, Routine):
-        found = _of_routine(routine, arguments, nargout)
+        has_own_forms = type(routine) not in (Routine, ImageRoutine)
+        found = RoutineCall([]) if has_own_forms else _of_routine(routine, arguments, nargout)
     else:
         found = _of_function(routine, arguments, nargout)
     return found._replace(outputs=[*found.outputs, *[UNKNOWN] * count][:count])

@@ -4,17 +4,20 @@ from typing import Any
 
 import numpy as np
 
+from prpy import matlab as ml
 from prpy.core.composites import stacked
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Step
 from prpy.matlab.prtools.bridge import called
-from prpy.matlab.prtools.conversion import to_matlab
+from prpy.matlab.prtools.conversion import to_matlab, to_prpy
 from prpy.matlab.prtools.outputs import declared_outputs, habit
 from prpy.matlab.prtools.products import mtimes
+from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import Value, empty
 from prpy.transform.column_selection import featsel
+from prpy.transform.user_kernel import userkernel
 
 
 @habit("pcam", "klm", "klms", same_first=True)
@@ -85,7 +88,7 @@ def _prototype_classifier(step: Step, data: Any, nargout: int) -> list[Value]:
 @builtin("featsel")
 def _featsel(*args: Value, nargout: int) -> Any:
     w = called("featsel", *args)
-    if not isinstance(w, Step):
+    if not (args and isinstance(w, Step)):
         return w
     rest = featsel(**w.parameters | {"invert": not w.parameters.get("invert")})
     count, k = np.size(w.parameters["j"]), w.parameters.get("k", 0)
@@ -100,6 +103,15 @@ def _cmapm(k: Value, type: Value) -> Mapping:
     if isinstance(type, int | float) or (isinstance(type, np.ndarray) and 1 in type.shape):
         return _featsel(k, type, nargout=1)[0]
     return called("cmapm", k, type)
+
+
+@builtin("userkernel")
+def _userkernel(*args: Value) -> Value:
+    """The kernel may be named, and is then looked up on the path."""
+    given = list(args)
+    if (at := next((j for j, one in enumerate(args) if isinstance(one, str)), 3)) < 3:
+        given[at] = session.find_function(args[at]) or ml.missing(args[at])
+    return to_matlab(userkernel(*map(to_prpy, given)))
 
 
 @builtin("prmap", alone="nargout")

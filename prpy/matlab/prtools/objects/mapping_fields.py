@@ -60,8 +60,9 @@ def _laid_out(w: Mapping, data: Any) -> Value:
         raise PrpyError(f"prpy does not keep the data of {w!r} as PRTools lays it out.")
     if len(data) and (not data._struct or data._record is not None):
         cells = [to_matlab(one, row=True) for one in data]
-        if (row := _INDEX_CELLS.get(type(data._record).__name__)) is not None:
-            cells[-1] = to_matlab(data[-1] + 1, row=row)
+        for model in type(data._record).__mro__:
+            if model.__name__ in _INDEX_CELLS:
+                cells[-1] = to_matlab(data[-1] + 1, row=_INDEX_CELLS[model.__name__])
         return as_cell(cells)
     names = list(data._struct)
     if isinstance(getattr(w, "model", None), Description) and is_dataclass(data._record):
