@@ -154,4 +154,5 @@ def datestr(dates: Value, form: Value = None) -> Value:
         form = 0 if np.any(days % 1) else 1
     if not isinstance(form, str) and as_int(form, "the format") not in _FORMATS:
         raise UnsupportedError(f"the format {form:g} is not supported. Spell it, as 'yyyy-mm-dd'.")
-    return char_matrix([_spelled(day, _FORMATS.get(form, form)) for day in days])
+    template = form if isinstance(form, str) else _FORMATS[int(form)]
+    return char_matrix([_spelled(day, template) for day in days])

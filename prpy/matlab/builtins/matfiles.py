@@ -88,6 +88,7 @@ def load(*arguments: Value, nargout: int = 1, workspace: Workspace | None = None
     words, options = _split(arguments, _LOAD_OPTIONS)
     name, *patterns = words or ["matlab.mat"]
     file = file_to_read(name, *(("", ".mat") if Path(name).suffix else (".mat", "")))
+    result: Value
     if _is_text(file, options):
         found = {_name_for(file): (result := numeric_table(file))}
     else:
@@ -116,8 +117,8 @@ def _chosen(names: list[str], options: set[str], found: dict[str, Value]) -> dic
     if "-struct" in options:
         if not (names and isinstance(found.get(names[0]), Struct)):
             raise MatlabError("-struct needs the name of a struct with one element.")
-        names, found = names[1:], vars(found[names[0]])
-    chosen = {}
+        names, found = names[1:], dict(vars(found[names[0]]))
+    chosen: dict[str, Value] = {}
     for pattern in names or ["*"]:
         matches = sorted(filter(_matcher([pattern] if names else [], options), found))
         if not matches and "*" not in pattern and "-regexp" not in options:

@@ -1,11 +1,13 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.io
 
 import prpy
 from prpy import matlab as ml
+from prpy.io.matlab.objects import import_matio
 from prpy.matlab.builtins.matfiles import names_loaded
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import String, Struct, as_array, as_cell, class_of, shape_of
@@ -80,6 +82,18 @@ def test_appending_replaces_and_keeps():
     assert ml.load("file") == Struct(a=1, b=3, c=4)
 
 
+@pytest.mark.parametrize("version", ["v7", "v7.3"])
+def test_files_of_another_writer(version):
+    pytest.importorskip("h5py")
+    cell, table = as_cell([np.int8([[1, 2]]), np.zeros((0, 3))], (2, 1)), pd.DataFrame({"a": [1.0]})
+    import_matio().save_to_mat("file.mat", {"c": cell, "t": table}, version=version)
+    assert repr(ml.load("file", "c").c) == repr(cell)
+    with pytest.raises(UnsupportedError, match=r"cannot load t .* table"):
+        ml.load("file")
+    with pytest.raises(UnsupportedError, match="cannot append"):
+        ml.save("file", "-append", workspace={"x": 1.0})
+
+
 def test_choosing_variables(capsys):
     ml.save("file", workspace={"a1": 1.0, "a2": 2.0, "lambda_": 3.0})
     assert names_loaded(Path("file.mat"), ["a*"]) == ["a1", "a2"]
@@ -88,6 +102,13 @@ def test_choosing_variables(capsys):
     ml.load("file", "lambda", "b", nargout=0, workspace=(workspace := {}))
     assert workspace == {"lambda_": 3}
     assert ml.lastwarn() == "Variable 'b' not found."
+
+
+def test_a_name_along_the_path():
+    Path("sets").mkdir()
+    Path("sets/Fruit.txt").write_text("1 2\n")
+    Path("main.m").write_text("x = load('fruit.TXT');")
+    assert ml.run("main.m", path=["sets"])["x"].tolist() == [[1, 2]]
 
 
 def test_a_name_for_windows():

@@ -53,7 +53,8 @@ def _fields(
     ]
     n_header = as_int(options["headerlines"], "the number of header lines")
     ends = [0, *(match.end() for match in re.finditer(_LINE_END, text))] if n_header else [0]
-    position, fields = ends[n_header] if n_header < len(ends) else len(text), []
+    position = ends[n_header] if n_header < len(ends) else len(text)
+    fields: list[str] = []
     blank_lines = re.compile(rf"(?:{blank}*(?:{_LINE_END}|\Z))*")
     while len(fields) < most * len(letters):
         column = len(fields) % len(letters)

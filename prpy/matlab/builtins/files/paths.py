@@ -64,16 +64,14 @@ def file_to_read(name: Value, *suffixes: str) -> Path:
 @builtin()
 def fullfile(first: Value, *others: Value) -> Value:
     def joined(*names: str) -> str:
-        path = os.sep.join(filter(None, names))
-        path += os.sep * bool(path and len(names) > 1 and not names[-1])
-        path = path.replace("/", os.sep)
+        path = os.sep.join(filter(None, names)).replace("/", os.sep)
         separator = re.escape(os.sep)
         start = "(?<!^)" if os.name == "nt" else ""  # \\server
         return re.sub(rf"{start}{separator}(\.?{separator})+", lambda _: os.sep, path)
 
     values = [value if is_cell(value) or all(shape_of(value)) else "" for value in (first, *others)]
     parts = [
-        as_cell(texts_of(value, "a part of a path"), value.shape if is_cell(value) else None)
+        as_cell(texts_of(value, "a part of a path"), shape_of(value) if is_cell(value) else None)
         for value in values
     ]
     if len({part.shape for part in parts} - {(1, 1)}) > 1:

@@ -97,7 +97,7 @@ def cellstr(value: Value) -> Value:
         if not all(map(is_char, value.flat)):
             raise MatlabError("the cell must hold text only.")
         return value
-    if not (isinstance(value, String) or is_char(value)):
+    if not (isinstance(value, String) or is_char(value) or 0 in shape_of(value)):
         raise MatlabError(f"needs text, not a {class_of(value)}. For numbers, use num2str first.")
     rows = rows_of(value)
     return as_cell(rows if isinstance(value, String) else map(_deblanked, rows), (len(rows), 1))
@@ -115,7 +115,7 @@ def strcat(first: Value, *others: Value) -> Value:
     parts = []
     for value in values:
         if is_cell(value):
-            parts.append(as_cell(texts_of(value, "what a cell holds"), value.shape))
+            parts.append(as_cell(map(_one_row, value.ravel("F")), value.shape))
         else:
             rows = rows_of(value) if has_string else list(map(_deblanked, rows_of(value)))
             parts.append(as_cell(rows, (len(rows), 1)))
@@ -125,6 +125,13 @@ def strcat(first: Value, *others: Value) -> Value:
     if has_string:
         return one_string(joined.ravel().tolist())
     return joined if any(map(is_cell, values)) else char_matrix(joined.ravel().tolist())
+
+
+def _one_row(value: Value) -> str:
+    row, *others = rows_of(value)
+    if others or is_cell(value):
+        raise MatlabError("each element of a cell must be one row of text.")
+    return row
 
 
 def one_string(texts: list[str]) -> String:

@@ -80,6 +80,8 @@ def _converted(conversion: _Conversion, item: str | float) -> str:
         return conversion.applied("e", item)
     if letter in "cs":
         return conversion.applied("s", chr(int(item)))
+    if letter == "o" and "#" in conversion.flags:  # which Python would start with 0o
+        return _converted(conversion._replace(precision=None), f"0{int(item):o}" if item else "0")
     return conversion.applied(letter, int(item))
 
 

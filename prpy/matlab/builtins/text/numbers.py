@@ -141,6 +141,8 @@ def mat2str(value: Value, *options: Value) -> str:
 
 def _number_in(text: Value) -> complex:
     if not isinstance(text, str):
+        if is_char(text) and text.size:
+            raise UnsupportedError("reads one row of characters at a time. Give it cellstr(text).")
         return math.nan
     compact = re.sub(r"(?<![eEdD])\s*([-+])\s*", r"\1", text.strip().replace(",", ""))
     if not compact or not (match := _COMPLEX.fullmatch(compact)):

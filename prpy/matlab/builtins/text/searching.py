@@ -10,6 +10,7 @@ from prpy.matlab.builtins.numeric_arguments import named_options
 from prpy.matlab.builtins.text.characters import (
     WHITESPACE,
     cellstr,
+    char,
     characters_of,
     each_text,
     like,
@@ -31,7 +32,6 @@ from prpy.matlab.runtime.values import (
     is_cell,
     is_char,
     row_text,
-    shape_of,
 )
 
 
@@ -56,7 +56,7 @@ def _compared(a: Value, b: Value, *, fold: bool = False, count: int | None = Non
         b = as_cell(rows, a.shape if len(rows) == a.size else (len(rows), 1))
     if a.shape != b.shape and 1 not in (a.size, b.size):
         raise MatlabError("the cells must have the same size, or one must hold a single text.")
-    return np.frompyfunc(same, 2, 1)(a, b).astype(bool)
+    return np.asarray(np.frompyfunc(same, 2, 1)(a, b), bool)
 
 
 @builtin()
@@ -81,16 +81,15 @@ def strncmpi(a: Value, b: Value, count: Value) -> Value:
 
 @builtin()
 def strmatch(start: Value, texts: Value, exact: Value = None) -> Value:
-    """The rows are compared as in a character matrix, with their padding."""
-    wanted, *others = rows_of(start)
-    if others:
+    """The rows are compared as in a character matrix, with their padding. Numbers do too."""
+    wanted, rows = (as_numbers(char(one) if is_cell(one) else one) for one in (start, texts))
+    if len(wanted) > 1 and wanted.shape[1] > 1:
         raise UnsupportedError("looks for only one text at a time.")
-    rows = [] if 0 in shape_of(texts) else rows_of(texts)
-    width = max(map(len, rows), default=0)
-    if not rows or len(wanted) > width:
+    if not len(rows) or wanted.size > rows.shape[1]:
         return empty()
-    wanted = wanted if exact is None else wanted.ljust(width)
-    found = [row.replace("\0", " ").ljust(width).startswith(wanted) for row in rows]
+    found = (rows[:, : wanted.size] == wanted.ravel()).all(axis=1)
+    if exact is not None:
+        found &= np.isin(rows[:, wanted.size :], (0, ord(" "))).all(axis=1)
     return np.flatnonzero(found)[:, None] + 1
 
 

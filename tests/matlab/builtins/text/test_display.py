@@ -51,9 +51,9 @@ def test_a_format_lasts_for_one_run(capsys, tmp_path):
 
 
 def test_objects_print_as_in_prtools(capsys):
-    ml.display(prpy.iris(), "a")
+    ml.display(prpy.setname(prpy.prdataset([3, 5, 6], ["fig", "pear", "fig"]), "Fruit"), "a")
     ml.display(prpy.ldc, "u")
     assert capsys.readouterr().out.splitlines() == [
-        "Iris, 150 by 4 dataset with 3 classes: [50  50  50]",
+        "Fruit, 3 by 1 dataset with 2 classes: [2  1]",
         "Bayes-Normal-1, untrained  mapping   --> ldc",
     ]

@@ -49,6 +49,7 @@ def test_searching():
     assert ml.contains(names, "an", "IgnoreCase", True).tolist() == [[True, False, True]]
     assert ml.replace("ab", as_cell(["a", "b"]), as_cell(["b", "c"])) == "bc"
     assert ml.erase("a.mat", ".mat") == "a"
+    assert ml.strmatch(-1, [[0], [-1], [1], [-1]]).tolist() == [[2], [4]]
     assert ml.strfind("abc", "x").shape == (0, 0)
 
 

@@ -46,3 +46,4 @@ copyfile('d/a.txt', 'e.txt'); movefile('e.txt', 'd/f.txt'); delete('d/b*');
 list = dir('d/*.txt'); d = {list.name}; e = size(dir('d/*.none')); clear list
 f = isfolder('d'); g = isfile('d'); h = rmdir('d');
 [k, m, n] = fileparts('some/folder/a.b.txt');
+p = strrep(fullfile('a/', '', 'b', {'c', 'd'}), filesep, '/');

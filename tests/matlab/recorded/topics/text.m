@@ -17,7 +17,7 @@ c = sprintf('%d %f %5.1f %g', Inf, -Inf, NaN, NaN);
 d = sprintf('%10s|%-10s|%.2s', 'right', 'left', 'cut');
 e = sprintf('100%% \t\\ \x41\101');
 f = sprintf('%d %d %ld %u', true, int8(-5), 1e10, uint16(7));
-g = sprintf('%g %g %g', 1e5, 1e6, 0.00001234);
+g = sprintf('%g %g %g', 1e5, 1e6, 0.00001234); h = sprintf('%#o %#x', 8, 255);
 %% sprintf_cell
 % error: cell
 sprintf('%s', {'a'})
@@ -39,6 +39,7 @@ t = upper(5); u = isstrprop('a1', 'digit');
 %% strcat
 a = strcat('a ', 'b'); b = strcat({'a ', 'c'}, 'b'); c = strcat('x', ['a'; 'b'], '.m');
 d = strcat('n', {' '}, {'a'; 'b'}); e = strcat('', 'a'); f = strcat('class', num2str([1; 2]));
+g = strcat({[]}, 'a');
 %% comparing
 a = strcmp('a', 'a'); b = strcmp('a', 'a '); c = strcmp({'a', 'b'; 'a', 1}, 'a'); d = strcmp(1, 1);
 e = strcmp({'a', 'b'}, {'a', 'c'}); f = strcmpi('AB', {'ab'}); g = strncmp('abc', 'abd', 2);
