@@ -60,7 +60,9 @@ def histcounts(x: Value, edges: Value = None, *args: Value) -> tuple[Value, ...]
     counts = np.bincount(bins.ravel(), minlength=len(limits))[1:]
     kind = named_options(args, normalization="count")["normalization"]
     kind = choice(kind, "count", "probability", "pdf")
-    total = {"count": 1, "probability": array.size, "pdf": array.size * np.diff(limits)}[kind]
+    total: Value = {"count": 1, "probability": array.size, "pdf": array.size * np.diff(limits)}[
+        kind
+    ]
     return counts / total, limits, bins
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.matlab.builtins.correlation import complete_rows, cov, mean_ranks
 from prpy.matlab.builtins.numeric_arguments import (
     as_float,
     as_matrix,
@@ -14,7 +15,7 @@ from prpy.matlab.builtins.numeric_arguments import (
     is_vector,
     named_options,
 )
-from prpy.matlab.builtins.statistics import complete_rows, cov, mean_ranks, nanvar
+from prpy.matlab.builtins.statistics import nanvar
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.growth import check_size
@@ -63,8 +64,9 @@ def _distances(matrices: list[Value], metric: Value = "euclidean", parameter: Va
     if name == "jaccard":  # the differences, among the places where either is not 0
         nonzero = [one != 0 for one in arrays]
         counts = [one.mean(axis=1, keepdims=True) for one in nonzero]
-        either = between(*nonzero, "hamming") + between(*counts, lambda a, b: a[0] + b[0])
-        d = 2 * d / either
+        sums = counts[0] + counts[-1].T
+        sums = distance.squareform(sums, checks=False) if len(arrays) == 1 else sums
+        d = 2 * d / (between(*nonzero, "hamming") + sums)
     if not all(complete_rows(one).all() for one in arrays):  # some metrics would skip NaN
         d += between(*(np.where(complete_rows(one), 0, np.nan)[:, None] for one in arrays))
     return d.astype(np.float32) if any(one.itemsize == 4 for one in arrays) else d
@@ -135,5 +137,5 @@ def mahal(y: Value, x: Value) -> Value:
             "needs equal numbers of columns, and at least as many rows in the sample."
         )
     mean = sample.mean(axis=0)
-    whitened = np.linalg.solve(np.linalg.qr(sample - mean, "r").T, (points - mean).T)
+    whitened = np.linalg.solve(np.linalg.qr(sample - mean).R.T, (points - mean).T)
     return (len(sample) - 1) * (whitened**2).sum(axis=0)[:, None]

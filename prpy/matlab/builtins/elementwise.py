@@ -31,7 +31,7 @@ def _declare(name: str, formula: Formula, scalar: Formula | None = None) -> None
 def _analytic(ufunc: Formula, low: float = -math.inf, high: float = math.inf) -> Formula:
     """A function whose values are complex outside these limits."""
 
-    def formula(value: Value) -> np.ndarray:
+    def formula(value: Value) -> Value:
         x = as_floats(value)
         result = ufunc(x)
         if x.dtype.kind == "c" or (low, high) == (-math.inf, math.inf):

@@ -103,11 +103,12 @@ def norm(x: Value, p: Value = 2) -> Value:
     order = _order(p)
     array = as_floats(x) if order == "fro" else as_matrix(x)
     largest = np.abs(array).max(initial=0)
-    if not 0 < largest < math.inf:
+    if not largest > 0 or (largest == math.inf and not is_vector(array)):
         return largest
     if order == "fro" or is_vector(array):
         # A power of two changes no digit, and keeps the squares from overflowing.
-        scale = 1 if 1e-15 < largest < 1e15 or not order else np.exp2(np.floor(np.log2(largest)))
+        is_extreme = order != 0 and not 1e-15 < largest < 1e15 and largest < math.inf
+        scale = np.exp2(np.floor(np.log2(largest))) if is_extreme else 1
         return scale * np.linalg.norm(array.ravel() / scale, 2 if order == "fro" else order)
     if order not in (1, 2, math.inf):
         raise MatlabError("the norm of a matrix must be 1, 2, Inf or 'fro'.")

@@ -30,7 +30,7 @@ def _objective(
 ) -> Callable[[Any], Any]:
     """A handle or a name, as a function of SciPy's vector."""
     refuse_callbacks(options)
-    handle = session.find_function(function) if isinstance(function, str) else function
+    handle: Value = session.find_function(function) if isinstance(function, str) else function
     if not is_handle(handle):
         raise UnsupportedError("needs a function handle, or the name of a function on the path.")
 

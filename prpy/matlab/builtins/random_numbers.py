@@ -31,6 +31,7 @@ _WORDS = 10  # of 32 bits: PCG64's state and increment, and its spare half of a 
 _GENERATORS = ("twister", "simdtwister", "combrecursive", "v4", "v5uniform", "v5normal")
 # rand('seed') has only one number to stand for a state, so the states are kept here.
 _states_by_seed: dict[float, np.ndarray] = {}
+_settings = Struct(Seed=0)  # what rng was last given
 
 
 def _state() -> np.ndarray:
@@ -73,13 +74,20 @@ def _old_control(kind: Value, seed: Value = None) -> Value:
 @builtin(alone="nargout")
 def rng(seed: Value = None, generator: Value = "twister", *, nargout: int = 1) -> Value:
     choice(generator, *_GENERATORS)
-    previous = Struct(Type="twister", Seed=np.uint32(0), State=_state().astype(np.uint32))
+    previous = Struct(
+        Type="twister", Seed=np.uint32(_settings.Seed), State=_state().astype(np.uint32)
+    )
     if isinstance(seed, Struct):
+        _settings.Seed = as_int(seed.Seed, "the seed")
         _restore(seed.State)
-    elif isinstance(seed, str):
-        randreset(0 if choice(seed, "default", "shuffle") == "default" else np.random.default_rng())
     elif seed is not None:
-        _restore(as_int(seed, "the seed"))
+        if isinstance(seed, str):
+            is_default = choice(seed, "default", "shuffle") == "default"
+            seed = 0 if is_default else np.random.default_rng().integers(2**32)
+        if not 0 <= (number := as_int(seed, "the seed")) < 2**32:
+            raise MatlabError("the seed must be from 0 to 2^32 - 1.")
+        _settings.Seed = number
+        randreset(number)
     return previous if nargout or seed is None else None
 
 

@@ -169,5 +169,5 @@ def union(a: Value, b: Value, *options: Value) -> tuple[Value, ...]:
 @builtin()
 def setxor(a: Value, b: Value, *options: Value) -> tuple[Value, ...]:
     members = _pair(a, b, options)
-    common = np.intersect1d(*np.split(members.ranks, [members.split]))
+    common = np.intersect1d(members.ranks[: members.split], members.ranks[members.split :])
     return _from_both(members, np.flatnonzero(~np.isin(members.ranks, common)))

@@ -116,7 +116,7 @@ def _transformed(x: np.ndarray, lengths: list[Value], axes: list[int], inverse: 
     # The transform of real numbers is exactly symmetric, and MATLAB's inverse of that is real.
     result = (fft.ifftn if inverse else fft.fftn)(x * 1.0, [shape[axis] for axis in axes], axes)
     is_symmetric = x.shape == result.shape and np.array_equal(
-        x, np.roll(np.flip(x, axes), 1, axes).conj()
+        x, np.roll(np.flip(x, tuple(axes)), 1, axes).conj()
     )
     return result.real if is_symmetric else result
 

@@ -53,7 +53,7 @@ def option(options: Value, name: Value, default: Value = None, flag: Value = Non
     if not is_omitted(options) and not isinstance(options, Struct):
         raise MatlabError("the options must be a struct, as optimset makes.")
     wanted = as_text(name, "the name").lower()
-    for field, value in reversed(({} if is_omitted(options) else vars(options)).items()):
+    for field, value in [] if is_omitted(options) else [*vars(options).items()][::-1]:
         if _NEW_NAMES.get(field.lower(), field).lower() == wanted and not is_omitted(value):
             return value
     return empty() if default is None else default

@@ -22,7 +22,9 @@ _DIRECTIONS = ("ascend", "descend")
 def find(x: Value, count: Value = None, end: Value = "first", *, nargout: int = 1) -> Value:
     array = as_array(x)
     flat = array.ravel("F")
-    found = np.flatnonzero(flat if flat.dtype == bool else as_numbers(array).ravel("F") != 0)
+    found: np.ndarray = np.flatnonzero(
+        flat if flat.dtype == bool else as_numbers(array).ravel("F") != 0
+    )
     if count is not None:
         if (n := as_int(count, "the number of elements")) < 1:
             raise MatlabError("the number of elements must be 1 or more.")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from prpy.core.random import random_source
+from prpy.matlab.builtins.correlation import complete_rows
 from prpy.matlab.builtins.numeric_arguments import (
     as_float,
     as_matrix,
@@ -11,7 +12,6 @@ from prpy.matlab.builtins.numeric_arguments import (
     named_options,
 )
 from prpy.matlab.builtins.solver_options import option
-from prpy.matlab.builtins.statistics import complete_rows
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Value, as_int
@@ -87,7 +87,7 @@ def _seeds(x: np.ndarray, k: int, start: str, metric: str) -> np.ndarray:
         return x[source.choice(len(x), k, replace=False)]
     if start == "uniform":
         return source.uniform(x.min(axis=0), x.max(axis=0), (k, x.shape[1]))
-    chosen, nearest = [source.integers(len(x))], np.full(len(x), np.inf)
+    chosen, nearest = [int(source.integers(len(x)))], np.full(len(x), np.inf)
     while len(chosen) < k:  # k-means++
         nearest = np.minimum(nearest, _distances(x, x[chosen[-1:]], metric)[:, 0].clip(0))
         chosen.append(source.choice(len(x), p=nearest / nearest.sum() if nearest.any() else None))

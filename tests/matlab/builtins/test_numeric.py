@@ -46,6 +46,7 @@ CASES = {
     "pdist_keeps_nan": ("pdist", ([[0, nan], [1, 1], [4, 2]], "chebychev"), [[nan, nan, 3]]),
     "pdist2_smallest": ("pdist2", ([[0], [5], [2]], 3, "cityblock", "Smallest", 2), [[1], [2]]),
     "knnsearch": ("knnsearch", ([[0], [5], [2]], [[3], [0]], "K", 2), [[3, 2], [1, 3]]),
+    "smallest_magnitude": ("norm", ([inf, -2], -inf), [[2]]),
     "gamma_at_its_poles": ("gamma", ([-1, 0],), [[inf, inf]]),
 }
 

@@ -78,3 +78,10 @@ def test_mvnrnd_and_awgn():
     assert_allclose(
         [ml.awgn(signal, 10).var(), ml.awgn(signal, 10, "measured").var()], [0.1, 0.9], rtol=0.05
     )
+
+
+def test_a_shuffled_seed_can_be_read_and_used_again():
+    ml.rng("shuffle")
+    seed, first = ml.rng().Seed, draws()
+    ml.rng(seed)
+    assert_array_equal(draws(), first)
