@@ -1,5 +1,6 @@
 """The search path and the current folder, and asking what a name stands for."""
 
+import itertools
 import os
 from pathlib import Path
 
@@ -120,6 +121,18 @@ def which(name: Value, *, nargout: int = 1) -> Value:
     if not nargout:
         print(found or f"'{name}' not found.")
     return found if nargout else None
+
+
+@builtin()
+def help_(name: Value) -> None:
+    """Prints the first block of comments in a user's file."""
+    if not (file := _code_file(name := as_text(name, "the name"))):
+        raise UnsupportedError(f"only your own files have help here. See prpy's manual for {name}.")
+    mark = "%" if file.suffix == ".m" else "#"
+    lines = (line.strip() for line in file.read_text("utf-8", "replace").splitlines())
+    comments = itertools.dropwhile(lambda line: not line.startswith(mark), lines)
+    for line in itertools.takewhile(lambda line: line.startswith(mark), comments):
+        print(line[1:])
 
 
 @builtin(workspace="reads")

@@ -13,11 +13,21 @@ from prpy.images.datafile import Datafile
 from prpy.images.decorator import ImageRoutine
 from prpy.images.stacks import as_stack, has_pixel_objects, tag_if_ambiguous
 from prpy.matlab.builtins.numeric_arguments import as_ints, is_omitted
+from prpy.matlab.prtools.bridge import called
 from prpy.matlab.prtools.conversion import to_matlab
+from prpy.matlab.prtools.habits.identifiers import as_loaded
 from prpy.matlab.prtools.outputs import declared_outputs, habit
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.values import Value, as_cell, as_numbers, as_value, class_of, is_cell
+from prpy.matlab.runtime.values import (
+    Value,
+    as_cell,
+    as_numbers,
+    as_value,
+    class_of,
+    is_cell,
+    shape_of,
+)
 
 _IMAGE_ROUTINES = [name for name, one in public_names().items() if isinstance(one, ImageRoutine)]
 
@@ -29,6 +39,10 @@ def _on_images(step: Step, data: Any, nargout: int) -> list[Value]:
     if not isinstance(data, np.ndarray):
         values = declared_outputs(step, data, nargout)
         return [values[0].loaded()] if step.routine.__name__ == "im_features" else values
+    if step.routine.__name__ == "im_box" and nargout > 1 and not step.parameters and data.ndim == 2:
+        rows, columns = np.nonzero(data)
+        box = [f(one) + 1 for one in (rows, columns) for f in (np.min, np.max) if len(one)]
+        return [*_on_images(step, data, 1), as_value(box)]
     if data.ndim < 4:
         return [to_matlab(np.asarray(step.__rmul__(tag_if_ambiguous(data, is_one=True))), row=True)]
     results = np.asarray(step.__rmul__(np.moveaxis(data, 3, 0)))
@@ -89,3 +103,18 @@ def im2feat(images: Value, a: Value = None) -> Dataset:
     rows, size = _flattened(as_value(images), _wanted_size(a, "objsize"))
     b = Dataset(rows.T, objsize=size[:2] if size[2:] == (1,) else size)
     return ml.horzcat(a, b) if isinstance(a, Dataset) else b
+
+
+@builtin()
+def imsize(a: Value, number: Value = 1) -> Value:
+    """The size of the images in a dataset, or of one in a datafile."""
+    if isinstance(a, Datafile):
+        a = ml.index(a, number)
+    return ml.getfeatsize(a) if isinstance(a, Dataset) else to_matlab(shape_of(a))
+
+
+@builtin()
+def prdatafile(*args: Value) -> Dataset:
+    a: Dataset = called("prdatafile", *args)
+    is_numbered_here = np.array_equal(a.ident, np.arange(len(a)))
+    return a if is_numbered_here else as_loaded(a)

@@ -100,3 +100,11 @@ def test_a_script_works_through_a_cell_datafile(tmp_path):
     assert [image.shape[0] for image in final["all_images"].flat] == [1, 2, 3] * 2
     assert (+final["sums"]).ravel().tolist() == [1, 4, 9, 2, 8, 18]
     assert (+final["areas"]).ravel().tolist() == [1, 2, 3, 2, 4, 6]
+
+
+def test_a_loader_without_an_output_shows_its_help(tmp_path, capsys):
+    loader = "%DIGITS Loads them\n\nfunction a = digits\nif nargout == 0, help(mfilename); end\n"
+    (tmp_path / "digits.m").write_text(loader)
+    (tmp_path / "main.m").write_text("digits\n")
+    ml.run(tmp_path / "main.m")
+    assert capsys.readouterr().out == "DIGITS Loads them\n"

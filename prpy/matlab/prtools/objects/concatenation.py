@@ -10,6 +10,7 @@ from prpy.core.dataset import Dataset
 from prpy.core.labelling import Labelling
 from prpy.core.mapping import Mapping
 from prpy.core.names import NO_NAMES, match_names
+from prpy.matlab.prtools.habits.identifiers import with_matlab_idents
 from prpy.matlab.runtime.calls import method
 from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import Value, as_numbers, is_cell, shape_of
@@ -64,6 +65,8 @@ def _one_below_the_other(parts: list[Any], sets: list[Dataset] | None) -> Datase
     if not sets:
         return Dataset(joining.vertcat(*parts))
     first = sets[0]
+    if len({a.ident.dtype.kind for a in sets}) > 1:
+        parts = [with_matlab_idents(a) if isinstance(a, Dataset) else a for a in parts]
     if all(a.is_lazy for a in sets):
         whole = joining.vertcat(*parts)
     else:

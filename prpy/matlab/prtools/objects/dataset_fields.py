@@ -69,7 +69,7 @@ _READERS: dict[str, Callable[[Dataset], Value]] = {
     "prior": lambda a: to_matlab(a.labelling.prior, row=True),
     "cost": lambda a: to_matlab(a.labelling.cost),
     "objsize": lambda a: to_matlab(a.objsize),
-    "featsize": lambda a: to_matlab(a.featsize),
+    "featsize": lambda a: ml.getfeatsize(a),
     "ident": lambda a: Struct(**{name: ml.getident(a, name) for name in a.idents}),
     "name": lambda a: a.name or empty(),
     "user": _user,

@@ -13,6 +13,7 @@ from prpy.core.labelling import Labelling
 from prpy.core.memory import check_memory
 from prpy.core.names import side_by_side, with_some_replaced
 from prpy.core.values import Index, Values
+from prpy.matlab.prtools.habits.identifiers import with_matlab_idents
 from prpy.matlab.prtools.objects.edited_values import block, current, written
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.subscripts import is_colon, subscript
@@ -150,6 +151,8 @@ def _grown(a: Dataset, rows: Index, columns: Index, given: tuple[int, ...]) -> D
 
 def _with_objects_of(a: Dataset, rows: Index, b: Dataset) -> Dataset:
     """With the labels and the identifiers of ``b`` in these rows."""
+    if a.ident.dtype != b.ident.dtype:
+        a, b = with_matlab_idents(a), with_matlab_idents(b)
     labellings = {}
     for name, old in a.labellings.items():
         new = b.labellings.get(name)

@@ -1,11 +1,12 @@
 """The fields of a mapping, as MATLAB's values."""
 
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
 from prpy import matlab as ml
+from prpy.classify.quadratic import QuadraticDiscriminant
+from prpy.classify.svm.svc import OneVsRestSVM
 from prpy.core.chains import Sequential
 from prpy.core.composites import SideBySide
 from prpy.core.errors import PrpyError
@@ -24,12 +25,22 @@ from prpy.matlab.prtools.conversion import (
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Struct, Value, as_cell, as_int, empty, is_cell
-from prpy.oneclass.description import Description
+from prpy.transform.column_selection import Selection
 
-# The last cell of these models holds indices, in a row or in a column.
-_INDEX_CELLS = {"Selection": True, "OneVsRestSVM": False}
 _FILES_BY_FIELD = {"rot": "affine", "det": "normal_map"}
 _FILES_BY_ROUTINE = {"knnc": "knn_map", "parzenc": "parzen_map", "parzendc": "parzen_map"}
+_FILES_BY_ROUTINE |= {"treec": "tree_map", "klldc": "sequential", "pcldc": "sequential"}
+# What prpy's records hold under the originals' names, and with their meaning.
+_FURTHER_FIELDS = {
+    "ball_dd": "mn w p",
+    "gauss_dd": "m sinv",
+    "knndd": "x k method",
+    "lofdd": "x",
+    "nndd": "x",
+    "pca_dd": "mean",
+    "pcam": "eigenvalues",
+    "svdd": "s a sv offs",
+}
 _NOT_KEPT = ("scale", "out_conv", "version")
 
 
@@ -60,20 +71,24 @@ def _laid_out(w: Mapping, data: Any) -> Value:
         raise PrpyError(f"prpy does not keep the data of {w!r} as PRTools lays it out.")
     if len(data) and (not data._struct or data._record is not None):
         cells = [to_matlab(one, row=True) for one in data]
-        for model in type(data._record).__mro__:
-            if model.__name__ in _INDEX_CELLS:
-                cells[-1] = to_matlab(data[-1] + 1, row=_INDEX_CELLS[model.__name__])
+        if isinstance(data._record, Selection | OneVsRestSVM):  # whose last cell holds indices
+            cells[-1] = to_matlab(data[-1] + 1, row=isinstance(data._record, Selection))
+        if isinstance(data._record, QuadraticDiscriminant):
+            cells[1] = to_matlab(data[1])
         return as_cell(cells)
-    names = list(data._struct)
-    if isinstance(getattr(w, "model", None), Description) and is_dataclass(data._record):
-        names += [one.name for one in fields(data._record)]
-    return Struct(**{name: _field_of_data(name, data[name]) for name in names})
+    names = [*data._struct, *_FURTHER_FIELDS.get(_routine(w), "").split()]
+    found = {name: getattr(data, {"a": "alf"}.get(name, name), None) for name in names}
+    return Struct(**{n: _field_of_data(n, one) for n, one in found.items() if one is not None})
+
+
+def _routine(w: Mapping) -> str:
+    return getattr(w, "routine", "sequential" if isinstance(w, Sequential) else "dyadicm")
 
 
 def _field_of_data(name: str, value: Any) -> Value:
     if name == "lablist_in":
         return labels_to_matlab(value)
-    return to_matlab(value, row=name != "nlab")
+    return to_matlab(value, row=name not in ("nlab", "a", "eigenvalues"))
 
 
 def with_mapping_data(w: Mapping, value: Value, key: Value = None) -> Mapping:
@@ -114,8 +129,7 @@ def _mapping_file(w: Mapping) -> str:
     struct = getattr(data_of(w), "_struct", {})
     if found := [file for field, file in _FILES_BY_FIELD.items() if field in struct]:
         return found[0]
-    routine = getattr(w, "routine", "sequential" if isinstance(w, Sequential) else "dyadicm")
-    return _FILES_BY_ROUTINE.get(routine, routine)
+    return _FILES_BY_ROUTINE.get(_routine(w), _routine(w))
 
 
 def mapping_field(w: Mapping, name: str) -> Value:

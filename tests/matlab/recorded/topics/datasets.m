@@ -53,6 +53,8 @@ s = sum(a); s2 = sum(a, 2); m = mean(a); [sd, u] = std(a); v = var(a); md = medi
 a = sample; b = [a a(:, 1)]; c = [a [1; 2; 3; 4]]; d = [a; a(2, :)]; e = [[]; a]; f = [[] a];
 g = [a; prdataset([0 0 0; 1 1 1], [25; 5])]; h = [prdataset([1; 2; 3; 4]) a]; k = [a; [1 1 1]];
 m = prdataset([]); for i = [4 2], m = [m; a(i, :)]; end
+%% identifiers
+a = sample; b = setident(a, [11; 12; 13; 14]); i = getident([a; b]); a(2, :) = b(4, :); j = getident(a);
 %% joining_named_features
 a = setfeatlab(sample, char('x', 'y', 'z')); b = [a; a(:, [3 2 1])]; c = isempty(getfeatlab([a sample]));
 %% mapping_parts
@@ -61,6 +63,11 @@ a = sample; w = affine([1 2; 3 4; 5 6], [1 -1]); r = w.data.rot; o = w.data.offs
 b = a * w(:, 2); s = [w.size_in w.size_out length(w) isempty(w)];
 f = w.mapping_file; t = w.mapping_type; w.name = 'mine'; n = w.name; d = w(a); e = getdata(w, 'rot');
 k = knnc(a, 1); k2 = k{2}; l = k.labels; u = featsel(3, [3 1]); J = +u;
+u = featseli(a, 'eucl-s', 2); K = +u;
+%% learned_parts
+% tolerance: 1e-6
+a = prdataset(reshape(mod((1:60) .^ 2, 31), 20, 3), genlab([10 10])); w = pcam(a, 2); e = w.data.eigenvalues;
+w = quadrc(a); l = w{2}; w = qdc(a); m = w.data.mean; c = w.data.cov; p = w.data.prior; f = w.mapping_file;
 %% mapping_operators
 % tolerance: 1e-9
 a = sample; w = affine([1 2; 3 4; 5 6], [1 -1]);

@@ -13,6 +13,7 @@ d = im2obj(pictures, [4 5 3]); y = data2im(d); e = im2obj({one, 2 * one}); f = i
 x = pictures; x = [zeros(4, 2) x(:, :, 1)]; b = im_box(x, 1, 1); m = im_moments(x, 'central');
 r = im_resize(x, [6 8], 'bilinear'); g = im_gauss(x, 1); c = im_mean(x); p = im_profile(x, 7, 4);
 t = x * (im_box([], 0, 1) * im_resize([], [4 4])); bands = im_resize(pictures, [2 3]);
+[cut, box] = im_box(x); n = imsize(im2obj(pictures));
 %% filters
 a = setlabels(im2obj(pictures), [1; 2; 1]); b = filtim(a, 'halved', {3}); c = a * filtim([], 'fliplr');
 d = filtm(a, 'sum'); e = a * filtm([], 'halved', 2); f = filtim(pictures, 'halved', {2});
