@@ -11,7 +11,7 @@ from prpy.data import identifiers
 from prpy.matlab.prtools.bridge import called
 from prpy.matlab.prtools.conversion import indices_to_prpy, labels_to_prpy, to_matlab, to_prpy
 from prpy.matlab.runtime.calls import builtin
-from prpy.matlab.runtime.values import Struct, Value, as_array, is_cell, is_char
+from prpy.matlab.runtime.values import Struct, Value, as_array, empty, is_cell, is_char
 
 
 def _shifted(a: Dataset, by: float) -> Dataset:
@@ -31,7 +31,12 @@ def as_loaded(a: Dataset) -> Dataset:
 @builtin()
 def getident(a: Value, *more: Value) -> Value:
     a = with_matlab_idents(a)
-    if more[:1] == ("string",) and a.ident.dtype.kind == "f":
+    field = more[0] if more and isinstance(more[0], str) else "ident"
+    if field not in ("", "string", *a.idents):
+        return empty()  # by which scripts see that there is no such field
+    if more and not isinstance(more[0], str):
+        more = (field, *more[-1:])
+    if field == "string" and a.ident.dtype.kind == "f":
         words = np.array([f"{one:.0f}" for one in a.ident])
         a = a.with_ident(np.strings.rjust(words, words.itemsize // 4), "string")
     return called("getident", a, *more)

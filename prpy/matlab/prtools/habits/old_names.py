@@ -25,6 +25,8 @@ def datafile(*args: Value) -> Dataset:
 def crossval(*args: Value, nargout: int) -> Any:
     if args and (isinstance(args[0], str) or is_handle(args[0])):
         raise UnsupportedError("the Statistics Toolbox's crossval is not supported, only PRTools'.")
+    if len(args) > 4 and isinstance(args[-1], int | float):
+        args = args[:-1]  # the file for reports of progress
     return ml.prcrossval(*args, nargout=nargout)
 
 
