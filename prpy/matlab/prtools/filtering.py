@@ -64,6 +64,10 @@ def _giving_numbers(function: Callable[[Value], Value], a: Value) -> Callable[[A
     return compute
 
 
+def _filled(args: tuple[Value, ...], count: int) -> list[Value]:
+    return [*args, *[None] * count][:count]
+
+
 def _definition(name: str, title: str, kind: str, args: tuple[Value, ...]) -> Mapping | None:
     """The mapping, if no data was given."""
     if not args:
@@ -81,7 +85,7 @@ def _definition(name: str, title: str, kind: str, args: tuple[Value, ...]) -> Ma
 def filtim(*args: Value) -> Value:
     if w := _definition("filtim", "ImageFilt", "fixed", args):
         return w
-    a, command, parameters = (*args, None, None)[:3]  # a size only announces that of the results
+    a, command, parameters = _filled(args, 3)  # a size only announces that of the results
     if is_cell(parameters) and parameters.size == 1 and is_omitted(parameters.item()):
         parameters = None
     function = _bound(command, parameters)
@@ -121,7 +125,7 @@ def _on_objects(a: Dataset, function: Callable[[Value], Value]) -> Dataset:
 def filtm(*args: Value) -> Value:
     if w := _definition("filtm", "DataFilt", "fixed_cell", args):
         return w
-    a, command, parameters, size = (*args, None, None, None)[:4]
+    a, command, parameters, size = _filled(args, 4)
     if is_cell(a):
         return as_cell((filtm(one, *args[1:]) for one in a.ravel("F")), a.shape)
     if not isinstance(a, Dataset):
@@ -134,7 +138,7 @@ def filtm(*args: Value) -> Value:
 def mapm(*args: Value, nargout: int = 1) -> Any:
     if w := _definition("mapm", "AnyMap", "fixed_cell", args):
         return w
-    a, command, *parameters = (*args, None) if len(args) < 2 else args
+    a, command, *parameters = _filled(args, max(len(args), 2))
     function = _function(command)
     if is_lazy(a):
         return _on_objects(a, _bound(command, as_cell(parameters)))

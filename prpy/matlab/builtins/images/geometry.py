@@ -160,7 +160,8 @@ def with_margins(array: np.ndarray, margins: Any, padding: Value) -> np.ndarray:
 
 @builtin()
 def padarray(array: Value, sizes: Value, *options: Value) -> Value:
-    padding, sides = 0, (1, 1)
+    padding: Value = 0
+    sides = (1, 1)
     directions = {"pre": (1, 0), "post": (0, 1), "both": (1, 1)}
     for one in options:
         one = (

@@ -22,7 +22,7 @@ _MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "CMYK", "F", "I", "I;16", "I;16B")
 @builtin()
 def imread(name: Value, option: Value = None) -> tuple[Value, ...]:
     """The pixels, the colour map and the opacity. The option is a format or a page."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     name = as_text(name, "the name of the file")
     if "://" in name:
@@ -41,7 +41,7 @@ def imread(name: Value, option: Value = None) -> tuple[Value, ...]:
             image = Image.open(file, formats=sorted({*_FORMATS.values()}))
             image.seek(page - 1)
             return _contents(image, file, header)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise UnsupportedError(f"{name} is no PNG, JPEG, TIFF, BMP, GIF or PNM file.") from None
     except OSError as error:
         raise MatlabError(cannot_read(path, error)) from None

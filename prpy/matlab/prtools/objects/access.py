@@ -41,7 +41,8 @@ def _index(a: Value, *subscripts: Value, nargout: int = 1) -> Value:
     if len(subscripts) == 1 and isinstance(subscripts[0], Dataset):
         return ml.mtimes(subscripts[0], a, nargout=nargout)
     if a.kind == "untrained":
-        function = a.function if isinstance(a, UserMapping) else getattr(ml, _routine_of(a))
+        function = a.function if isinstance(a, UserMapping) else None
+        function = function or getattr(ml, _routine_of(a))
         return call(function, *subscripts, nargout=nargout)
     if len(subscripts) != 2:
         raise MatlabError("a mapping takes two subscripts, as in w(:,3).")

@@ -63,8 +63,8 @@ def _laid_out(w: Mapping, data: Any) -> Value:
         return to_matlab(data)
     if isinstance(data, MappingData) and isinstance(w, Step):
         indices = _index_parameters(w)
-        cells = zip(w.routine.signature.positional, data, strict=True)
-        given = (indices_to_matlab(one) if name in indices else one for name, one in cells)
+        named = zip(w.routine.signature.positional, data, strict=True)
+        given = (indices_to_matlab(one) if name in indices else one for name, one in named)
         values = [to_matlab(one, row=True) for one in given]
         return as_cell(values[:1] if w.routine.__name__ == "featsel" else values)
     if not isinstance(data, MappingData) or not (len(data) or data._struct):
