@@ -167,6 +167,9 @@ def scatterd(value: Value, *options: Value) -> Value:
     keywords = {"keeps_legend": True} if "legend" in words else {"legend": False}
     graphics = drawn("scatterd", a, options, hold=False, **keywords)
     axes = handles.current_axes()
+    if "legend" in words and a.lablist.dtype.kind == "f" and axes.artist.get_legend():
+        for text in axes.artist.get_legend().get_texts():
+            text.set_text(text.get_text().removesuffix(".0"))
     if was_held:
         return row_of(graphics)
     # PRTools fixes the limits at 5% beyond the data, and scripts read them.

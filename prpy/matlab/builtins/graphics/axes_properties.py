@@ -9,7 +9,7 @@ import numpy as np
 from prpy.matlab.builtins.graphics import handles, styles
 from prpy.matlab.builtins.graphics.handles import Graphic
 from prpy.matlab.builtins.graphics.limits import use_round_limits
-from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Value, as_numbers, as_text
 from prpy.plot.curves import LOCATIONS
 
@@ -148,6 +148,16 @@ def _set_position(axes: Graphic, value: Value) -> None:
         handles.leave_out("a position that is not normalized")
 
 
+def _get_position(axes: Graphic) -> np.ndarray:
+    ax, units = axes.artist, axes.values.get("units", "normalized").lower()
+    bounds = np.array(ax.get_position(original=True).bounds)
+    if units == "pixels":
+        return bounds * np.tile(ax.figure.bbox.size, 2) + [1, 1, 0, 0]
+    if units != "normalized":
+        raise UnsupportedError(f"cannot give a position in {units}.")
+    return bounds
+
+
 def coloured(axes: Graphic) -> list[Any]:
     """The artists on these axes that take their colours from the colormap."""
     artists = [*axes.artist.images, *axes.artist.collections]
@@ -190,7 +200,7 @@ GETTERS: dict[str, Getter] = {
     "fontsize": lambda axes: axes.values.get("fontsize", 10.0),
     "colororder": lambda axes: axes.values.get("colororder", styles.COLOUR_ORDER),
     "colororderindex": lambda axes: axes.colours_used + 1.0,
-    "position": lambda axes: np.array(axes.artist.get_position(original=True).bounds),
+    "position": _get_position,
     "clim": _get_colour_limits,
 }
 for _letter in "xyz":

@@ -76,7 +76,7 @@ def _save(figure: Any, path: Path, **options: Any) -> None:
     try:
         figure.savefig(path, bbox_inches="tight", **options)
     except OSError as error:
-        raise MatlabError(f"cannot write {path}: {error.strerror}.") from None
+        raise MatlabError(f"cannot write {path}: {error.strerror or error}.") from None
 
 
 def _has_plot(figure: Any) -> bool:

@@ -172,6 +172,8 @@ _GETTERS: dict[str, dict[str, Getter]] = {
     "axes": axes_properties.GETTERS,
     "figure": {
         "number": lambda graphic: graphic.handle,
+        "units": lambda graphic: graphic.values.get("units", "pixels"),
+        "pointer": lambda graphic: graphic.values.get("pointer", "arrow"),
         "currentaxes": lambda graphic: (
             handles.axes_of(graphic.artist.gca()).handle if graphic.artist.axes else empty()
         ),
@@ -228,6 +230,8 @@ def set_properties(graphic: Graphic, properties: Sequence[Value] | dict[str, Val
 
 
 def _known(graphic: Graphic, name: str) -> Value | None:
+    if name.endswith("fcn"):  # a callback
+        return graphic.values.get(name, "")
     getter = _COMMON_GETTERS.get(name) or _GETTERS.get(graphic.kind, {}).get(name)
     return getter(graphic) if getter else graphic.values.get(name, _KEPT.get(name))
 
