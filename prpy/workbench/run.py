@@ -1,6 +1,7 @@
 """prpy run: run a MATLAB script, unchanged. It is trusted as a Python script is."""
 
 import argparse
+import io
 import sys
 
 from prpy import matlab
@@ -21,6 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from prpy.matlab.builtins.graphics.figures import finish_figures
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a script's characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         matlab.run(arguments.script, arguments.path, figures=arguments.figures)
     except PrpyError as error:  # a script's own messages are not about prpy's options

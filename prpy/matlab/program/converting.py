@@ -48,7 +48,7 @@ def convert(source: FileName, output: FileName, path: FileName | Iterable[FileNa
             conversion.take([code_file(source)])
             return conversion.write([])
         files = conversion.files_of_folder()
-        conversion.take([one for one in files if one.suffix == ".m"])
+        conversion.take([one for one in files if one.suffix.lower() == ".m"])
         return conversion.write(list(filter(is_data, files)))
     except OSError as error:
         raise PrpyError(f"cannot convert: {error.filename}: {error.strerror}.") from None
@@ -82,7 +82,7 @@ class _Conversion:
     def files_of_folder(self) -> list[Path]:
         """Without an earlier output, and without what a copy of PRTools has of its own."""
         finder, files = self.program.finder, list(files_below(self.top))
-        if not any(one.suffix == ".m" for one in files):
+        if not any(one.suffix.lower() == ".m" for one in files):
             raise PrpyError(f"there are no .m files in {self.top}.")
         folders = {one.parent for one in files}
         toolboxes = set(filter(finder.toolbox, folders))
@@ -112,7 +112,9 @@ class _Conversion:
         words = source.evaluated | {text for text in source.texts if re.fullmatch(NAME, text)}
         named = (program.finder.find(word, None, unit.order) for word in sorted(words))
         files = [one.source.file for one in faults.called_by(unit, certain=False)]
-        files += filter(None, named)
+        for file in filter(None, named):
+            if program.source(file).function or file.stem in source.evaluated:
+                files.append(file)
         return [program.units.get(one) or program.add(one, [*unit.folders]) for one in files]
 
     def write(self, data: list[Path]) -> Report:

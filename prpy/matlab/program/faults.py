@@ -102,7 +102,7 @@ def located(error: Exception, start: Path) -> SourceError | None:
     places = [
         (shown(frame.f_code.co_filename, start), line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename.endswith(".m")
+        if frame.f_code.co_filename.endswith((".m", ".M"))
     ]
     if isinstance(error, SourceError) and error.file:
         places.append((shown(error.file, start), error.line))

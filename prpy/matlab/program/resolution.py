@@ -50,12 +50,13 @@ class Program:
         current, path = folders[0], folders[1:]
         while True:
             order = (current, *path)
-            units = reached([self._view(file, order)], self._following)
-            added = [one for unit in units for one in added_folders(unit.source, current)]
+            called = reached([self._view(file, order)], self._called)
+            added = [one for unit in called for one in added_folders(unit.source, current)]
             if not (new := [one for one in dict.fromkeys(added) if one not in order]):
                 break
             path = new + path
         self.searched |= dict.fromkeys(order)
+        units = reached(called, self._following)
         for unit in units:
             unit.company = units
             self.units.setdefault(unit.source.file, unit).merge(unit)
@@ -69,7 +70,12 @@ class Program:
             self._views[file, folders] = Unit(self, self.source(file), folders)
         return self._views[file, folders]
 
+    def _called(self, unit: "Unit") -> list["Unit"]:
+        files = [file for name, file in unit.files.items() if name in unit.source.called]
+        return [self._view(file, unit.folders) for file in files + unit.run_files]
+
     def _following(self, unit: "Unit") -> list["Unit"]:
+        """Also the files that are named like a variable, or in a text."""
         files = [*unit.files.values(), *unit.run_files]
         return [self._view(file, unit.folders) for file in files]
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -49,7 +50,7 @@ def run(
         and datasets and mappings are prpy's. Indices in them count from 1.
     """
     file, start = code_file(script), Path.cwd()
-    folder = None if figures is None else as_path(figures)
+    folder = None if figures is None else _figure_folder(as_path(figures))
     namespace: dict[str, Any] = {"__name__": file.stem}
     try:
         with running(start):
@@ -107,13 +108,23 @@ def _result(value: Any) -> Any:
     return copy(as_value(value))  # it may be a persistent variable
 
 
+def _figure_folder(folder: Path) -> Path:
+    """It is made first, so that a long run does not end without its figures."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise PrpyError(f"cannot save figures in {folder}: {error.strerror}.") from None
+    return folder
+
+
 def code_file(name: FileName) -> Path:
     file = as_path(name)
     if not file.suffix and not os.path.isdir(file):
         file = file.with_suffix(".m")
     if not os.path.exists(file):
         raise PrpyError(f"there is no file {file}.")
-    if file.suffix != ".m" or not os.path.isfile(file):
+    if file.suffix.lower() != ".m" or not os.path.isfile(file):
         raise PrpyError(f"{file} is not a .m file. Save a live script as one first.")
     return file
 

@@ -157,7 +157,8 @@ def find_function(name: str) -> Function | None:
 
 def check_new_variables(names: Iterable[str]) -> None:
     """Refuse variables from a ``load`` or an ``eval`` that were translated as calls."""
-    called = getattr(calling_namespace().get("__file__"), "called", frozenset())
+    file = calling_namespace().get("__file__")
+    called = file.called if isinstance(file, ModuleFile) else frozenset()
     if clashes := sorted(called.intersection(names)):
         raise UnsupportedError(
             f"this makes a variable {clashes[0]}, but the code was read as calling the function "

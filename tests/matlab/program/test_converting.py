@@ -60,7 +60,9 @@ def test_a_converted_folder_runs_without_its_source(write, capsys):
 
 
 def test_one_file_takes_along_only_what_it_needs(write):
-    write({"s.m": "x = f; load used", "f.m": giving("f", 1), "other.m": "", "used.mat": "?"})
+    write(
+        {"s.m": "x = f('other'); load used", "f.m": giving("f", 1), "other.m": "", "used.mat": "?"}
+    )
     write({"unused.mat": "?"})
     matlab.convert("s.m", "out")
     assert files_in("out") == ["f.py", "s.py", "used.mat"]

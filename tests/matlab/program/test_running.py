@@ -142,3 +142,5 @@ def test_figures_are_saved(write):
     write({"a/s.m": "close all; plot(1:3); close all"})
     matlab.run("a/s.m", figures="figures")
     assert len(list(Path("figures").glob("*.png"))) == 1
+    with pytest.raises(PrpyError, match="cannot save figures"):
+        matlab.run("a/s.m", figures="a/s.m")
