@@ -55,6 +55,11 @@ def translate(file: s.File, name: str, module_name: str, surroundings: Surroundi
         lines += [*scope.lines, Line(0, "", function.line)]
     if file.script is not None:
         lines += _script(file.script[len(heading) :], Scope(module, script), shared)
+    elif main and not (file.functions[0].parameters or file.functions[0].outputs):
+        # Such a function is run as a script is.
+        line, calls = file.functions[0].line, [f"{main}()", *_showing(module)]
+        lines += [Line(0, 'if __name__ == "__main__":', line)]
+        lines += [Line(1, text, line) for text in calls]
     return _finished(opening.lines, lines, module, main)
 
 
@@ -135,9 +140,13 @@ def _script(statements: list[s.Statement], scope: Scope, shared: frozenset[str])
         scope.state.is_open = scope.module.surroundings.shares_unknown_variables()
         scope.is_dynamic = scope.shares_variables = True
     lines = _with_initial_values(statements, scope)
-    if any(isinstance(one, Use) and _draws(one) for one in scope.module.found):
-        lines += [Line(0, "", scope.line), Line(0, "ml.show_figures()", scope.line)]
+    for text in _showing(scope.module):
+        lines += [Line(0, "", scope.line), Line(0, text, scope.line)]
     return lines
+
+
+def _showing(module: Module) -> list[str]:
+    return ["ml.show_figures()"] * any(isinstance(one, Use) and _draws(one) for one in module.found)
 
 
 def _draws(use: Use) -> bool:

@@ -85,6 +85,14 @@ def test_the_report_starts_with_the_commonest_cause(write, capsys):
     assert not list(Path().rglob("ran.mat"))
 
 
+def test_a_function_without_arguments_runs_as_a_script(write, capsys):
+    write({"main.m": "function main\nfprintf('%d', f)\n" + giving("f", 3)})
+    matlab.run("main.m")
+    matlab.convert("main.m", "out")
+    runpy.run_path("out/main.py", run_name="__main__")
+    assert capsys.readouterr().out == "33"
+
+
 def test_no_file_is_replaced(write):
     write({"t/a.m": "x = 1;", "t/b.m": "x = 2;", "out/b.py": "mine"})
     with pytest.raises(PrpyError, match=r"already has 'b\.py'"):
