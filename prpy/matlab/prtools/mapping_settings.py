@@ -95,7 +95,9 @@ for _field in ("mapping_file", "mapping_type", "size_in", "size_out", *_SETTINGS
 
 
 @builtin()
-def setname(a: Value, name: Value, *printed: Value) -> Value:
+def setname(a: Value, name: Value = None, *printed: Value) -> Value:
+    if name is None:
+        return called("setname", a)
     name = ml.sprintf(name, *printed) if printed else name
     if isinstance(a, Mapping):
         return a.named(as_text(name, "the name") if all(shape_of(name)) else "")

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy import matlab as ml
 from prpy.classify.decisions.labels import labeld
 from prpy.core.calculations import Calculation
 from prpy.core.chains import Sequential
@@ -19,14 +20,13 @@ from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime.calls import METHODS
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import (
+    OBJECTS,
     Value,
     as_array,
     as_cell,
     as_numbers,
     as_value,
-    class_of,
     is_cell,
-    is_struct,
 )
 from prpy.transform.affine import affine, affine_steps
 
@@ -163,8 +163,8 @@ def _product(left: Value, right: Value, nargout: int) -> list[Value]:
         return applied(as_data(left, right), [right], nargout)
     if isinstance(left, Mapping):
         return [_mapping_times_numbers(left, right)]
-    if is_struct(left) or is_struct(right):
-        raise MatlabError(f"cannot multiply a {class_of(left)} by a {class_of(right)}.")
+    if not (isinstance(left, Dataset) or isinstance(right, Dataset)):
+        return [ml.mtimes(left, right)]
     return [_matrix_product(left, right)]
 
 
@@ -172,6 +172,10 @@ def _over_cells(left: Value, right: Value, nargout: int) -> list[Value]:
     """A cell of products in the shape of the one cell, or for two a row to each on the left."""
     lefts, rights = (one.ravel("F") if is_cell(one) else [one] for one in (left, right))
     shape = (len(lefts), len(rights))
+    if all(shape) and not any(
+        isinstance(one, OBJECTS) or is_cell(one) for one in (*lefts, *rights)
+    ):
+        raise MatlabError("a cell can be multiplied only with datasets and mappings.")
     if not (is_cell(left) and is_cell(right)):
         shape = (left if is_cell(left) else right).shape
     # With a dataset on one side, PRTools deals the cells out over the outputs.

@@ -21,7 +21,9 @@ from prpy.matlab.runtime.values import (
 @builtin(raw=True)
 def mtimes(a: Value, b: Value, *others: Value, nargout: int = 1) -> Any:
     """``a * b * ...``, from left to right. The last product gives the outputs."""
-    for other in others:
+    for at, other in enumerate(others):
+        if isinstance(b, OBJECTS):  # a step may pass on more than a matrix holds
+            return call_method("mtimes", a, b, *others[at:], nargout=nargout)
         a, b = mtimes(a, b), other
     if type(a) in REALS and type(b) in REALS and nargout <= 1:
         return float(a) * float(b)

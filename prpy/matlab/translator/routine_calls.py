@@ -92,7 +92,11 @@ def routine_call(name: str, arguments: list[Kind], nargout: int) -> RoutineCall:
 
 def _has_plain_form(name: str, arguments: list[Kind]) -> bool:
     """Whether the built-in that has a routine's name would only call that routine."""
-    return name == "selclass" and len(arguments) == 2 and arguments[1].of in ("double", "char")
+    if len(arguments) != 2:
+        return False
+    if name == "setname":
+        return arguments[0].of in ("dataset", "mapping") and arguments[1].is_str
+    return name == "selclass" and arguments[1].of in ("double", "char")
 
 
 def _of_builtin(name: str, arguments: list[Kind], nargout: int) -> RoutineCall:

@@ -10,7 +10,7 @@ import prpy
 from prpy import matlab as ml
 from prpy.matlab.library import find
 from prpy.matlab.prtools.conversion import labels_to_matlab, labels_to_prpy, to_prpy
-from prpy.matlab.runtime.errors import UnsupportedError
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from tests.contract import A
 from tests.matlab.translator.translating import run
 
@@ -50,6 +50,18 @@ def test_a_product_gives_further_outputs():
     found = run("a = iris; [e, n] = a*ldc(a)*testc; [w, k] = a*knnc(3); [p, q] = a*{ldc, nmc};")
     assert (found["e"], found["n"].tolist(), found["k"]) == (0.02, [[0, 2, 1]], 3)
     assert (found["p"].routine, found["q"].routine) == ("ldc", "nmc")
+
+
+def test_columns_are_chosen_where_densities_underflow():
+    assert run("x = [900 900 900 900; 5 3 1 0]; c = x*ldc(iris)*labeld;")["c"].tolist() == [
+        [3],
+        [1],
+    ]
+
+
+def test_a_cell_of_numbers_has_no_product():
+    with pytest.raises(MatlabError, match="datasets and mappings"):
+        run("c = {1, 2} * 2;")
 
 
 def test_a_curve_is_a_struct_that_a_script_may_change():

@@ -147,6 +147,7 @@ def test_direct_and_bridged_generators_agree(name):
         ("getsize", [A], 2),
         ("getsize", [A, 3], 1),
         ("getname", [A], 1),
+        ("setname", [A, "x"], 1),
         ("selclass", [A, 2], 1),
         ("setprior", [A, 0], 1),
         ("setlabels", [A, 1], 1),
