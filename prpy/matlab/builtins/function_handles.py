@@ -8,12 +8,12 @@ import numpy as np
 from prpy.matlab.builtins.cells import checked_cell, num2cell
 from prpy.matlab.builtins.numeric_arguments import aligned, choice, named_options
 from prpy.matlab.builtins.structs import checked_struct
-from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import BUILTINS, Function, builtin, call
 from prpy.matlab.runtime.concatenation import concatenated
 from prpy.matlab.runtime.conditions import holds
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.indexing import index
+from prpy.matlab.runtime.linking import found_later
 from prpy.matlab.runtime.values import (
     OBJECTS,
     Struct,
@@ -40,9 +40,7 @@ def as_function(value: Value) -> Function:
         return value
     if not isinstance(value, str):
         raise MatlabError(f"expected a function handle or a name, not a {class_of(value)}.")
-    if (function := session.find_function(value)) is None:
-        raise UnsupportedError(f"the function {value} is not on the path, and prpy lacks it.")
-    return function
+    return found_later(value)
 
 
 @builtin(alone="nargout", raw=True)

@@ -1,5 +1,6 @@
 """Assigning to and deleting elements of an array: ``x(i, j) = v`` and ``x(i, :) = []``."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +19,7 @@ from prpy.matlab.runtime.subscripts import (
     oriented,
     subscript,
 )
-from prpy.matlab.runtime.values import Value, cast, class_of, size_text, trimmed
+from prpy.matlab.runtime.values import Value, cast, class_of, copy, size_text, trimmed
 
 
 def assigned(array: np.ndarray, values: Sequence[Value], new: np.ndarray) -> np.ndarray:
@@ -49,7 +50,7 @@ def assigned(array: np.ndarray, values: Sequence[Value], new: np.ndarray) -> np.
     elif needed != extents:
         array = grown(array, trimmed(needed))
     view = array.reshape(needed, order="F")
-    view[block_key(subscripts)] = new.reshape(counts if new.size != 1 else 1, order="F")
+    view[block_key(subscripts)] = _spread(new, counts)
     return array
 
 
@@ -63,8 +64,15 @@ def _assigned_linear(array: np.ndarray, value: Value, new: np.ndarray) -> np.nda
     if one.last > array.size:
         array = lengthened(array, one.last)
     view, key = linear_key(array, one)
-    view[key] = new.ravel("F")
+    view[key] = _spread(new, (one.size,))
     return array
+
+
+def _spread(new: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The new elements in the shape of their place. Each cell or struct needs its own contents."""
+    if new.size == math.prod(shape):
+        return new.reshape(shape, order="F")
+    return copy(np.broadcast_to(new.reshape(1), shape)) if new.dtype.hasobject else new.reshape(1)
 
 
 def lengthened(array: np.ndarray, length: int) -> np.ndarray:

@@ -168,7 +168,8 @@ def _with_value(x: Value, step: Step, value: Value) -> Value:
             if is_next(x, step):
                 return _with_next(x, value)
         elif kind is np.ndarray and value.dtype is x.dtype is DOUBLE:
-            if (line := line_key(x.shape, step)) and (part := x[line]).shape == value.shape:
+            line = line_key(x.shape, step)
+            if line and (part := x[line]).shape == value.shape:
                 part[...] = value
                 return x
     elif isinstance(x, OBJECTS):

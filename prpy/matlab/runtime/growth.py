@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 import os
 import weakref
 from typing import Any
@@ -56,8 +57,8 @@ def grown(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     capacity = array.shape
     if type(buffer) is _Buffer and buffer.user() is array and array.ndim == len(shape):
         capacity = buffer.shape
-        if all(map(int.__le__, shape, capacity)) and array.flags.writeable:
-            return _corner(buffer, shape)
+        if all(map(operator.le, shape, capacity)) and array.flags.writeable:
+            return _corner(array.base, shape)
     if not array.size:
         return blank(shape, array.dtype)
     ones = (1,) * (len(shape) - array.ndim)
@@ -68,11 +69,13 @@ def grown(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     )
     check_size(shape, array.itemsize)
     buffer = _Buffer(capacity, array.dtype, order="C" if shape[0] > old[0] else "F")
-    _cleared(buffer.view(np.ndarray))[tuple(map(slice, old))] = array.reshape(old)
-    return _corner(buffer, shape)
+    memory = _cleared(buffer.view(np.ndarray))
+    memory[tuple(map(slice, old))] = array.reshape(old)
+    return _corner(memory, shape)
 
 
-def _corner(buffer: _Buffer, shape: tuple[int, ...]) -> np.ndarray:
-    array = buffer.view(np.ndarray)[tuple(map(slice, shape))]
-    buffer.user = weakref.ref(array)
+def _corner(memory: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """The start of a plain view of a buffer, as its new user."""
+    array = memory[: shape[0], : shape[1]] if len(shape) == 2 else memory[tuple(map(slice, shape))]
+    memory.base.user = weakref.ref(array)
     return array

@@ -7,7 +7,7 @@ from prpy.matlab.translator.code import Code, called, listed, quoted
 from prpy.matlab.translator.element_assignments import after_assignment, set_elements
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import concatenated
-from prpy.matlab.translator.names import split_target
+from prpy.matlab.translator.names import split_target, walk
 from prpy.matlab.translator.scope import Scope, is_attribute, translated, write_statement
 from prpy.matlab.translator.subscripts import (
     content,
@@ -91,14 +91,23 @@ def _appended(name: str, node: s.Expression, scope: Scope) -> Code | None:
 
 def _unpack(targets: list[s.Expression | None], call: Call, scope: Scope) -> None:
     targets = [*targets, *[None] * (len(call.outputs) - len(targets))]
+    # In [x(i), i] = f(), the subscript is the old i.
+    parts = [one for one in targets if one and not isinstance(one, s.Name)]
+    read = {node.name for one in parts for node in walk(one) if isinstance(node, s.Name)}
+    late = [isinstance(one, s.Name) and one.name in read for one in targets]
     holders = [
-        scope.spelling(one.name) if isinstance(one, s.Name) else f"_{position}" if one else "_"
-        for position, one in enumerate(targets, 1)
+        scope.spelling(one.name)
+        if isinstance(one, s.Name) and not is_late
+        else "_" + str(position) * bool(one)
+        for position, (one, is_late) in enumerate(zip(targets, late, strict=True), 1)
     ]
     scope.write(f"{listed(holders)} = {call.code.text}")
-    for target, holder, kind in zip(targets, holders, call.outputs, strict=True):
+    for at in sorted(range(len(targets)), key=late.__getitem__):
+        target, holder, kind = targets[at], holders[at], call.outputs[at]
         value = Code(holder, kind, shares=call.code.shares)
-        if isinstance(target, s.Name):
+        if isinstance(target, s.Name) and late[at]:
+            set_variable(target.name, value, scope, target)
+        elif isinstance(target, s.Name):
             if (owned := scope.owned(value, target.name)) is not value:
                 scope.write(f"{holder} = {owned.text}")
             scope.bind(target.name, kind, target)

@@ -93,3 +93,13 @@ x = 1:3; y = x{1};
 %% deleting_one_element_of_a_matrix
 % error: only one subscript
 x = ones(3); x(2, 2) = [];
+%% lists_by_a_variable
+c = {1, 2, 3}; i = [1 3]; a = [c{i}]; b = max(c{i}); s = struct('v', c); d = [s(i).v]; e = horzcat(s.v); mask = [true false true];
+[c{i}] = deal(7, 8); f = {c{mask}}; [s(mask).v] = deal(0); g = cat(1, s.v); h = numel([s([]).v]);
+%% lists_of_unknowns
+r = spread_of({1, 2, 3}, [1 3], struct('v', {4, 5}));
+%% spread_of
+function r = spread_of(c, i, s)
+r = {[c{i}], [s.v], vertcat(s.v), cat(2, c{i}), sprintf('%d', s.v)};
+%% empty_cell_as_struct
+options = {}; options.depth = 2;
