@@ -132,6 +132,8 @@ def drawn(
         follow_replacement(axes, lines, new)
     elif not keeps_legend or "graphic" in getattr(legend, "__dict__", ()):
         old.legend_ = legend
+    if name not in ("scatterd", "plotc"):
+        axes.values["drawn by"] = name  # it may have set anything, so the axes are not plain
     if hold is not None:
         set_hold(axes, hold)
     return [_adopt(artist) for artist in artists]

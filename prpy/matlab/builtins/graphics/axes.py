@@ -22,6 +22,7 @@ from prpy.plot.drawing import axes_3d
 
 _VIEW_3D = (-37.5, 30)
 _LASTING = ("units", "position", "nextplot")  # the properties that a new plot leaves alone
+_WIPED = ("xlim", "ylim", "xlimmode", "ylimmode", "clim", "colormap")
 
 
 def is_held(axes: Graphic) -> bool:
@@ -44,17 +45,43 @@ def _empty(axes: Graphic) -> None:
     ax.relim()
 
 
+def _is_plain(axes: Graphic, labels: Iterable[Any]) -> bool:
+    """Whether ``_wipe`` undoes all that was done to these axes."""
+    ax = axes.artist
+    label_values = (getattr(vars(text).get("graphic"), "values", {}) for text in labels)
+    return (
+        axes.values.keys() <= {*_LASTING, *_WIPED}
+        and ax.name != "3d"
+        and not ax.child_axes
+        and all(values.keys() <= {"string"} for values in label_values)
+    )
+
+
+def _wipe(ax: Any, labels: Iterable[Any]) -> None:
+    from matplotlib.ticker import AutoLocator
+
+    for text in labels:
+        text.set_text("")
+        vars(text).pop("graphic", None)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(AutoLocator())
+    ax.set_xlim(0, 1, auto=True)
+    ax.set_ylim(0, 1, auto=True)
+    ax.set_aspect("auto")
+    ax.set_frame_on(True)
+    ax.margins(0.05, tight=False)
+
+
 def reset(axes: Graphic) -> None:
-    """Bring axes back to how they were made. Those that were never used are left, to be quick."""
+    """Bring axes back to how they were made. New ones take 5 ms, so plain ones are used again."""
     old = axes.artist
     labels = (old.title, old.xaxis.label, old.yaxis.label)
-    is_used = old.has_data() or old.texts or any(text.get_text() for text in labels)
-    if not (is_used or old.name == "3d" or axes.values.keys() - _LASTING):
-        return
-    for child in axes.children:
-        child.forget()
-    axes.children, axes.colours_used = [], 0
+    is_plain = _is_plain(axes, labels)
+    _empty(axes)
     axes.values = {name: axes.values[name] for name in _LASTING if name in axes.values}
+    if is_plain:
+        _wipe(old, labels)
+        return
     # New axes cost no more than clearing, which would leave the aspect and the projection.
     figure, current = old.figure, old.figure.gca()
     slot = None if "position" in axes.values else old.get_subplotspec()
@@ -238,7 +265,7 @@ def _axis_mode(axes: Graphic, word: str) -> None:
         handles.leave_out(f"axis {word}")
     elif word != "tight":
         raise MatlabError(f"{word!r} is no option.")
-    axes.values["axis"] = word  # so that the axes count as used
+    axes.values["axis"] = word  # so that the axes are no longer plain
 
 
 @builtin(alone="nargout")

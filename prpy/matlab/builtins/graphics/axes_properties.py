@@ -97,7 +97,7 @@ def _set_limit_mode(letter: str, axes: Graphic, value: Value) -> None:
 def _set_ticks(axis: Any, value: Value) -> None:
     from matplotlib.ticker import FixedLocator, NullLocator
 
-    axis.set_major_locator(FixedLocator(vector(value)))
+    axis.set_major_locator(FixedLocator(vector(value).tolist()))
     axis.set_minor_locator(NullLocator())
 
 

@@ -13,7 +13,7 @@ from prpy.matlab.builtins.graphics.handles import Graphic, handles_of
 from prpy.matlab.builtins.graphics.properties import named_values, set_properties, split_properties
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_numbers
+from prpy.matlab.runtime.values import Value, as_numbers, empty
 
 Properties = dict[str, Value]
 
@@ -189,7 +189,7 @@ def _scatter(args: tuple[Value, ...], count: int) -> Value:
     if len(data) < count:
         raise MatlabError(f"needs {count} vectors of coordinates.")
     points = [vector(one) for one in data[:count]]
-    size, colours = [*data[count:], [], []][:2]
+    size, colours = [*data[count:], empty(), empty()][:2]
     sizes, colours = vector(size), as_numbers(colours)
     if len({len(one) for one in points}) > 1 or len(sizes) not in (0, 1, len(points[0])):
         raise MatlabError("the vectors must have the same length.")

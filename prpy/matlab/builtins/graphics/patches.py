@@ -25,7 +25,8 @@ def _add_polygons(
     from matplotlib.collections import PolyCollection
 
     ax = axes.artist
-    artist = PolyCollection(np.stack([x.T, y.T], -1), edgecolor="black", linewidth=0.5, **options)
+    corners: Any = np.stack([x.T, y.T], -1)
+    artist = PolyCollection(corners, edgecolor="black", linewidth=0.5, **options)
     if ax.name == "3d":
         ax.add_collection3d(artist)
     else:
@@ -204,7 +205,8 @@ def fill(*args: Value) -> Value:
     if not end or end % 3:
         raise MatlabError("needs x, y and a colour.")
     properties = named_values(rest[end:])
-    return handles_of(_patch(axes, *rest[n : n + 3], properties) for n in range(0, end, 3))
+    triples = zip(*(rest[n:end:3] for n in range(3)), strict=True)
+    return handles_of(_patch(axes, x, y, colours, properties) for x, y, colours in triples)
 
 
 @builtin(alone="dropped")

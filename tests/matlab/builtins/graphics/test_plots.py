@@ -174,3 +174,24 @@ def test_an_image_indexes_the_colormap_unless_it_is_scaled():
     ml.imshow(np.array([[0, 51]], np.uint8))
     (image,) = pyplot.gca().images
     assert_allclose(image.to_rgba(image.get_array())[0, :, 0], [0, 0.2])
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        lambda: (ml.imshow(np.eye(9)), ml.title("image")),
+        lambda: (ml.scatter([50, 90], [1, 2]), ml.xlim([0, 99]), ml.legend("a")),
+        lambda: (ml.bar([5, 6]), ml.grid("on"), ml.xlabel("x", "FontSize", 20)),
+    ],
+    ids=["image", "scatter", "bar"],
+)
+def test_a_replaced_plot_leaves_no_trace(earlier):
+    pictures = []
+    for first in (lambda: None, earlier):
+        ml.figure("Position", [0, 0, 200, 150])
+        first()
+        ml.plot([1, 2, 4])
+        ml.xlabel("n")
+        pyplot.gcf().canvas.draw()
+        pictures.append(np.array(pyplot.gcf().canvas.buffer_rgba()))
+    assert_array_equal(*pictures)
