@@ -127,8 +127,9 @@ def _getlab(a: Value) -> Value:
 @builtin("getlabels")
 def _getlabels(a: Value, *more: Value, nargout: int) -> Any:
     """Targets count as crisp labels."""
-    if isinstance(a, Dataset) and a.labtype == "targets" and not more:
-        more = ("crisp",)
+    asked = more[0] if more and isinstance(more[0], str) else None
+    if isinstance(a, Dataset) and (asked or (len(more) < 2 and a.labtype)) == "targets":
+        more = ("crisp", *more[1:])
     labels = _labels("getlabels", a, more)
     return labels if nargout < 2 else (labels, called("getlabels", a, *more, nargout=2)[1])
 

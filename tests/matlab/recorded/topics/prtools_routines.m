@@ -14,6 +14,7 @@ names = getlab(t); numbers = getlab(b); [nlab, list] = getnlab(t);
 sizes = classsizes(t); prior = getprior(t); second = classnames(t, 2);
 one_class = getlab(selclass(t, 2));
 some = getlabels(setlabels(t, ' ', [1 2]));
+as_targets = getlabels(b, 'targets');
 numerals = genlab([2 1]); wide = genlab(ones(1, 10)); given = genlab([1 2], {'a', 'bc'});
 [n1, l1] = renumlab(numbers); in_list = renumlab(names, ['pear '; 'apple']);
 [p, q, both] = renumlab([4; 2], [2; 9]);
