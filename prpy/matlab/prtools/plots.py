@@ -9,7 +9,6 @@ import numpy as np
 
 from prpy.core import settings
 from prpy.core.dataset import Dataset
-from prpy.core.decorators import fixed
 from prpy.core.mapping import Mapping
 from prpy.core.routine import Routine, Step
 from prpy.core.running import run_fixed
@@ -32,6 +31,8 @@ from prpy.matlab.builtins.graphics.properties import get_property, set_propertie
 from prpy.matlab.prtools.bridge import routines
 from prpy.matlab.prtools.conversion import to_matlab, to_prpy
 from prpy.matlab.prtools.outputs import declared_outputs, habit
+from prpy.matlab.prtools.sampled_classifier import sampled
+from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import BUILTINS, builtin, method
 from prpy.matlab.runtime.errors import MatlabError
@@ -184,23 +185,25 @@ def scatterd(value: Value, *options: Value) -> Value:
     return row_of(graphics + [label_of(axes, f"{letter}label") for letter in "xyz"[:width]])
 
 
-@fixed
-def _discriminant(a: Dataset) -> np.ndarray:
-    """Two outputs for one, so that the boundary is where that is 0."""
-    return np.hstack([a.data, -a.data])
+def _for_plotc(w: Value) -> Value:
+    if not isinstance(w, Mapping):
+        return w
+    is_users = any(isinstance(step, UserMapping) for step in vars(w).get("steps", [w]))
+    if not (is_users or w.shape == (2, 1)):
+        return w
+    with _grid_of(session.current().grid_size):
+        return sampled(w, handles.current_axes().artist)
 
 
 @plot_routine("plotc")
 @plot_routine("plotd")
 def plotc(w: Value, *options: Value) -> Value:
-    classifiers = list(w.ravel("F")) if is_cell(w) else w
+    classifiers = [_for_plotc(one) for one in (w.ravel("F") if is_cell(w) else [w])]
     if isinstance(w, Mapping):
         # Scripts count on black: they tell their readers which boundary is which.
         spec = next((one for one in options if isinstance(one, str) and one), "")
         if (parsed := styles.line_spec(spec)) is not None and "color" not in parsed:
             options = (f"k{spec}", *(one for one in options if not is_char(one) and np.size(one)))
-        if w.shape == (2, 1):
-            classifiers = w * _discriminant
     lines = drawn("plotc", classifiers, options, adds=True, hold=False, legend=False)
     axes = handles.current_axes()
     set_properties(axes, {"xlimmode": "manual", "ylimmode": "manual"})

@@ -86,3 +86,22 @@ def test_the_boundary_of_one_output_is_black_and_where_that_is_zero(a):
     line = ml.plotc(affine(np.array([[1.0], [0]]), -4, None, ["target"]), "--")
     assert_allclose(ml.get(line, "XData"), 4, atol=0.01)
     assert_array_equal(ml.get(line, "Color"), [[0, 0, 0]])
+
+
+def test_a_users_classifier_is_called_once_on_the_whole_grid(tmp_path):
+    (tmp_path / "slope.m").write_text(
+        "function d = slope(x, w)\n"
+        "global sizes\n"
+        "sizes = [sizes size(x, 1)];\n"
+        "d = setdat(x, [+x * [2; 0], +x * [0; 1]], w);\n"
+    )
+    (tmp_path / "script.m").write_text(
+        "global sizes\n"
+        "axis([-1 2 -3 3]);\n"
+        "h = plotc(prmapping('slope', 'trained', [], [1; 2], 2, 2));\n"
+        "calls = sizes; x = h.XData; y = h.YData;\n"
+    )
+    final = ml.run(tmp_path / "script.m")
+    assert final["calls"] == 31 * 31
+    assert np.ptp(final["y"]) > 4.5
+    assert_allclose(final["y"], 2 * final["x"], atol=0.01)
