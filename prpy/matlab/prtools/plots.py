@@ -31,8 +31,8 @@ from prpy.matlab.builtins.graphics.properties import get_property, set_propertie
 from prpy.matlab.prtools.bridge import routines
 from prpy.matlab.prtools.conversion import to_matlab, to_prpy
 from prpy.matlab.prtools.outputs import declared_outputs, habit
+from prpy.matlab.prtools.products import runs_users_code
 from prpy.matlab.prtools.sampled_classifier import sampled
-from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import BUILTINS, builtin, method
 from prpy.matlab.runtime.errors import MatlabError
@@ -186,10 +186,7 @@ def scatterd(value: Value, *options: Value) -> Value:
 
 
 def _for_plotc(w: Value) -> Value:
-    if not isinstance(w, Mapping):
-        return w
-    is_users = any(isinstance(step, UserMapping) for step in vars(w).get("steps", [w]))
-    if not (is_users or w.shape == (2, 1)):
+    if not (isinstance(w, Mapping) and (runs_users_code(w) or w.shape == (2, 1))):
         return w
     with _grid_of(session.current().grid_size):
         return sampled(w, handles.current_axes().artist)

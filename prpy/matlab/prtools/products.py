@@ -74,14 +74,14 @@ def _takes(w: Mapping) -> str:
     return step.routine.traits.takes if isinstance(step, Step) else "features"
 
 
-def _runs_users_code(w: Mapping) -> bool:
+def runs_users_code(w: Mapping) -> bool:
     """Whether a .m function decides what comes out, a matrix or a dataset."""
     return any(isinstance(step, UserMapping) for step in vars(w).get("steps", [w]))
 
 
 def _passes_on(w: Mapping, following: Value) -> bool:
     """Whether prpy's result of ``w`` goes on as it is, with what a matrix cannot hold."""
-    if not isinstance(following, Mapping) or _runs_users_code(w) or _runs_users_code(following):
+    if not isinstance(following, Mapping) or runs_users_code(w) or runs_users_code(following):
         return False
     if _takes(following) == "clustering":
         last = w.steps[-1] if isinstance(w, Sequential) else w
@@ -157,7 +157,7 @@ def _product(left: Value, right: Value, nargout: int) -> list[Value]:
             return [left * right]
         if isinstance(right, UserMapping):
             return mapped(right, left, nargout)
-        if _runs_users_code(right) and right.kind != "untrained":
+        if runs_users_code(right) and right.kind != "untrained":
             result = mtimes(left, *right.steps, nargout=max(nargout, 1))  # type: ignore[attr-defined]
             return list(result) if nargout > 1 else [result]
         return applied(as_data(left, right), [right], nargout)
