@@ -138,7 +138,7 @@ def setfield(s: Value, first: Value, second: Value, *others: Value) -> Value:
 @builtin()
 def struct2cell(s: Value) -> Value:
     array = checked_struct(s)
-    cell = np.empty((len(array.dtype), *array.shape), object)
+    cell = blank((len(field_names(array)), *array.shape), object)
     for row, name in zip(cell, field_names(array), strict=True):
         row[...] = array[name]
     return cell

@@ -30,7 +30,7 @@ def assigned(array: np.ndarray, values: Sequence[Value], new: np.ndarray) -> np.
         array, new = _in_one_class(array, new)
     if len(values) == 1:
         return _assigned_linear(array, values[0], new)
-    extents = folded(array.shape, len(values))
+    extents = folded(array.shape, len(values)) if any(array.shape) else (0,) * len(values)
     subscripts = list(map(subscript, values, extents))
     if not any(array.shape):
         _size_colons(subscripts, values, new.shape)

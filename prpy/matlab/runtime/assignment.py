@@ -113,7 +113,7 @@ def _read(x: Value, step: Step) -> Value:
     return content(x, *step) if type(step) is Braces else element(x, *step)
 
 
-def _existing_part(x: Value, step: Step) -> Value:
+def _existing_part(x: Value, step: Any) -> Value:
     """What is at one step of a path, or None if it has yet to be made."""
     if type(step) is not list and type(step) is not Braces:
         return vars(_as_struct(x, step)).get(step)
@@ -188,9 +188,9 @@ def _with_next(array: np.ndarray, element: Any) -> np.ndarray:
 def _with_part(x: Value, step: Any, part: Value) -> Value:
     """x with a field or a cell that takes over this value."""
     if type(step) is not Braces:
-        x = _as_struct(x, step)
-        vars(x)[step if step in vars(x) else checked_name(step)] = part
-        return x
+        contents = vars(struct := _as_struct(x, step))
+        contents[step if step in contents else checked_name(step)] = part
+        return struct
     if not is_cell(x):
         if not _is_vacant(x):
             raise MatlabError(f"a {class_of(x)} cannot be assigned to with braces.")

@@ -164,5 +164,7 @@ def field_names(s: Value) -> tuple[str, ...]:
 
 def _only(values: list[Value], what: str) -> Value:
     if len(values) != 1:
-        raise MatlabError(f"{what} gives {counted(len(values), 'value')}, where one is needed.")
+        # As the argument of a call MATLAB would take several, so no catch may hide that.
+        error = UnsupportedError if values else MatlabError
+        raise error(f"{what} gives {counted(len(values), 'value')}, where one is needed.")
     return values[0]

@@ -91,14 +91,14 @@ def subscript(value: Value, extent: int) -> Subscript:
     numbers = as_numbers(array).ravel("F")
     if not numbers.size:
         return Subscript(np.empty(0, np.intp), array.shape, 0)
-    last = float(numbers.max())
-    if numbers.min() >= 1 and last < 2**53:
+    largest = float(numbers.max())
+    if numbers.min() >= 1 and largest < 2**53:
         indices = numbers.astype(np.intp)
         if (indices == numbers).all():
-            return Subscript(indices - 1, array.shape, int(last))
+            return Subscript(indices - 1, array.shape, int(largest))
     bad = numbers[~((numbers >= 1) & (numbers == np.floor(numbers)))]
     cause = (
-        f"{bad[0]:.15g} is not a positive whole number" if bad.size else f"{last:g} is too large"
+        f"{bad[0]:.15g} is not a positive whole number" if bad.size else f"{largest:g} is too large"
     )
     raise MatlabError(f"the index {cause}.", "MATLAB:badsubscript")
 
