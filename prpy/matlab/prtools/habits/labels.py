@@ -84,7 +84,8 @@ def _classnames(step: Step, data: Any, nargout: int) -> list[Value]:
 
 @builtin("setnlab")
 def _setnlab(a: Value, nlab: Value, *rows: Value) -> Dataset:
-    has_none = isinstance(a, Dataset) and is_omitted(nlab) and is_omitted(rows[0] if rows else a)
+    is_set = isinstance(a, Dataset)
+    has_none = is_set and is_omitted(nlab) and (is_omitted(rows[0]) if rows else not len(a))
     return a if has_none else called("setnlab", a, nlab, *rows)
 
 
