@@ -27,6 +27,8 @@ from prpy.oneclass.sets import COLUMNS, are_one_class_names, targets_of, trainin
 def _has_description(w: Any) -> bool:
     if isinstance(w, Sequential | SideBySide):
         return any(map(_has_description, +w))
+    if getattr(w, "has_threshold", False):  # a user's .m mapping
+        return True
     model = getattr(w, "model", None)
     return _has_description(model.mapping) if type(model) is Applied else type(model) is Description
 
@@ -93,6 +95,8 @@ def _rejecting(w: Mapping, targets: Dataset, fn: float) -> Mapping | None:
         chain = copy.copy(w)
         chain.steps = (*steps[:last], changed, *steps[last + 1 :])
         return chain
+    if getattr(w, "has_threshold", False):
+        return w.rejecting_targets(targets, fn)  # type: ignore[attr-defined]
     if not isinstance(w, Trained) or w.cost is not None:
         return None
     if type(w.model) is Applied:

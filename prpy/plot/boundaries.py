@@ -8,6 +8,7 @@ import numpy as np
 
 from prpy.classify.decisions.labels import column_classes
 from prpy.core.arrays import is_skipped
+from prpy.core.dataset import Dataset
 from prpy.core.errors import PrpyError
 from prpy.core.inputs import outputs
 from prpy.core.mapping import Mapping
@@ -18,7 +19,7 @@ from prpy.core.traits import Traits
 from prpy.plot import drawing, style
 from prpy.plot.boundary_tracing import Predict, boundary, regions
 from prpy.plot.drawing import Drawing, PlotStrings
-from prpy.plot.grid import check_drawable, grid_lines
+from prpy.plot.grid import check_drawable, grid_lines, grid_points
 from prpy.transform.density.class_densities import TotalDensity
 
 # Palette indices: black, and then first the colours that the classes use last.
@@ -42,16 +43,20 @@ _TRAITS = Traits(
 )
 
 
-def _predictor(w: Mapping, point: np.ndarray) -> tuple[Predict, list[Any]]:
+def _predictor(w: Mapping, grid: np.ndarray) -> tuple[Predict, list[Any]]:
     """From points to class numbers, with 0 for rejected ones; and the names of the classes."""
-    d = outputs(point * w)
+    d = outputs(grid * w)  # not one point, as a user's .m mapping may need several classes
+
+    def on(x: np.ndarray) -> Dataset:
+        return d if np.array_equal(x, grid) else outputs(x * w)
+
     is_density = isinstance(getattr(w, "model", None), TotalDensity)
     if d.shape[1] == 1 and len(d.featlab) and not is_density:
         raise PrpyError("the mapping has one class, and so no boundary. Draw it with plotm.")
     if d.shape[1] > 1 or len(d.featlab):
         classes, names = column_classes(d)
-        return lambda x: classes[outputs(x * w).values.winners()], names.tolist()
-    return lambda x: 1 + (outputs(x * w).data[:, 0] < 0), [0, 1]
+        return lambda x: classes[on(x).values.winners()], names.tolist()
+    return lambda x: 1 + (on(x).data[:, 0] < 0), [0, 1]
 
 
 def _draw_regions(ax: Any, numbers: np.ndarray, names: list[Any], legend: bool) -> Any:
@@ -132,7 +137,7 @@ def plotc(
     axes = drawing.axes_2d(ax) if "col" in strings else style.axes_for(ax)
     (xs, ys), artists = grid_lines(axes), []
     for one, string in zip(classifiers, strings, strict=True):
-        predict, names = _predictor(one, np.array([[xs[0], ys[0]]]))
+        predict, names = _predictor(one, grid_points(xs, ys))
         if string == "col":
             artists.append(_draw_regions(axes, regions(predict, xs, ys), names, legend))
             continue

@@ -95,11 +95,14 @@ def _not_skipped(given: dict[str, Any]) -> dict[str, Any]:
     return {name: one for name, one in given.items() if not (type(one) is list and not one)}
 
 
+_signature = functools.lru_cache(1024)(inspect.signature)
+
+
 def function_outputs(
     function: Callable[..., Any], args: Sequence[Value], nargout: int
 ) -> list[Value]:
     """The MATLAB values of a routine that is no mapping."""
-    parameters = inspect.signature(function).parameters
+    parameters = _signature(function).parameters
     traits = getattr(function, "traits", IndexTraits())
     values = tuple(map(to_prpy, args))
     given: dict[str, Any] = {}

@@ -23,6 +23,7 @@ from prpy.matlab.runtime import session, values
 from prpy.matlab.runtime.calls import Function, call
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Value, as_array, as_value, empty, is_cell, shape_of
+from prpy.oneclass.threshold import lower_threshold
 from prpy.transform.sigmoid import sigm
 
 SIGMOID, NORMALISED = 1, 2  # the bits of out_conv
@@ -130,6 +131,21 @@ class UserMapping(Mapping):
     def normalised(self) -> Self:
         """``w * classc``, which is still a mapping of the same function."""
         return self if self.fields["out_conv"] else self.replace(out_conv=NORMALISED)
+
+    @property
+    def has_threshold(self) -> bool:
+        """Whether its data has the field by which dd_tools knows a description."""
+        return isinstance(data := self.fields["data"], values.Struct) and hasattr(data, "threshold")
+
+    def rejecting_targets(self, targets: Dataset, fn: float) -> Self:
+        """For ``dd_setfn``. The second output is the threshold, negated for a distance."""
+        bare, data = self.replace(scale=1, out_conv=0), self.data
+        scores, stated = (targets * bare).data.T
+        if not np.all(np.abs(stated) == np.abs(data.threshold)):
+            raise UnsupportedError(f"the second output of {self.routine} is not its threshold.")
+        is_negated = stated[0] != data.threshold or (not stated[0] and scores.max() <= 0)
+        data.threshold = lower_threshold(scores, fn) * (-1 if is_negated else 1)
+        return self.replace(data=data)
 
     def _follow(self, first: Mapping) -> Any:
         if self.kind == "combiner":

@@ -87,7 +87,7 @@ def test_chains_lists_and_combiners(meanc):
 def test_evaluation_equals_that_of_the_same_rule(meanc):
     a = pr.iris()
     assert pr.prcrossval(a, meanc, 3, rng=1) == pr.prcrossval(a, pr.nmc, 3, rng=1)
-    curve = pr.cleval(a, [meanc, pr.nmc], [2, 5], 2, rng=1)
+    curve = pr.cleval(a, [meanc, pr.nmc], [30, 60], 2, rng=1)
     np.testing.assert_allclose(curve.error[0], curve.error[1])
 
 
@@ -114,12 +114,11 @@ def test_plotc_draws_the_boundary(meanc):
     a = pr.prdataset([[0, 0], [0, 2], [4, 0], [4, 2]], [1, 1, 2, 2])
     ax = plt.figure().add_subplot()
     pr.scatterd(a)
-    before = {*ax.get_children()}
     pr.plotc(meanc(a))
-    drawn = {*ax.get_children()} - before
     plt.close(ax.figure)
-    paths = [p for one in drawn for p in getattr(one, "get_paths", lambda o=one: [o.get_path()])()]
-    np.testing.assert_allclose(np.vstack([path.vertices for path in paths])[:, 0], 2, atol=0.05)
+    x, y = ax.get_lines()[-1].get_data()
+    np.testing.assert_allclose(x, 2, atol=0.01)
+    assert np.ptp(y) > 2
 
 
 def test_fixed_mapping_may_change_the_width(folder):
@@ -138,7 +137,9 @@ def test_own_description_wins_and_works_with_prpys_measures(folder):
     np.testing.assert_allclose(+(a * w)[:, 0], -d[:, None])
     assert pr.dd_error(a * w)[0] == pytest.approx(0.2)
     assert pr.dd_auc(pr.dd_roc(a * w)) == pytest.approx((d[targets, None] < d[~targets]).mean())
-    assert pr.dd_error(a * pr.dd_setfn(w, a, 0.4))[0] == pytest.approx(0.4)
+    stricter = pr.dd_setfn(w, a, 0.4)
+    assert pr.dd_error(a * stricter)[0] == pytest.approx(0.4)
+    assert stricter.data.threshold == pytest.approx(np.sort(d[targets])[29:31].mean())
     assert pr.isocc(w)
 
 
@@ -165,7 +166,7 @@ def test_errors_name_the_file_and_line(folder):
     [
         ("d = ones(2) * prmapping('absent', 'fixed');", "neither on the path"),
         ("d = prdataset(ones(2)) * affine([1; 2], 0, [], [1; 2]);", "one output for two classes"),
-        ("w = setout_conv(treec(iris), 0);", "keeps no scale"),
+        ("w = setout_conv(fisherc(iris), 0);", "keeps no scale"),
     ],
     ids=["absent", "one_output", "no_conversion"],
 )
