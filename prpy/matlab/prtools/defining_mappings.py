@@ -96,7 +96,7 @@ def _own_file() -> str:
 
 @builtin()
 def callername() -> Value:
-    return (_calling_files()[1:] or [empty()])[0]
+    return names[1] if len(names := _calling_files()) > 1 else empty()
 
 
 @builtin()

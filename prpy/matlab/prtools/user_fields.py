@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from prpy.classify.decisions.costs import split_costs
 from prpy.core.dataset import Dataset
 from prpy.core.errors import described
 from prpy.core.mapping import Mapping
@@ -147,9 +148,10 @@ def _with_conversion(w: UserMapping, conversion: Value) -> UserMapping:
 def _with_cost(w: UserMapping, cost: Value, labels: Value = None) -> UserMapping:
     if w.kind != "trained":
         raise MatlabError("only a trained mapping has costs.")
-    if isinstance(cost, Dataset | Mapping):
-        source = cost.labelling if isinstance(cost, Dataset) else cost
-        cost = source.fields["cost"] if isinstance(source, UserMapping) else source.cost
+    if isinstance(cost, Dataset):
+        cost = cost.labelling.cost
+    elif isinstance(cost, Mapping):
+        cost = cost.fields["cost"] if isinstance(cost, UserMapping) else split_costs(cost)[1]
     if cost is None or 0 in shape_of(cost):
         return w.replace(cost=empty())
     cost, classes = as_numbers(cost), w.size_out

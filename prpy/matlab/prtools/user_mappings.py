@@ -80,6 +80,7 @@ class UserMapping(Mapping):
 
     def _update(self, fields: dict[str, Value]) -> None:
         self.fields = self.fields | fields
+        self.fields["out_conv"] = int(self.fields["out_conv"])
         self.kind = KINDS[self.fields["mapping_type"]]
         self.takes_lists = self.fields["mapping_type"] == "fixed_cell"
         self.size_in, self.size_out = (
@@ -98,7 +99,7 @@ class UserMapping(Mapping):
     def image_size(self, field: str) -> tuple[int, ...]:
         """The field size_in or size_out, which for images has several numbers."""
         size = self.fields[field]
-        return (int(size),) if np.isscalar(size) else tuple(map(int, size.flat)) or (0,)
+        return tuple(map(int, size.flat if isinstance(size, np.ndarray) else [size])) or (0,)
 
     @property
     def routine(self) -> str:

@@ -38,7 +38,9 @@ def regoptc(
     start = dict(enumerate(parameters.ravel("F")))
     # PRTools checks the order, and then goes from first to last.
     tunable = {
-        index: Tunable(number(), *ranges[index].tolist(), whole=not are_real[index])
+        index: Tunable(
+            number(), ranges.item(index, 0), ranges.item(index, 1), whole=not are_real[index]
+        )
         for index, value in start.items()
         if isinstance(value, float) and math.isnan(value)
     }

@@ -103,6 +103,14 @@ def test_pickles_untrained_and_trained(meanc):
     np.testing.assert_allclose(+(a * w), confidences(a, a, 3))
 
 
+def test_script_saves_and_loads_it(folder):
+    code = "w = newmeanc(iris, 3) * classc; save w.mat w; clear w; load w.mat; d = iris * w;"
+    (folder / "saving.m").write_text(code)
+    expected = confidences(pr.iris(), pr.iris(), 3)
+    d = run(folder / "saving.m")["d"]
+    np.testing.assert_allclose(+d, expected / expected.sum(axis=1, keepdims=True))
+
+
 def test_features_go_by_name(meanc):
     a = pr.iris()
     frame = pd.DataFrame(+a, columns=a.featlab)
