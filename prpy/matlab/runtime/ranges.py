@@ -24,6 +24,8 @@ from prpy.matlab.runtime.values import (
     is_char,
 )
 
+_SHORT = 1_000_000  # a range of this length needs no check of its size
+
 
 def _limits(operands: tuple[Value, ...]) -> tuple[float, float, float]:
     """Start, step and stop. Of an array only the first element counts."""
@@ -67,6 +69,9 @@ def _count(start: float, step: float, stop: float, epsilon: float) -> float:
 
 @builtin(raw=True)
 def colon(*operands: Value) -> Value:
+    match operands:
+        case int(low), int(high) if 0 <= low <= high < _SHORT:  # the usual subscript
+            return np.arange(float(low), high + 1.0)[None]
     start, step, stop = limits = _limits(operands)
     if any(map(math.isnan, limits)):
         return np.full((1, 1), np.nan)
