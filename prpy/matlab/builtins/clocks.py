@@ -44,7 +44,7 @@ _FIELDS = {
 _started: list[int] = []  # by the last tic without an output, in nanoseconds
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def tic(nargout: int = 1) -> Value:
     if nargout:
         return np.uint64(time.perf_counter_ns())
@@ -52,7 +52,7 @@ def tic(nargout: int = 1) -> Value:
     return None
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def toc(timer: Value = None, nargout: int = 1) -> Value:
     if not (_started if timer is None else class_of(timer) == "uint64"):
         raise MatlabError("needs a tic before it, or what a tic gave.")

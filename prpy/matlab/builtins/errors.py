@@ -161,7 +161,7 @@ def _set_state(identifier: str, state: str) -> None:
     run_state().warnings[identifier] = state
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def warning(first: Value = "query", *values: Value, nargout: int = 1) -> Value:
     is_setting = isinstance(first, str) and first.lower() in ("on", "off", "error", "query")
     if not (is_setting or is_struct(first)):

@@ -83,7 +83,7 @@ def read_matfile(file: Path, wanted: Callable[[str], bool]) -> dict[str, Value]:
     return found
 
 
-@builtin(alone="nargout", workspace="writes")
+@builtin(alone="command", workspace="writes")
 def load(*arguments: Value, nargout: int = 1, workspace: Workspace | None = None) -> Value:
     words, options = _split(arguments, _LOAD_OPTIONS)
     name, *patterns = words or ["matlab.mat"]
@@ -105,7 +105,7 @@ def load(*arguments: Value, nargout: int = 1, workspace: Workspace | None = None
     return None
 
 
-@builtin(alone="nargout", workspace="writes")
+@builtin(alone="command", workspace="writes")
 def prload(*arguments: Value, nargout: int = 1, workspace: Workspace | None = None) -> Value:
     """As ``load``, but one name gives that variable itself."""
     result = load(*arguments, nargout=nargout, workspace=workspace)

@@ -71,7 +71,7 @@ def _old_control(kind: Value, seed: Value = None) -> Value:
     return key
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def rng(seed: Value = None, generator: Value = "twister", *, nargout: int = 1) -> Value:
     choice(generator, *_GENERATORS)
     previous = Struct(

@@ -73,7 +73,7 @@ def pwd() -> str:
     return os.getcwd()
 
 
-@builtin("cd", "chdir", alone="nargout")
+@builtin("cd", "chdir", alone="setting")
 def cd(folder: Value = None, *, nargout: int = 1) -> Value:
     old = os.getcwd()
     if folder is not None:

@@ -22,7 +22,7 @@ _GIVE_DOUBLES = ("isvaldset", "isvaldfile", "isstacked", "isparallel", "issequen
 
 def _check(name: str, expected: str) -> Callable[[Test], Test]:
     def declare(test: Test) -> Test:
-        @builtin(name, alone="nargout")
+        @builtin(name, alone="command")
         def check(value: Value, *more: Value, nargout: int = 1) -> Value:
             if len(more) >= test.__code__.co_argcount and name != "islabtype":
                 raise MatlabError("got too many arguments.")
@@ -126,7 +126,7 @@ def _are_compatible(a: Value, b: Value, with_classes: Value = True) -> bool:
     return not with_classes or np.array_equal(a.lablist, b.lablist)
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def nodatafile(a: Value = None, nargout: int = 1) -> Value:
     if nargout:
         return prmapping("nodatafile", "fixed") if a is None else a

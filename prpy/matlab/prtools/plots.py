@@ -103,7 +103,7 @@ def _grid_of(size: Any) -> Iterator[None]:
         settings.gridsize(previous)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def gridsize(n: Value = None, *, nargout: int = 1) -> Value:
     state = session.current()
     if n is not None:

@@ -28,9 +28,14 @@ from prpy.matlab.runtime.values import (
 
 F = TypeVar("F", bound=Callable[..., Any])
 Function = Callable[..., Any]
-# What a call gets as a statement of its own: its output is 'ans', or is 'dropped' as a plot's
-# handle is, or the function is told by 'nargout' = 0, and gives None if it has printed instead.
-Alone = Literal["ans", "dropped", "nargout"]
+# What a call does as a statement of its own.
+Alone = Literal[
+    "ans",  # its output is ans
+    "dropped",  # its output is not shown, as a plot's handle is not
+    "nargout",  # it is told by nargout=0, and may give None in place of ans
+    "command",  # it is told, and gives nothing
+    "setting",  # with arguments, nargout is 0 unless it is given; without, as "nargout"
+]
 
 BUILTINS: dict[str, Function] = {}  # by their names in MATLAB
 # What only converted code calls.
@@ -67,7 +72,8 @@ def builtin(
         several = "nargout" in signature.parameters or getattr(gives, "__origin__", 0) is tuple
         for name in names or [function.__name__.removesuffix("_")]:
             assert name not in BUILTINS, f"{name} is declared twice"
-            entry = BUILTINS[name] = function if raw else _wrapped(function, name, signature)
+            entry = function if raw else _wrapped(function, name, signature)
+            entry = BUILTINS[name] = _as_setting(entry) if alone == "setting" else entry
             vars(entry)["declaration"] = Declaration(
                 name=name, gives=gives, several_outputs=several, alone=alone, workspace=workspace
             )
@@ -147,6 +153,14 @@ def _wrapped(
             raise
 
     entry.__name__ = name
+    return entry
+
+
+def _as_setting(function: Function) -> Function:
+    @functools.wraps(function)
+    def entry(*args: Value, nargout: int | None = None) -> Any:
+        return function(*args, nargout=int(not args) if nargout is None else nargout)
+
     return entry
 
 

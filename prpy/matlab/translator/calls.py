@@ -4,6 +4,7 @@ import keyword
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from prpy.core.dataset import Dataset
 from prpy.matlab import library
 from prpy.matlab.runtime.calls import BUILTINS, HELPERS
 from prpy.matlab.runtime.workspace import python_name
@@ -56,7 +57,7 @@ _PACKAGE_NAMES = [
     "translator",
     "program",
 ]
-_KINDS = {bool: k.TRUTH, int: k.INTEGER, float: k.NUMBER, str: k.STR}
+_KINDS = {bool: k.TRUTH, int: k.INTEGER, float: k.NUMBER, str: k.STR, Dataset: k.DATASET}
 
 
 class Call(NamedTuple):
@@ -223,10 +224,10 @@ def _library_call(
     declared = function.declaration  # type: ignore[attr-defined]
     if declared.gives is None and nargout != 0 and isinstance(nargout, int):
         return _giving(scope.faulty(f"{name} is asked for an output, but has none"), nargout)
-    is_silent = declared.gives is None or declared.alone == "dropped"
-    keywords = []
-    if nargout != 1 and (nargout != 0 or declared.alone == "nargout"):
-        keywords.append(f"nargout={nargout}")
+    sets = declared.alone == "setting" and bool(arguments)
+    is_silent = declared.gives is None or declared.alone in ("dropped", "command") or sets
+    unsaid = [0] if sets else [0, 1] if declared.alone in ("ans", "dropped") else [1]
+    keywords = [f"nargout={nargout}"] * (nargout not in unsaid)
     if declared.workspace and not (name == "load" and nargout):
         keywords.append(f"workspace={scope.workspace}")
     kinds = [_KINDS.get(declared.gives, k.UNKNOWN)] if nargout in (0, 1) else None

@@ -95,6 +95,8 @@ def _of_one(name: str, x: Code) -> Code | None:
     if kind.of != "double" or not kind.is_matrix:
         return None
     same_size = Kind("double", kind.form, kind.rows, kind.columns, real=True)
+    if name == "unique" and kind.form == "array" and kind.columns == 1 and kind.whole:  # no NaN
+        return Code(f"np.unique({x.text})[:, None]", kind.but(rows=None, high=None, symbol=None))
     if name == "abs":
         result = called("abs", x.text, kind=same_size.but(low=0, whole=kind.whole))
         return result._replace(is_numpy=x.is_numpy)

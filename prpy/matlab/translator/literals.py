@@ -81,8 +81,10 @@ def _matrix(node: s.Matrix, scope: Scope) -> Code:
     if not rows:
         return EMPTY
     parts = [one for row in rows for one in row]
+    if len(parts) == 1 and (parts[0].kind.is_matrix or parts[0].kind.is_str):
+        return parts[0]
     if all(one.kind.is_number for one in parts) and len({*map(len, rows)}) == 1:
-        return parts[0] if len(parts) == 1 else _array_of_numbers(rows)
+        return _array_of_numbers(rows)
     if len(rows) == 1 and len(parts) <= _MOST_TERMS and all(one.kind.is_str for one in parts):
         joined = parts[0]
         for part in parts[1:]:

@@ -38,7 +38,7 @@ _KINDS = {
     int: k.INTEGER,
     bool: k.TRUTH,
     str: k.STR,
-    Clustering: k.MATRIX.but(whole=True, low=1),
+    Clustering: k.MATRIX.but(form="array", whole=True, low=1),
     Curve: k.STRUCT,
     OperatingCurve: k.STRUCT,
 }
@@ -155,8 +155,13 @@ def _of_routine(routine: Routine, arguments: list[Kind], nargout: int) -> Routin
     has_no_data = is_skipped or not arguments or first.is_number or first.is_str
     has_no_data |= first.of == "logical" and first.form == "scalar"
     has_no_data |= is_plain and (first.is_list or first.of == "mapping") and not is_data
+    if routine.__name__ == "clustc" and [one.of for one in arguments] == ["double", "double"]:
+        return RoutineCall([k.MATRIX.but(columns=1)])  # class numbers
     if routine.traits.data_by == "count" and arguments:
         return RoutineCall([])
+    is_table = first.form == "array" and not first.is_list and 1 not in (first.rows, first.columns)
+    if is_table and first.of == "double" and output_types(routine) == (Clustering,):
+        return RoutineCall([_KINDS[Clustering]])
     known = _known(routine, parameters)
     if has_no_data and len(parameters) <= len(routine.signature.positional):
         is_plain &= routine.kind != "combiner" or not routine.traits.shift

@@ -12,6 +12,9 @@ from prpy.matlab.translator.names import as_call, literal_texts
 from prpy.matlab.translator.scope import Line, Scope, Use, write_statement
 from prpy.matlab.translator.subscripts import is_reading, spread
 
+# They become comments. The names of an import are missing all the same, and say so.
+_WITHOUT_EFFECT = ("clc", "echo", "more", "import")
+
 
 def write_block(statements: list[s.Statement], scope: Scope) -> None:
     for position, statement in enumerate(statements):
@@ -86,8 +89,8 @@ def _evaluation(node: s.Evaluation, scope: Scope) -> None:
     is_builtin = bool(name) and not user_function(name, scope)
     if is_builtin and name in ("clear", "clearvars") and _cleared(texts, scope):
         return
-    if is_builtin and name == "import":  # its names are missing all the same, and say so
-        scope.write(comment(f"import {' '.join(texts or [])}"))
+    if is_builtin and name in _WITHOUT_EFFECT and texts is not None:
+        scope.write(comment(" ".join([name, *texts])))
         return
     _write_value(node, scope)
     if is_builtin and name == "error" and texts and texts[0]:

@@ -146,6 +146,7 @@ def _numpy_selection(base: Code, rows: Subscript, columns: Subscript, elements: 
         kind = elements.but(form="scalar", rows=1, columns=1)
         return Code(f"{base.atom}[{rows.text}, {columns.text}]", kind, is_numpy=True)
     kind = elements.but(form="array", rows=rows.length, columns=columns.length)
+    kind = kind.but(whole=base.kind.whole)
     shares = base.shares if rows.sort == columns.sort == "slice" else frozenset()
     return Code(f"{base.atom}[{as_block(rows, columns)}]", kind, shares=shares)
 

@@ -45,10 +45,10 @@ def test_a_refusal_is_never_caught(error):
 
 def test_warnings_follow_their_states(capsys, monkeypatch):
     monkeypatch.setattr(run_state(), "warnings", {"all": "on"})
-    before = ml.warning("off", "a:b")
+    before = ml.warning("off", "a:b", nargout=1)
     ml.warning("a:b", "hidden", nargout=0)
     ml.warning("a:c", "shown %d", 1, nargout=0)
-    assert ml.warning("query", "a:b").state == "off"
+    assert ml.warning("query", "a:b", nargout=1).state == "off"
     ml.warning(before, nargout=0)
     ml.warning("a:b", "again", nargout=0)
     ml.warning("off", nargout=0)

@@ -129,3 +129,25 @@ def test_lines_point_to_the_source():
 def test_deeply_nested_loops_are_translated():
     heads = "".join(f"x{n} = 0; for i{n} = 1:1, x{n} = x{n} - 0.5;" for n in range(17))
     np.testing.assert_equal(run(heads + "end;" * 17)["x16"], -0.5)
+
+
+def test_clustering_script_reads_as_a_port():
+    source = """clc
+    a = gendatclust(300); x = +a; labc = clustk(x, [10 20]);
+    L = unique(labc(:,1));
+    e = a*knnc(a(L,:),1)*testc;
+    axis equal
+    tic"""
+    assert python(source)[:-1] == [
+        "# clc",
+        "a = gendatclust(300)",
+        "x = +a",
+        "labc = ml.clustk(x, [10, 20])",
+        "L = np.unique(labc[:, [0]])[:, None]",
+        "e = a * knnc(a[L - 1, :], 1) * testc",
+        'ml.axis("equal")',
+        "ml.tic(nargout=0)",
+    ]
+    found = run(source.replace("axis equal", ""))
+    assert found["L"].shape == (10, 1)
+    assert found["e"] < 0.2

@@ -50,7 +50,7 @@ def _record(path: str) -> tuple[Value, ...]:
     return name, os.path.abspath(folder), datestr(changed, 0), size, is_folder, changed
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def dir_(name: Value = ".", nargout: int = 1) -> Value:
     if nargout:
         return np.array(list(map(_record, _listing(name))), _FIELDS)[:, None]
@@ -58,7 +58,7 @@ def dir_(name: Value = ".", nargout: int = 1) -> Value:
     return None
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def ls(name: Value = ".", nargout: int = 1) -> Value:
     if nargout or as_text(name, "the name").startswith("-"):
         raise UnsupportedError("only prints, as its output differs between systems. Use dir.")
@@ -77,7 +77,7 @@ def _outcome(action: Callable[[], object], nargout: int) -> tuple[Value, ...]:
     return (True, "", "") if nargout else (None,)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def mkdir(parent: Value, name: Value = "", nargout: int = 1) -> tuple[Value, ...]:
     path = existing_path(os.path.join(as_text(parent, "the folder"), as_text(name, "the name")))
     if not path.is_dir():
@@ -95,7 +95,7 @@ def _named(name: Value) -> Path:
     return local_path(name)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def rmdir(name: Value, option: Value = "", nargout: int = 1) -> tuple[Value, ...]:
     if as_text(option, "the option") not in ("", "s"):
         raise MatlabError("the only option is 's', to remove what the folder holds too.")
@@ -137,14 +137,14 @@ def _transfer(source: Value, destination: Value, *, moves: bool) -> None:
             shutil.copy(path, new)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def copyfile(
     old: Value, new: Value = ".", _force: Value = "", nargout: int = 1
 ) -> tuple[Value, ...]:
     return _outcome(lambda: _transfer(old, new, moves=False), nargout)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def movefile(
     old: Value, new: Value = ".", _force: Value = "", nargout: int = 1
 ) -> tuple[Value, ...]:

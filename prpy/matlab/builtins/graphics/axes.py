@@ -268,7 +268,7 @@ def _axis_mode(axes: Graphic, word: str) -> None:
     axes.values["axis"] = word  # so that the axes are no longer plain
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def axis(*args: Value, nargout: int = 1) -> Value:
     axes, rest = target_axes(args)
     for one in rest:
@@ -288,7 +288,7 @@ def axis(*args: Value, nargout: int = 1) -> Value:
 def _declare_command(name: str, property_: str) -> None:
     """A function that sets one property of the axes, or without an argument reads it."""
 
-    @builtin(name, alone="nargout")
+    @builtin(name, alone="setting")
     def command(*args: Value, nargout: int = 1) -> Value:
         axes, rest = target_axes(args)
         if rest:

@@ -128,7 +128,7 @@ def set_colormap(owner: Graphic, table: Value) -> None:
         _paint(axes, coloured(axes))
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def colormap(*args: Value, nargout: int = 1) -> Value:
     is_named = bool(args) and is_graphic(args[0], "axes", "figure")
     owner = graphics_in(args[0])[0] if is_named else handles.current_figure()

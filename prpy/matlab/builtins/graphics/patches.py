@@ -109,7 +109,7 @@ def _bins(values: np.ndarray, bins: Value) -> tuple[np.ndarray, np.ndarray]:
     return edges + (high - low) / count / 2, edges[1:]
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def hist(first: Value, *args: Value, nargout: int = 1) -> tuple[Value, ...]:
     target = [first] if handles.is_graphic(first, "axes") else []
     value, bins, *_ = (*args, 10) if target else (first, *args, 10)

@@ -81,12 +81,12 @@ def _contour(args: tuple[Value, ...], nargout: int, *, filled: bool) -> tuple[Va
     return matrix, graphic.handle
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def contour(*args: Value, nargout: int = 1) -> tuple[Value, ...]:
     return _contour(args, nargout, filled=False)
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def contourf(*args: Value, nargout: int = 1) -> tuple[Value, ...]:
     return _contour(args, nargout, filled=True)
 

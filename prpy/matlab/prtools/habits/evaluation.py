@@ -96,7 +96,7 @@ def _labeld(step: Step, data: Any, nargout: int) -> list[Value]:
     return [to_matlab(labels if has_names else labels + 1)]
 
 
-@builtin("confmat", alone="nargout")
+@builtin("confmat", alone="command")
 def _confmat(
     lab1: Value, lab2: Value = None, method: Value = None, fid: Value = 1, *, nargout: int
 ) -> Any:

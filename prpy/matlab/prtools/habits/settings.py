@@ -17,17 +17,17 @@ def _number(setting: Any, n: Value, nargout: int, *, gives_previous: bool = Fals
     return value if nargout or n is None else None
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def prmemory(n: Value = None, *, nargout: int) -> Value:
     return _number(settings.prmemory, n, nargout)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def prtime(n: Value = None, *, nargout: int) -> Value:
     return _number(settings.prtime, n, nargout, gives_previous=True)
 
 
-@builtin(alone="nargout")
+@builtin(alone="setting")
 def prwarning(level: Value = None, *message: Value, nargout: int) -> Value:
     if not message:
         settings.prwarning((None if nargout else 1) if level is None else to_prpy(level))
@@ -49,7 +49,7 @@ def prprogress(fid: Value = None, *message: Value, nargout: int) -> Value:
     return previous if nargout else None
 
 
-@builtin(alone="nargout")
+@builtin(alone="command")
 def randreset(seed: Value = None, *, nargout: int) -> Value:
     """With an output and no seed, it only gives the state."""
     previous = random.randreset(1 if seed is None else to_prpy(seed))
