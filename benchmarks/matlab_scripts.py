@@ -22,8 +22,9 @@ import prpy.matlab
 
 PLOTS = """axis clf close colormap delfigs drawnow echo errorbar figure fontsize gca gcf grid help
 hold imagesc imshow legend linewidth plot plotc plote plotm plotroc plotsom prplotsom scatter
-scatterd set show showfigs subplot text title xlabel ylabel"""
-START = "warning off; pkg load statistics image; prwaitbar off; prwarning(0); prtime(inf);"
+scatterd show showfigs subplot text title xlabel ylabel"""
+START = """warning off; pkg load statistics image; addpath('{}');
+prwaitbar off; prwarning(0); prtime(inf);"""
 
 
 def write_empty_plots(folder: Path) -> None:
@@ -35,9 +36,9 @@ def write_empty_plots(folder: Path) -> None:
 def in_octave(script: Path, path: list[Path]) -> float:
     # The clock is printed before and after, since a script may clear any variable.
     run = f"fprintf(2, '@%.6f\\n', time); source('{script.name}'); fprintf(2, '@%.6f\\n', time);"
-    command = ["octave-cli", "-q", "--path", os.pathsep.join(map(str, path)), "--eval"]
+    start = START.format(os.pathsep.join(map(str, path)))
     done = subprocess.run(
-        [*command, f"{START} {run} clear; {run}"],
+        ["octave-cli", "-q", "--eval", f"{start} {run} clear; {run}"],
         cwd=script.parent,
         capture_output=True,
         check=True,
