@@ -47,6 +47,8 @@ def repmat(x: Value, count: Value, *counts: Value) -> Value:
     array = padded(array, len(times))
     times += (1,) * (array.ndim - len(times))
     check_size(tuple(n * k for n, k in zip(array.shape, times, strict=True)), array.itemsize)
+    if array.ndim == 2 and all(1 in pair for pair in zip(array.shape, times, strict=True)):
+        return array.repeat(times[0], 0).repeat(times[1], 1)  # the same, and quicker
     return np.tile(array, times)
 
 

@@ -28,8 +28,8 @@ from prpy.matlab.runtime.subscripts import (
     folded,
     is_colon,
     is_next,
-    line_key,
     scalar_key,
+    slices,
     subscript,
 )
 from prpy.matlab.runtime.values import (
@@ -168,8 +168,8 @@ def _with_value(x: Value, step: Step, value: Value) -> Value:
             if is_next(x, step):
                 return _with_next(x, value)
         elif kind is np.ndarray and value.dtype is x.dtype is DOUBLE:
-            line = line_key(x.shape, step)
-            if line and (part := x[line]).shape == value.shape:
+            block = slices(x.shape, step)
+            if block and (part := x[block]).shape == value.shape:
                 part[...] = value
                 return x
     elif isinstance(x, OBJECTS):

@@ -37,6 +37,8 @@ Alone = Literal[
     "setting",  # with arguments, nargout is 0 unless it is given; without, as "nargout"
 ]
 
+_PLAIN = SCALARS | {str, np.ndarray}
+
 BUILTINS: dict[str, Function] = {}  # by their names in MATLAB
 # What only converted code calls.
 HELPERS: dict[str, Any] = {"copy": copy, "empty": empty, "String": String, "Struct": Struct}
@@ -122,12 +124,13 @@ def _wrapped(
     fewest = sum(one.default is one.empty for one in positional)
     most = np.inf if any(one.kind is one.VAR_POSITIONAL for one in parameters) else len(positional)
     wants_nargout = "nargout" in signature.parameters
+    quietly = np.errstate(all="ignore")(function)
 
     @functools.wraps(function)
     def entry(*given: Any, nargout: int = 1, **keywords: Any) -> Any:
         try:
             args = [one if type(one) in SCALARS else _argument(one) for one in given]
-            if name in methods and any(isinstance(one, OBJECTS) for one in args):
+            if name in methods and not _PLAIN.issuperset(map(type, args)) and _has_object(args):
                 result = methods[name](*args, nargout=nargout, **keywords)
                 if result is not NotImplemented:
                     return result
@@ -137,8 +140,7 @@ def _wrapped(
                 raise UnsupportedError(f"takes at most {counted(int(most), 'argument')} here.")
             if wants_nargout:
                 keywords["nargout"] = nargout
-            with np.errstate(all="ignore"):
-                result = function(*args, **keywords)
+            result = quietly(*args, **keywords)
             if result is NotImplemented:
                 return result
             results = result if type(result) is tuple else (result,)
@@ -164,6 +166,10 @@ def _as_setting(function: Function) -> Function:
     return entry
 
 
+def _has_object(args: list[Value]) -> bool:
+    return any(isinstance(one, OBJECTS) for one in args)
+
+
 def _argument(value: Any) -> Value:
     if value is None:
         raise MatlabError("got a variable or an argument that has no value.")
@@ -176,10 +182,13 @@ def _unshared(result: Any, args: list[Value]) -> Value:
         return result
     result = as_value(result)
     if type(result) is np.ndarray and not result.dtype.hasobject:
-        is_view = result.base is not None and any(
-            type(one) is np.ndarray and np.may_share_memory(result, one) for one in args
-        )
-        if not (is_view or any(one is result for one in args)) and result.flags.writeable:
+        is_view = result.base is not None
+        for one in args:
+            if one is result or (
+                is_view and type(one) is np.ndarray and np.may_share_memory(result, one)
+            ):
+                return copy(result)
+        if result.flags.writeable:
             return result
     return copy(result)
 

@@ -78,6 +78,8 @@ def cell_of(*rows: Sequence[Value]) -> np.ndarray:
 def concatenated(values: Sequence[Value], axis: int) -> Value:
     if not values:
         return empty()
+    if axis < 2 and (plain := _of_doubles(values, axis)) is not None:
+        return as_value(plain)
     if any(map(is_cell, values)):
         values = [one if is_cell(one) else _as_element(one) for one in values]
     elif any(isinstance(one, (String, *OBJECTS)) or callable(one) for one in values):
@@ -87,6 +89,19 @@ def concatenated(values: Sequence[Value], axis: int) -> Value:
     arrays = _in_one_class(list(map(as_array, values)))
     result = np.concatenate(_aligned(arrays, axis), axis)
     return as_value(copy(result) if result.dtype.hasobject else result)
+
+
+def _of_doubles(values: Sequence[Value], axis: int) -> np.ndarray | None:
+    """The usual case, quickly: matrices and numbers that fit."""
+    arrays = []
+    for one in values:
+        if type(one) is float or type(one) is int:
+            one = np.array(one, float, ndmin=2)
+        elif type(one) is not np.ndarray or one.dtype is not DOUBLE or one.ndim != 2:
+            return None
+        arrays.append(one)
+    fit = len({one.shape[1 - axis] for one in arrays}) == 1
+    return np.concatenate(arrays, axis) if fit and all(one.size for one in arrays) else None
 
 
 def _as_element(value: Value) -> np.ndarray:

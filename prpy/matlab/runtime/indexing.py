@@ -14,10 +14,10 @@ from prpy.matlab.runtime.subscripts import (
     folded,
     is_colon,
     is_vector,
-    line_key,
     linear_key,
     oriented,
     scalar_key,
+    slices,
 )
 from prpy.matlab.runtime.values import (
     DOUBLE,
@@ -43,8 +43,9 @@ def index(x: Value, *subscripts: Value, nargout: int = 1) -> Any:
         if x.dtype is DOUBLE or x.dtype.kind == "b":
             if key := scalar_key(x.shape, subscripts):
                 return x.item(key)
-            if line := line_key(x.shape, subscripts):
-                return as_value(x[line].copy())
+            block = slices(x.shape, subscripts)
+            part = x[block] if block else selected(x, subscripts)
+            return as_value(part.copy("K") if block or np.may_share_memory(part, x) else part)
     elif isinstance(x, OBJECTS):
         return call_method("index", x, *map(as_value, subscripts), nargout=nargout)
     elif callable(x):

@@ -187,6 +187,8 @@ def _declare_unary(name: str, general: Callable[[Value], Value]) -> Function:
 
 
 def _negated(a: Value) -> Value:
+    if type(a) is np.ndarray and a.dtype is DOUBLE:
+        return as_value(-a)
     return -float(a) if type(a) in REALS else _arithmetic(lambda x, _: -x, a, 0)
 
 
@@ -207,6 +209,8 @@ def _transposed(a: Value) -> Value:
 
 
 def _conjugate_transposed(a: Value) -> Value:
+    if type(a) is np.ndarray and a.dtype is DOUBLE and a.ndim == 2:
+        return as_value(a.T.copy("K"))
     a = _transposed(a)
     is_complex = isinstance(a, complex | np.ndarray | np.complex64) and np.iscomplexobj(a)
     return a.conjugate() if is_complex else a

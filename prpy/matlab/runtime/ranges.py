@@ -67,11 +67,23 @@ def _count(start: float, step: float, stop: float, epsilon: float) -> float:
     return steps + (overshoot <= _tolerance(start, stop, epsilon))
 
 
+def _whole_range(start: Value, stop: Value) -> range | None:
+    if type(start) in REALS and type(stop) in REALS and abs(start) + abs(stop) < _SHORT:
+        return range(int(start), math.floor(stop) + 1) if start % 1 == 0 else None
+    return None
+
+
+@helper
+def inclusive(start: Value, stop: Value) -> Value:
+    """``a:b`` as a subscript. A ``range`` can select a slice, without a check of each element."""
+    whole = _whole_range(start, stop)
+    return colon(start, stop) if whole is None else whole
+
+
 @builtin(raw=True)
 def colon(*operands: Value) -> Value:
-    match operands:
-        case int(low), int(high) if 0 <= low <= high < _SHORT:  # the usual subscript
-            return np.arange(float(low), high + 1.0)[None]
+    if len(operands) == 2 and (whole := _whole_range(*operands)) is not None:
+        return np.arange(whole.start, whole.stop, dtype=float)[None]
     start, step, stop = limits = _limits(operands)
     if any(map(math.isnan, limits)):
         return np.full((1, 1), np.nan)

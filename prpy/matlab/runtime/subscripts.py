@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.values import Value, as_array, as_numbers, class_of, size_text
+from prpy.matlab.runtime.values import DOUBLE, Value, as_array, as_numbers, class_of, size_text
 
 _NUMBERS = frozenset({int, float, np.float64, np.int64})
 _ALL = slice(None)
@@ -58,15 +58,30 @@ def _whole(value: Value) -> int:
     return int(value) if type(value) in _NUMBERS and value.is_integer() else 0
 
 
-def line_key(shape: tuple[int, ...], subscripts: Sequence[Value]) -> tuple[slice, slice] | None:
-    """The key of one existing row or column of a matrix, if the subscripts plainly are that."""
-    if len(shape) == len(subscripts) == 2:
-        i, j = subscripts
-        if type(j) is str and j == ":" and 0 < (row := _whole(i)) <= shape[0]:
-            return slice(row - 1, row), _ALL
-        if type(i) is str and i == ":" and 0 < (column := _whole(j)) <= shape[1]:
-            return _ALL, slice(column - 1, column)
-    return None
+def slices(shape: tuple[int, ...], subscripts: Sequence[Value]) -> tuple[slice, slice] | None:
+    """The key of an existing block of a matrix, if the subscripts plainly are that."""
+    if len(shape) != 2 or len(subscripts) not in (1, 2):
+        return None
+    if len(subscripts) == 2:
+        rows, columns = _slice(subscripts[0], shape[0]), _slice(subscripts[1], shape[1])
+    elif type(subscripts[0]) is not range:
+        return None
+    elif shape[0] == 1:
+        rows, columns = _ALL, _slice(subscripts[0], shape[1])
+    else:
+        rows, columns = _slice(subscripts[0], shape[0]), _ALL if shape[1] == 1 else None
+    return (rows, columns) if rows and columns else None
+
+
+def _slice(value: Value, extent: int) -> slice | None:
+    kind = type(value)
+    if kind is str:
+        return _ALL if value == ":" else None
+    if kind is range:
+        is_inside = value.step == 1 and 0 < value.start <= value.stop <= extent + 1
+        return slice(value.start - 1, value.stop - 1) if is_inside else None
+    index = value if kind is int else _whole(value)
+    return slice(index - 1, index) if 0 < index <= extent else None
 
 
 def is_next(array: np.ndarray, subscripts: Sequence[Value]) -> bool:
@@ -80,21 +95,24 @@ def subscript(value: Value, extent: int) -> Subscript:
         return Subscript(slice(whole - 1, whole), (1, 1), whole)
     if is_colon(value):
         return Subscript(slice(0, extent), (extent, 1), extent)
+    if type(value) is range and value and (key := _slice(value, value.stop)):
+        return Subscript(key, (1, len(value)), key.stop)
     array = as_array(value)
     if array.dtype.kind == "b":
-        positions = np.flatnonzero(array.T)
+        positions = array.ravel("F").nonzero()[0]
         last = int(positions[-1]) + 1 if len(positions) else 0
         return Subscript(positions, _found_shape(array.shape, len(positions)), last)
     if array.dtype.kind in "OVc":
         kind = "complex number" if array.dtype.kind == "c" else class_of(value)
         raise MatlabError(f"a {kind} cannot be an index.", "MATLAB:badsubscript")
-    numbers = as_numbers(array).ravel("F")
+    numbers = (array if array.dtype is DOUBLE else as_numbers(array)).ravel("F")
     if not numbers.size:
         return Subscript(np.empty(0, np.intp), array.shape, 0)
-    largest = float(numbers.max())
-    if numbers.min() >= 1 and largest < 2**53:
+    # On short vectors these are several times quicker than max, min and all.
+    largest = numbers.item(numbers.argmax())
+    if numbers.item(numbers.argmin()) >= 1 and largest < 2**53:
         indices = numbers.astype(np.intp)
-        if (indices == numbers).all():
+        if not np.count_nonzero(indices != numbers):
             return Subscript(indices - 1, array.shape, int(largest))
     bad = numbers[~((numbers >= 1) & (numbers == np.floor(numbers)))]
     cause = (
@@ -143,8 +161,11 @@ def existing(shape: tuple[int, ...], values: Sequence[Value]) -> list[Subscript]
 
 def block_key(subscripts: Sequence[Subscript]) -> tuple[Any, ...]:
     """The key for every combination of the subscripts."""
-    if sum(type(one.key) is not slice for one in subscripts) <= 1:
-        return tuple(one.key for one in subscripts)
+    keys = [one.key for one in subscripts]
+    if [*map(type, keys)].count(slice) >= len(keys) - 1:
+        return tuple(keys)
+    if len(keys) == 2:
+        return keys[0][:, None], keys[1]
     return np.ix_(*(one.positions for one in subscripts))
 
 

@@ -13,7 +13,7 @@ no value yet       ``None``
 =================  ==============================================================================
 
 Converted code computes with NumPy where it can, so helpers also meet 1 x 1 arrays, NumPy's scalars,
-int64 arrays and lists of numbers, which stand for doubles. ``as_value`` makes them regular.
+int64 arrays, lists and ranges, which stand for doubles. ``as_value`` makes them regular.
 
 A container owns what it holds, and no helper returns memory that an argument has. So a variable
 can be changed in place, and only plain assignments such as ``y = x`` ever need a ``copy``.
@@ -52,7 +52,7 @@ def empty() -> np.ndarray:
 
 
 def as_value(value: Any) -> Value:
-    """The regular form of a value. A list or a vector is a row."""
+    """The regular form of a value. A list, a range or a vector is a row."""
     kind = type(value)
     if kind in SCALARS or kind is str:
         return value
@@ -62,6 +62,8 @@ def as_value(value: Any) -> Value:
         return _from_array(value)
     if kind is list:
         return _from_array(np.array(value)) if value else empty()
+    if kind is range:
+        return _from_array(np.arange(value.start, value.stop, value.step, dtype=float)[None])
     if isinstance(value, np.generic):
         return _from_array(np.asarray(value))
     return value
@@ -200,7 +202,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
         return value.shape
     if type(value) is str:
         return min(len(value), 1), len(value)
-    return shape_of(as_value(value)) if type(value) is list else (1, 1)
+    return shape_of(as_value(value)) if type(value) in (list, range) else (1, 1)
 
 
 def size_text(shape: tuple[int, ...]) -> str:

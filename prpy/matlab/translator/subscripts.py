@@ -51,7 +51,10 @@ def subscripts_of(node: s.Index, base: Code, scope: Scope) -> list[Code]:
     codes = []
     for position, argument in enumerate(node.arguments):
         scope.ends.append((base, position, len(node.arguments)))
-        codes.append(spread(argument, scope))
+        code = spread(argument, scope)
+        codes.append(
+            _as_range(code) if isinstance(argument, s.Range) and not argument.step else code
+        )
         scope.ends.pop()
     if any(one.is_starred for one in codes):
         plain = [
@@ -60,6 +63,15 @@ def subscripts_of(node: s.Index, base: Code, scope: Scope) -> list[Code]:
         if any(isinstance(part, s.End) for one in plain for part in walk(one)):
             return [scope.refused("end beside a comma-separated list")]
     return codes
+
+
+def _as_range(code: Code) -> Code:
+    """``a:b`` in a spelling with which helpers take a slice."""
+    if code.bounds:
+        return code._replace(
+            short=f"range({code.bounds[0].text}, {shifted(code.bounds[1], 1).text})"
+        )
+    return code._replace(short=code.text.replace("ml.colon", "ml.inclusive", 1))
 
 
 def spread(node: s.Expression, scope: Scope, *, in_list: bool = False) -> Code:

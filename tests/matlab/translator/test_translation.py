@@ -1,11 +1,13 @@
 """How the Python reads, and what it does where Python's own rules would mislead."""
 
 import ast
+import itertools
 import math
 
 import numpy as np
 import pytest
 
+from prpy import matlab as ml
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from tests.matlab.translator.translating import python, run, translation
 
@@ -151,3 +153,18 @@ def test_clustering_script_reads_as_a_port():
     found = run(source.replace("axis equal", ""))
     assert found["L"].shape == (10, 1)
     assert found["e"] < 0.2
+
+
+@pytest.mark.parametrize("shape", [(1, 4), (4, 1), (4, 4), (1, 1)])
+def test_ranges_select_what_their_elements_do(shape):
+    x = np.arange(1.0, math.prod(shape) + 1).reshape(shape)
+    for start, stop, others in itertools.product(range(6), range(6), [(), (1,), (":",)]):
+        results = []
+        for subscript in (ml.inclusive(start, stop), np.arange(start, stop + 1.0)[None]):
+            try:
+                part = ml.index(x, subscript, *others)
+                results.append((part, ml.assign(x.copy(), [subscript, *others], ml.uminus(part))))
+            except MatlabError as error:
+                results.append((str(error), None))
+        for found, expected in zip(*results, strict=True):
+            np.testing.assert_array_equal(found, expected, strict=True)
