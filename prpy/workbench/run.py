@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from prpy.matlab.builtins.graphics.figures import finish_figures
+    from prpy.matlab.builtins.graphics.figures import show_open_figures
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack a script's characters
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -29,4 +29,5 @@ def run(arguments: argparse.Namespace) -> None:
     except PrpyError as error:  # a script's own messages are not about prpy's options
         sys.stdout.flush()
         sys.exit(f"prpy run: {error}")
-    finish_figures(None, show=arguments.figures is None)
+    if arguments.figures is None and not show_open_figures():
+        print("prpy: no window can open here. Save the figures with --figures.", file=sys.stderr)

@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 
+from prpy.matlab.builtins.run_state import run_state
 from prpy.matlab.builtins.text.characters import char_matrix
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
@@ -41,22 +42,21 @@ _FIELDS = {
     "FFF": "%f",
 }
 
-_started: list[int] = []  # by the last tic without an output, in nanoseconds
-
 
 @builtin(alone="command")
 def tic(nargout: int = 1) -> Value:
     if nargout:
         return np.uint64(time.perf_counter_ns())
-    _started[:] = [time.perf_counter_ns()]
+    run_state().started = time.perf_counter_ns()
     return None
 
 
 @builtin(alone="command")
 def toc(timer: Value = None, nargout: int = 1) -> Value:
-    if not (_started if timer is None else class_of(timer) == "uint64"):
+    start = run_state().started if timer is None else timer
+    if start is None or (timer is not None and class_of(timer) != "uint64"):
         raise MatlabError("needs a tic before it, or what a tic gave.")
-    seconds = (time.perf_counter_ns() - (_started[0] if timer is None else int(timer))) / 1e9
+    seconds = (time.perf_counter_ns() - int(start)) / 1e9
     if nargout:
         return seconds
     print(f"Elapsed time is {seconds:.6f} seconds.")

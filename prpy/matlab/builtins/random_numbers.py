@@ -22,6 +22,7 @@ from prpy.matlab.builtins.numeric_arguments import (
     oriented,
     shortcut,
 )
+from prpy.matlab.builtins.run_state import run_state
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.growth import check_size
@@ -31,7 +32,6 @@ _WORDS = 10  # of 32 bits: PCG64's state and increment, and its spare half of a 
 _GENERATORS = ("twister", "simdtwister", "combrecursive", "v4", "v5uniform", "v5normal")
 # rand('seed') has only one number to stand for a state, so the states are kept here.
 _states_by_seed: dict[float, np.ndarray] = {}
-_settings = Struct(Seed=0)  # what rng was last given
 
 
 def _state() -> np.ndarray:
@@ -75,10 +75,10 @@ def _old_control(kind: Value, seed: Value = None) -> Value:
 def rng(seed: Value = None, generator: Value = "twister", *, nargout: int = 1) -> Value:
     choice(generator, *_GENERATORS)
     previous = Struct(
-        Type="twister", Seed=np.uint32(_settings.Seed), State=_state().astype(np.uint32)
+        Type="twister", Seed=np.uint32(run_state().seed), State=_state().astype(np.uint32)
     )
     if isinstance(seed, Struct):
-        _settings.Seed = as_int(seed.Seed, "the seed")
+        run_state().seed = as_int(seed.Seed, "the seed")
         _restore(seed.State)
     elif seed is not None:
         if isinstance(seed, str):
@@ -86,7 +86,7 @@ def rng(seed: Value = None, generator: Value = "twister", *, nargout: int = 1) -
             seed = 0 if is_default else np.random.default_rng().integers(2**32)
         if not 0 <= (number := as_int(seed, "the seed")) < 2**32:
             raise MatlabError("the seed must be from 0 to 2^32 - 1.")
-        _settings.Seed = number
+        run_state().seed = number
         randreset(number)
     return previous if nargout or seed is None else None
 

@@ -1,6 +1,7 @@
 """Running a script, and calling a function, from their .m files."""
 
 import contextlib
+import dataclasses
 import os
 import sys
 import tempfile
@@ -11,7 +12,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from prpy.core.errors import PrpyError, described
-from prpy.matlab.builtins.graphics.figures import finish_figures
+from prpy.core.random import drawing_from, random_source
+from prpy.core.settings import settings
+from prpy.matlab.builtins.graphics.figures import own_figures
+from prpy.matlab.builtins.run_state import close_files
 from prpy.matlab.program import faults
 from prpy.matlab.program.loader import MatlabLoader
 from prpy.matlab.program.resolution import Program
@@ -41,7 +45,7 @@ def run(
     path
         The folders with the other .m files and the data that it needs.
     figures
-        A folder to save the figures in. They also stay open in pyplot.
+        A folder to save the figures in. They also stay open in pyplot, after those that were open.
 
     Returns
     -------
@@ -50,22 +54,21 @@ def run(
         and datasets and mappings are prpy's. Indices in them count from 1.
     """
     file, start = code_file(script), Path.cwd()
-    folder = None if figures is None else _figure_folder(as_path(figures))
+    folder = None if figures is None else _figure_folder(given_path(figures))
     namespace: dict[str, Any] = {"__name__": file.stem}
-    try:
-        with running(start):
-            loader = _checked_loader(file, path, start)
-            os.chdir(file.parent)
-            try:
-                if loader.is_script(file):
-                    exec(loader.prepared(file, namespace, {}), namespace)
-                else:
-                    call(loader.function(file), nargout=0)
-            except SystemExit as stop:  # exit, quit, or return from the script
-                if stop.code:
-                    raise PrpyError(f"{file.name} exits with status {stop.code}.") from None
-    finally:
-        finish_figures(folder, show=False)
+    with own_figures(file, folder), _own_settings(), running(start):
+        loader = _checked_loader(file, path, start)
+        os.chdir(file.parent)
+        try:
+            if loader.is_script(file):
+                exec(loader.prepared(file, namespace, {}), namespace)
+            else:
+                call(loader.function(file), nargout=0)
+        except SystemExit as stop:  # exit, quit, or return from the script
+            if stop.code:
+                raise PrpyError(f"{file.name} exits with status {stop.code}.") from None
+        finally:
+            close_files(loader.session)
     return variables(namespace)
 
 
@@ -108,6 +111,18 @@ def _result(value: Any) -> Any:
     return copy(as_value(value))  # it may be a persistent variable
 
 
+@contextlib.contextmanager
+def _own_settings() -> Iterator[None]:
+    """What a script does with ``prtime``, ``rng`` and their kin ends with it."""
+    before = {one.name: getattr(settings, one.name) for one in dataclasses.fields(settings)}
+    try:
+        with drawing_from(int(random_source(None).integers(2**63))):
+            yield
+    finally:
+        for name, value in before.items():
+            setattr(settings, name, value)
+
+
 def _figure_folder(folder: Path) -> Path:
     """It is made first, so that a long run does not end without its figures."""
     try:
@@ -118,8 +133,15 @@ def _figure_folder(folder: Path) -> Path:
     return folder
 
 
+def given_path(name: FileName) -> Path:
+    """A name that comes from Python or the command line, where a backslash may be part of it."""
+    if not isinstance(name, str | os.PathLike):
+        raise PrpyError(f"the name of a file or a folder is needed, not {described(name)}.")
+    return Path(os.path.abspath(name)) if os.path.lexists(name) else as_path(name)
+
+
 def code_file(name: FileName) -> Path:
-    file = as_path(name)
+    file = given_path(name)
     if not file.suffix and not os.path.isdir(file):
         file = file.with_suffix(".m")
     if not os.path.exists(file):
@@ -134,7 +156,7 @@ def search_path(path: FileName | Iterable[FileName]) -> list[Path]:
     names = [path] if isinstance(path, str | os.PathLike) else path
     if not isinstance(names, Iterable):
         raise PrpyError(f"path must be a list of folders, not {described(path)}.")
-    folders = list(dict.fromkeys(map(as_path, names)))
+    folders = list(dict.fromkeys(map(given_path, names)))
     for folder in folders:
         if not os.path.isdir(folder):
             raise PrpyError(f"there is no folder {folder}, which was given for the search path.")

@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.io
+from matplotlib import pyplot
 
 from prpy import *
 from prpy import matlab
 from prpy.matlab.runtime.errors import SourceError
+from prpy.workbench.cli import main
 from tests.matlab.program.files import giving, prtools_in
 
 SHIFT = """function w = shiftm(varargin)
@@ -144,3 +146,42 @@ def test_figures_are_saved(write):
     assert len(list(Path("figures").glob("*.png"))) == 1
     with pytest.raises(PrpyError, match="cannot save figures"):
         matlab.run("a/s.m", figures="a/s.m")
+
+
+def test_figures_replace_only_those_of_the_same_script(write, capsys):
+    write(
+        {"s.m": "figure('Position', [0 0 50 50]); image(1); axis off", "out/figure_1.png": "mine"}
+    )
+    for _ in range(2):
+        matlab.run("s.m", figures="out")
+    assert sorted(os.listdir("out")) == ["figure_1 (2).png", "figure_1.png"]
+    assert Path("out/figure_1.png").read_text() == "a"
+    assert "figure_1 (2).png" in capsys.readouterr().err
+
+
+def test_figures_are_not_dropped_in_silence(write, capsys):
+    write({"s.m": "plot(1:3)"})
+    main(["run", "s.m"])
+    assert "--figures" in capsys.readouterr().err
+
+
+def test_a_run_leaves_earlier_figures_alone(write):
+    write({"s.m": "close all; hold on; plot(1:3); h = gcf; n = numel(get(gca, 'Children'));"})
+    (line,) = pyplot.plot([1, 2])
+    assert [matlab.run("s.m") for _ in range(2)] == [{"h": 1, "n": 1}] * 2
+    assert (pyplot.get_fignums(), pyplot.gcf().number) == ([1, 2, 3], 3)
+    assert list(pyplot.figure(1).axes[0].lines) == [line]
+
+
+def test_settings_seeds_clocks_and_open_files_end_with_their_run(write):
+    code = "x = rand; s = rng; seed = s.Seed; rng(5); prtime(3); f = fopen('s.m');"
+    write({"s.m": f"{code} try, t = toc; end, tic"})
+    limit, found = prtime(), [matlab.run("s.m") for _ in range(3)]
+    assert len({one.pop("x") for one in found}) == 3
+    assert [(one["seed"], one["f"], "t" in one) for one in found] == [(0, 3, False)] * 3
+    assert prtime() == limit
+
+
+def test_a_seed_from_python_repeats_a_run(write):
+    write({"s.m": "x = rand;"})
+    assert len({randreset(4) and matlab.run("s.m")["x"] for _ in range(2)}) == 1

@@ -103,12 +103,12 @@ def test_a_statement_prints_its_result(statement, text, capsys):
     assert text in printed and "ans" not in printed
 
 
-def test_switches_and_taken_results_print_nothing(capsys):
-    found = run(
+def test_switches_and_taken_results_print_nothing(capsys, tmp_path):
+    (tmp_path / "s.m").write_text(
         "prwaitbar off\nprwarning off\nprmemory inf\ngridsize 40\nprtime(inf)\nrandreset\n"
         "g = gridsize; a = iris; e = a*ldc(a)*testc; c = confmat(a*ldc(a));"
     )
-    assert found["g"] == 40 and not capsys.readouterr().out
+    assert ml.run(tmp_path / "s.m")["g"] == 40 and not capsys.readouterr().out
 
 
 def test_randreset_with_an_output_only_gives_the_state():

@@ -4,13 +4,12 @@ import math
 import os
 import re
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
 from prpy.matlab.builtins.files.paths import file_to_read, local_path, located
+from prpy.matlab.builtins.run_state import Stream, run_state
 from prpy.matlab.builtins.text.characters import characters_of
 from prpy.matlab.builtins.text.formatting import formatted, template_of
 from prpy.matlab.builtins.text.scanning import extent, in_columns, scanned
@@ -38,16 +37,6 @@ _TYPES = {
 }
 
 
-@dataclass
-class Stream:
-    file: IO[bytes]
-    order: str
-    at_end: bool = False  # as in C, it is reading that finds the end
-
-
-_streams: dict[int, Stream] = {}
-
-
 def decoded(data: bytes) -> str:
     """Text in UTF-8, or else in Latin-1, as old files are."""
     try:
@@ -64,7 +53,7 @@ def text_in(path: Path) -> str:
 
 
 def stream_of(number: Value, *, writing: bool | None = None) -> Stream:
-    if (stream := _streams.get(as_int(number, "the file identifier"))) is None:
+    if (stream := run_state().streams.get(as_int(number, "the file identifier"))) is None:
         raise MatlabError(
             f"{number:g} is not the identifier of an open file. Check that fopen found the file.",
             "MATLAB:badfid_mx",
@@ -92,16 +81,18 @@ def fopen(name: Value, mode: Value = "r", order: Value = "n") -> tuple[int, str]
         file = path.open(f"{plain}b")
     except OSError as error:
         return -1, error.strerror or ""
-    number = min(set(range(_FIRST_NUMBER, _FIRST_NUMBER + len(_streams) + 1)) - set(_streams))
-    _streams[number] = Stream(file, byte_order)
+    streams = run_state().streams
+    number = min(set(range(_FIRST_NUMBER, _FIRST_NUMBER + len(streams) + 1)) - set(streams))
+    streams[number] = Stream(file, byte_order)
     return number, ""
 
 
 @builtin()
 def fclose(number: Value) -> int:
-    for one in list(_streams) if isinstance(number, str) and number == "all" else [number]:
+    streams = run_state().streams
+    for one in list(streams) if isinstance(number, str) and number == "all" else [number]:
         stream_of(one).file.close()
-        del _streams[one]
+        del streams[one]
     return 0
 
 

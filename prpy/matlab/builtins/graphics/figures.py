@@ -1,8 +1,12 @@
 """Opening, clearing, closing, saving and showing figures. Nothing is rendered before that."""
 
+import contextlib
+import itertools
 import re
 import sys
 import warnings
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +33,7 @@ _DRAWING_MODULES = (
     "prpy.matlab.prtools.addon_plots",
 )
 
-_closed: list[tuple[int, Any]] = []  # with their numbers, for finish_figures
+_closed: list[tuple[int, Any]] = []  # with their numbers, for own_figures
 
 
 def draws(function: Function) -> bool:
@@ -37,22 +41,69 @@ def draws(function: Function) -> bool:
     return getattr(function, "__module__", "").startswith(_DRAWING_MODULES)
 
 
-def finish_figures(folder: Path | None, show: bool) -> None:
-    """End a script: save its figures, with the first 50 that it closed, or show the open ones."""
-    closed, _closed[:] = list(_closed), []
+@contextlib.contextmanager
+def own_figures(script: Path, folder: Path | None) -> Iterator[None]:
+    """Around a script. It sees no earlier figure, and its own are saved if there is a folder."""
+    _closed.clear()
     handles.remarks.clear()
+    earlier = [one.canvas.manager for one in handles.open_figures()]
+    if earlier:
+        handles.registry().figs.clear()
+    try:
+        yield
+    finally:
+        try:
+            if folder is not None:
+                _save_all(script, folder)
+        finally:
+            _closed.clear()
+            _bring_back(earlier)
+
+
+def _bring_back(earlier: list[Any]) -> None:
+    """Give these managers back to pyplot. The new figures are numbered after them."""
+    if not earlier:
+        return
+    registry, last = handles.registry(), max(one.num for one in earlier)
+    new = registry.get_all_fig_managers()
+    registry.figs.clear()
+    registry.figs.update({one.num: one for one in earlier})
+    for manager in new:
+        manager.num += last
+        registry._set_new_active_manager(manager)
+        graphic = handles.figure_of(manager.canvas.figure)
+        graphic.handle = float(manager.num)
+
+
+def _save_all(script: Path, folder: Path) -> None:
+    """Save the open figures and the first 50 closed ones, over this script's own files only."""
+    figures = {f"figure_{one.number}": one for one in handles.open_figures() if one.axes}
+    figures |= {f"figure_{number}_closed_{n}": one for n, (number, one) in enumerate(_closed, 1)}
+    mark = f"prpy run {zlib.crc32(bytes(script)):08x}"
+
+    def is_free(path: Path) -> bool:
+        if not path.is_file():
+            return not path.exists()
+        with path.open("rb") as file:
+            return mark.encode() in file.read(1024)
+
+    for name, figure in figures.items():
+        names = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
+        path = next(filter(is_free, (folder / f"{one}.png" for one in names)))
+        if path.stem != name:
+            handles.remark(f"{name}.png is not from this script, so its figure is {path}.")
+        _save(figure, path, metadata={"Software": mark})
+
+
+def show_open_figures() -> bool:
+    """Show them until they are closed. It is false if there are some and no window can open."""
     figures = handles.open_figures()
-    if folder is not None:
-        numbered = [(one.number, one) for one in figures if one.axes]
-        names = [f"figure_{number}" for number, _ in numbered]
-        names += [f"figure_{number}_closed_{n}" for n, (number, _) in enumerate(closed, 1)]
-        for name, (_, one) in zip(names, numbered + closed, strict=True):
-            folder.mkdir(parents=True, exist_ok=True)
-            _save(one, folder / f"{name}.png")
-    if show and figures and figures[0].canvas.required_interactive_framework:
-        for one in figures:
-            _lay_out(one)
-        pyplot().show()
+    if not (figures and figures[0].canvas.required_interactive_framework):
+        return not any(map(_has_plot, figures))
+    for one in figures:
+        _lay_out(one)
+    pyplot().show()
+    return True
 
 
 @helper
@@ -61,7 +112,7 @@ def show_figures() -> None:
     caller = sys._getframe(1)
     is_main = caller.f_globals is vars(sys.modules["__main__"])
     if is_main and caller.f_code.co_filename == caller.f_globals.get("__file__"):
-        finish_figures(None, show=True)
+        show_open_figures()
 
 
 def _lay_out(figure: Any) -> None:

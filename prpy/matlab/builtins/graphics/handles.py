@@ -59,13 +59,18 @@ def pyplot() -> Any:
     return pyplot
 
 
+def registry() -> Any:
+    """The managers of the open figures, which pyplot can list only by activating each."""
+    from matplotlib._pylab_helpers import Gcf
+
+    return Gcf
+
+
 def open_figures() -> list[Any]:
     """Matplotlib's figures, with the current one last. It imports nothing if there are none."""
     if "matplotlib.pyplot" not in sys.modules:
         return []
-    from matplotlib._pylab_helpers import Gcf  # pyplot can list them only by activating each
-
-    return [manager.canvas.figure for manager in Gcf.get_all_fig_managers()]
+    return [manager.canvas.figure for manager in registry().get_all_fig_managers()]
 
 
 def graphic_of(artist: Any, kind: str, parent: Graphic | None, *, listed: bool = True) -> Graphic:

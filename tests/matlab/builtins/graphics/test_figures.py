@@ -7,13 +7,8 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from prpy import matlab as ml
-from prpy.matlab.builtins.graphics.figures import draws, finish_figures
+from prpy.matlab.builtins.graphics.figures import draws, own_figures, show_open_figures
 from prpy.matlab.runtime.errors import UnsupportedError
-
-
-@pytest.fixture(autouse=True)
-def no_earlier_figures():
-    finish_figures(None, show=False)
 
 
 def test_a_new_figure_gets_the_lowest_free_number():
@@ -23,13 +18,13 @@ def test_a_new_figure_gets_the_lowest_free_number():
 
 
 def test_closed_and_cleared_figures_are_saved_too(tmp_path):
-    ml.plot([1, 2])
-    ml.figure()
-    ml.plot([1, 2])
-    ml.clf(1)
-    assert (ml.gcf(), ml.get(1, "Children").size) == (2, 0)
-    finish_figures(tmp_path / "new", show=True)
-    names = sorted(path.name for path in (tmp_path / "new").iterdir())
+    with own_figures(tmp_path / "s.m", tmp_path):
+        ml.plot([1, 2])
+        ml.figure()
+        ml.plot([1, 2])
+        ml.clf(1)
+        assert (ml.gcf(), ml.get(1, "Children").size) == (2, 0)
+    names = sorted(path.name for path in tmp_path.iterdir())
     assert names == ["figure_1_closed_1.png", "figure_2.png"]
 
 
@@ -41,7 +36,7 @@ def test_plotting_renders_nothing_and_changes_no_setting(monkeypatch):
     ml.legend("a")
     ml.colorbar()
     ml.drawnow()
-    finish_figures(None, show=False)
+    assert not show_open_figures()
     assert dict(matplotlib.rcParams) == settings
     assert len(pyplot.gcf().axes) == 1
 
@@ -67,7 +62,7 @@ def test_only_the_main_script_shows_and_without_figures_matplotlib_is_not_import
         "from prpy.matlab.builtins.graphics import figures\n"
         "ml.close('all'); ml.delfigs(); ml.show_figures()\n"
         "print('matplotlib' in sys.modules)\n"
-        "figures.finish_figures = lambda *args, show: print(show)\n"
+        "figures.show_open_figures = lambda: print(True)\n"
         "exec('ml.show_figures()'); ml.show_figures()\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
