@@ -155,7 +155,7 @@ def test_figures_replace_only_those_of_the_same_script(write, capsys):
     for _ in range(2):
         matlab.run("s.m", figures="out")
     assert sorted(os.listdir("out")) == ["figure_1 (2).png", "figure_1.png"]
-    assert Path("out/figure_1.png").read_text() == "a"
+    assert Path("out/figure_1.png").read_text() == "mine"
     assert "figure_1 (2).png" in capsys.readouterr().err
 
 
