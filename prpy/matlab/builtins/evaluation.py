@@ -12,11 +12,11 @@ from prpy.matlab.builtins.search_path import enter
 from prpy.matlab.runtime import session
 from prpy.matlab.runtime.calls import Function, builtin, call
 from prpy.matlab.runtime.errors import MatlabError, SourceError, UnsupportedError
-from prpy.matlab.runtime.global_variables import declared_here
+from prpy.matlab.runtime.global_variables import declared_here, with_globals
 from prpy.matlab.runtime.linking import MissingFunctionError, missing
 from prpy.matlab.runtime.search_path import as_path, module_name
 from prpy.matlab.runtime.values import Value, as_array, as_text, empty, is_char, row_text
-from prpy.matlab.runtime.workspace import Workspace, variables
+from prpy.matlab.runtime.workspace import Workspace, python_name, variables
 from prpy.matlab.translator import syntax
 from prpy.matlab.translator.interface import Callee
 from prpy.matlab.translator.lexical import NAME
@@ -37,6 +37,9 @@ class _Surroundings:
         return None
 
     def shared_variables(self) -> frozenset[str]:
+        return frozenset()
+
+    def shared_globals(self) -> frozenset[str]:
         return frozenset()
 
     def shares_unknown_variables(self) -> bool:
@@ -78,11 +81,12 @@ def evaluate(text: str, workspace: Workspace, nargout: int) -> Any:
 
     caller, state = session.calling_namespace(), session.current()
     names = set(re.findall(NAME, text))
-    known = frozenset(variables(workspace).keys() & names)
     if shared := " ".join(sorted(declared_here() & names if workspace else ())):
-        if nargout:
-            raise UnsupportedError(f"an evaluated expression cannot use the global {shared}.")
-        text = f"global {shared}\n{text}"
+        if nargout:  # an expression only reads them
+            workspace = {python_name(name): one for name, one in with_globals(workspace).items()}
+        else:
+            text = f"global {shared}\n{text}"
+    known = frozenset(variables(workspace).keys() & names)
     files = {}
     for name in names - known:
         if session.local_function(name, caller):

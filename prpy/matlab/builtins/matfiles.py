@@ -19,8 +19,9 @@ from prpy.matlab.builtins.files.paths import file_to_read, local_path
 from prpy.matlab.builtins.text.formatting import formatted
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.global_variables import store_with_globals, with_globals
 from prpy.matlab.runtime.values import Struct, Value, as_numbers, as_text, class_of, shape_of
-from prpy.matlab.runtime.workspace import Workspace, store, variables
+from prpy.matlab.runtime.workspace import Workspace
 
 _LOAD_OPTIONS = {"-mat", "-ascii", "-regexp"}
 # All versions are written as version 7, which every MATLAB since 2004 reads.
@@ -101,7 +102,7 @@ def load(*arguments: Value, nargout: int = 1, workspace: Workspace | None = None
         return result
     if workspace is None:
         raise UnsupportedError("cannot set variables from here. Take its output: s = load(file).")
-    store(workspace, found)
+    store_with_globals(workspace, found)
     return None
 
 
@@ -145,7 +146,7 @@ def _as_text_table(chosen: dict[str, Value], options: set[str]) -> bytes:
 def save(*arguments: Value, workspace: Workspace) -> None:
     words, options = _split(arguments, _LOAD_OPTIONS | _SAVE_OPTIONS)
     name, *names = words or ["matlab.mat"]
-    chosen, is_text = _chosen(names, options, variables(workspace)), "-ascii" in options
+    chosen, is_text = _chosen(names, options, with_globals(workspace)), "-ascii" in options
     path = local_path(name if is_text or Path(name).suffix else f"{name}.mat")
     appends = "-append" in options and path.is_file()
     if "-append" in options and not appends and not is_text:

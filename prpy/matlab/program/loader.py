@@ -159,6 +159,11 @@ class MatlabLoader(Loader):
         unit = self.unit(file)
         if workspace and unit.source.is_script:
             used = unit.source.mentioned | unit.source.variables
+            local = used.intersection(variables(workspace)) - unit.source.globals
+            if clashes := sorted(local & unit.shared_globals()):
+                raise UnsupportedError(
+                    f"{clashes[0]} is global for one caller of {file.name}, and not for this one."
+                )
             unseen = used.intersection(variables(workspace)) - unit.shared_variables()
             if unseen or not unit.is_run_by_others():  # its name was computed, or a load came first
                 unit.inherited = unseen.union(unit.inherited or ())

@@ -205,6 +205,9 @@ class Unit:
     def shared_variables(self) -> frozenset[str]:
         return frozenset(self.inherited or ()).union(*(one.variables for one in self._sharing()))
 
+    def shared_globals(self) -> frozenset[str]:
+        return frozenset().union(*(one.globals for one in self._sharing()))
+
     def is_run_by_others(self) -> bool:
         return bool(self.run_by) or self.inherited is not None
 

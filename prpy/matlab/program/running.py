@@ -5,6 +5,7 @@ import dataclasses
 import os
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -56,12 +57,13 @@ def run(
     file, start = code_file(script), Path.cwd()
     folder = None if figures is None else _figure_folder(given_path(figures))
     namespace: dict[str, Any] = {"__name__": file.stem}
+    code = None
     with own_figures(file, folder), _own_settings(), running(start):
         loader = _checked_loader(file, path, start)
         os.chdir(file.parent)
         try:
             if loader.is_script(file):
-                exec(loader.prepared(file, namespace, {}), namespace)
+                exec(code := loader.prepared(file, namespace, {}), namespace)
             else:
                 call(loader.function(file), nargout=0)
         except SystemExit as stop:  # exit, quit, or return from the script
@@ -69,7 +71,9 @@ def run(
                 raise PrpyError(f"{file.name} exits with status {stop.code}.") from None
         finally:
             close_files(loader.session)
-    return variables(namespace)
+    state = loader.session
+    shared = sorted(state.declared.get(code, set()) & state.globals.keys()) if code else []
+    return variables(namespace) | {name: as_value(state.globals[name]) for name in shared}
 
 
 def function(file: FileName, path: FileName | Iterable[FileName] = ()) -> Callable[..., Any]:
@@ -192,7 +196,8 @@ def running(start: Path) -> Iterator[None]:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _FRAMES))
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Mean of empty slice")  # it is NaN, as in MATLAB
             yield
     except BrokenPipeError:
         raise

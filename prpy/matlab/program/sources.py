@@ -127,6 +127,13 @@ class Source:
         return frozenset().union(*(one.assigned for one in usages))
 
     @cached_property
+    def globals(self) -> frozenset[str]:
+        """Those of them that are global."""
+        usages = self._usages[:1] if self.is_script else self._usages
+        declared = (pair for one in usages for pair in one.declared.items())
+        return frozenset(name for name, keyword in declared if keyword == "global")
+
+    @cached_property
     def loads(self) -> bool:
         """Whether it can get variables that its text does not show."""
         usages = self._usages[:1] if self.is_script else self._usages

@@ -23,6 +23,7 @@ from prpy.matlab.runtime.values import (
     as_value,
     class_of,
     copy,
+    defined,
     empty,
 )
 
@@ -41,7 +42,7 @@ _PLAIN = SCALARS | {str, np.ndarray}
 
 BUILTINS: dict[str, Function] = {}  # by their names in MATLAB
 # What only converted code calls.
-HELPERS: dict[str, Any] = {"copy": copy, "empty": empty, "String": String, "Struct": Struct}
+HELPERS: dict[str, Any] = {one.__name__: one for one in (copy, defined, empty, String, Struct)}
 METHODS: dict[str, Function] = {}  # what takes a built-in's place for a dataset or a mapping
 
 

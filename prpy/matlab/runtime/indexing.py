@@ -165,7 +165,9 @@ def field_names(s: Value) -> tuple[str, ...]:
 
 def _only(values: list[Value], what: str) -> Value:
     if len(values) != 1:
-        # As the argument of a call MATLAB would take several, so no catch may hide that.
-        error = UnsupportedError if values else MatlabError
-        raise error(f"{what} gives {counted(len(values), 'value')}, where one is needed.")
+        # As the argument of a call MATLAB would take any number, so no catch may hide that.
+        raise UnsupportedError(
+            f"{what} gives {counted(len(values), 'value')}, where one is needed. "
+            "To pass them all to a function, write c{[i]} or s(:).name."
+        )
     return values[0]

@@ -111,10 +111,19 @@ def colon(*operands: Value) -> Value:
 
 
 @helper
-def span(*operands: Value) -> Iterable[Value]:
-    """The values of ``for i = a:s:b``, which are never all in memory."""
+def span(*operands: Value, double: bool = False) -> Iterable[Value]:
+    """The values of ``for i = a:s:b``, which are never all in memory.
+
+    ``double`` says that the loop computes with them as doubles.
+    """
     start, step, stop = limits = _limits(operands)
-    if _class(operands) is not None or not math.isfinite(start + step) or math.isnan(stop):
+    if (dtype := _class(operands)) is not None and double:
+        kind = class_of(operands[-1])
+        raise UnsupportedError(
+            f"arithmetic on a loop variable of class {kind} is not supported. "
+            "Write double(n) for the end of the range."
+        )
+    if dtype is not None or not math.isfinite(start + step) or math.isnan(stop):
         return each_column(colon(*operands))
     count = _count(*limits, sys.float_info.epsilon)
     if start.is_integer() and step.is_integer():

@@ -13,8 +13,10 @@ from prpy.matlab.runtime.values import Value, as_value
 Workspace = dict[str, Any]
 
 # What converted code needs for itself.
-_OWN = "ml np pr ws abs bool dict float globals int len list locals max min print range vars"
-_RESERVED = frozenset([*keyword.kwlist, *_OWN.split(), "Exception", "stacked", "parallel"])
+_OWN = "ml np pr ws abs bool dict float globals int len list locals max min print range sum vars"
+_RESERVED = frozenset(
+    [*keyword.kwlist, *_OWN.split(), "Exception", "SystemExit", "stacked", "parallel"]
+)
 
 
 def python_name(name: str) -> str:

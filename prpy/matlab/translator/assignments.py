@@ -2,7 +2,7 @@
 
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
-from prpy.matlab.translator.calls import Call, evaluated
+from prpy.matlab.translator.calls import Call, checked, evaluated, user_function
 from prpy.matlab.translator.code import Code, called, listed, quoted
 from prpy.matlab.translator.element_assignments import after_assignment, set_elements
 from prpy.matlab.translator.kinds import Kind
@@ -37,15 +37,20 @@ def _assignment(node: s.Assignment, scope: Scope) -> None:
     elif _is_deletion(target, node.value):
         _delete(target, scope)
     else:
-        assign_into(target, translated(node.value, scope), scope)
+        value = translated(node.value, scope)
+        called_names = (getattr(one, "name", None) for one in walk(node.value))
+        if names[0] in scope.usage.declared and any(
+            isinstance(one, str) and user_function(one, scope) for one in called_names
+        ):
+            scope.write(f"_value = {value.text}")  # the call may replace the variable
+            value = Code("_value", value.kind, shares=value.shares)
+        assign_into(target, value, scope)
     for name in names if node.prints else ():
         scope.write(f"ml.display({scope.spelling(name)}, {quoted(name)})")
 
 
 def _assign_to_variable(target: s.Name, node: s.Expression, scope: Scope) -> None:
-    scope.target = name = target.name
-    call = _value_for(name, node, scope)
-    scope.target = None
+    call = _value_for(name := target.name, node, scope)
     if len(call.outputs) == 1:
         set_variable(name, call.code, scope, target)
     else:
@@ -57,6 +62,8 @@ def _value_for(name: str, node: s.Expression, scope: Scope) -> Call:
         value = spread(node, scope)
         if value.is_starred:  # of a comma-separated list, the first
             value = called("ml.outputs", "1", value.text)._replace(shares=value.shares)
+        return Call(value, [value.kind])
+    if isinstance(node, s.Name) and (value := checked(node.name, scope)):
         return Call(value, [value.kind])
     appended = _appended(name, node, scope)
     return Call(appended, [appended.kind]) if appended else evaluated(node, scope, 1)
@@ -102,9 +109,14 @@ def _unpack(targets: list[s.Expression | None], call: Call, scope: Scope) -> Non
         for position, (one, is_late) in enumerate(zip(targets, late, strict=True), 1)
     ]
     scope.write(f"{listed(holders)} = {call.code.text}")
+    # In [x(1), y] = f(x), an output may be the x that is about to change.
+    is_exposed = any(f"{name}{part}" in call.code.shares for name in read for part in ("", "."))
+    for holder in filter("_".__ne__, holders) if is_exposed else ():
+        scope.write(f"{holder} = ml.copy({holder})")
+    shares = frozenset() if is_exposed else call.code.shares
     for at in sorted(range(len(targets)), key=late.__getitem__):
         target, holder, kind = targets[at], holders[at], call.outputs[at]
-        value = Code(holder, kind, shares=call.code.shares)
+        value = Code(holder, kind, shares=shares)
         if isinstance(target, s.Name) and late[at]:
             set_variable(target.name, value, scope, target)
         elif isinstance(target, s.Name):

@@ -32,11 +32,14 @@ from prpy.matlab.translator.subscripts import (
 Nargout = int | str
 _TAKE_LISTS = frozenset(
     [
+        "blkdiag",
         "cat",
         "char",
         "deal",
         "fprintf",
         "horzcat",
+        "isequal",
+        "legend",
         "sprintf",
         "str2mat",
         "strcat",
@@ -46,6 +49,7 @@ _TAKE_LISTS = frozenset(
         "fullfile",
     ]
 )
+_USE_HANDLE_AT_ONCE = ("arrayfun", "bsxfun", "cellfun", "fminbnd", "fminsearch", "structfun")
 _PACKAGE_NAMES = [
     "run",
     "function",
@@ -90,6 +94,10 @@ def evaluated(node: s.Expression, scope: Scope, nargout: Nargout) -> Call:
         node = node.inner
     if (call := as_call(node) or _as_package_call(node)) and not is_variable(call[0], scope):
         return _function_call(*call, scope, nargout)
+    if call and may_be_function(call[0], scope):
+        return _giving(_variable_or_function(call[0], node, scope, nargout), nargout)
+    if call and call[0] in ("nargin", "nargout") and call[1]:  # nargin('f'), in a function
+        return _function_call(*call, scope, nargout)
     if isinstance(node, s.Index) and not node.braces:
         return _giving(indexed(translated(node.base, scope), node, scope, nargout), nargout)
     if isinstance(node, s.Binary) and node.operator == "*":
@@ -107,6 +115,38 @@ def evaluated(node: s.Expression, scope: Scope, nargout: Nargout) -> Call:
     if nargout not in (0, 1):
         code = called("ml.outputs", str(nargout), code.text)  # which says that it has only one
     return _giving(code, nargout)
+
+
+def may_be_function(name: str, scope: Scope) -> bool:
+    """Whether it is a variable only if an earlier round, or another script, has made it one."""
+    if name not in scope.state.unsure or name in scope.usage.declared:
+        return False
+    first = scope.usage.first_assigned.get(name)
+    is_shared = scope.shares_variables and name in scope.module.surroundings.shared_variables()
+    if not (is_shared if first is None else first >= scope.line) or not _is_function(name, scope):
+        return False
+    return not getattr(user_function(name, scope), "is_script", False)
+
+
+def _variable_or_function(name: str, node: s.Expression, scope: Scope, nargout: Nargout) -> Code:
+    with scope.conditionally():
+        call = _function_call(name, getattr(node, "arguments", []), scope, nargout)
+    code = variable = scope.variable_or_none(name)._replace(shares=frozenset([name]))
+    if isinstance(node, s.Index):
+        code = indexed(variable, node, scope, nargout)
+    result = call.code.text if nargout not in (0, 1) else first_output(call).text
+    if isinstance(nargout, int) and 1 < nargout < len(call.outputs):
+        result = f"{call.code.atom}[:{nargout}]"
+    either = f"({result} if {variable.text} is None else {code.text})"
+    return Code(either, shares=code.shares | call.code.shares)
+
+
+def checked(name: str, scope: Scope) -> Code | None:
+    """A variable whose absence is an error at once, as a ``catch`` waits for that."""
+    if not (scope.tries and name in scope.state.kinds and scope.may_lack(name)):
+        return None
+    value = translated(s.Name(name), scope)
+    return value._replace(text=f"ml.defined({value.text})")
 
 
 def _as_package_call(node: s.Expression) -> tuple[str, list[s.Expression]] | None:
@@ -167,8 +207,14 @@ def _function_call(name: str, nodes: list[s.Expression], scope: Scope, nargout: 
         location = scope.use(name, quoted(callee.location or f"{callee.module}.py"), callee)
         code = called("ml.run_script", "__file__", location, f"workspace={scope.workspace}")
         return Call(code, [k.UNKNOWN], is_silent=True)
+    if name == "nargout":
+        return _giving(_declared_outputs(nodes, scope), nargout)
+    outside, scope.is_used_at_once = scope.is_used_at_once, name in _USE_HANDLE_AT_ONCE
     arguments = [spread(one, scope, in_list=name in _TAKE_LISTS) for one in nodes]
-    if found := reference(name, scope):
+    scope.is_used_at_once = outside
+    if (found := reference(name, scope)) or name == "feval":
+        arguments = list(map(scope.as_argument, arguments))
+    if found:
         return _user_call(name, *found, arguments, scope, nargout)
     if name == "mfilename":
         if not arguments:
@@ -179,6 +225,18 @@ def _function_call(name: str, nodes: list[s.Expression], scope: Scope, nargout: 
     if name in scope.usage.assigned and not scope.module.finds_later:
         return _giving(scope.faulty(f"the variable {name} has no value yet"), nargout)
     return dynamic_call(absent(name, scope).text, arguments, nargout)
+
+
+def _declared_outputs(nodes: list[s.Expression], scope: Scope) -> Code:
+    """``nargout('f')``, which is negative if the last output is varargout."""
+    match nodes:
+        case []:
+            return scope.refused("nargout outside the code of a function")
+        case [s.Text(value=name) | s.Handle(name=name)]:
+            if (found := reference(name, scope)) and found[1]:
+                outputs = found[1].outputs
+                return Code(f"{'-' * (outputs[-1:] == ['varargout'])}{len(outputs)}.0")
+    return scope.refused("nargout of other than the name of a function of yours")
 
 
 def dynamic_call(function: str, arguments: list[Code], nargout: Nargout) -> Call:

@@ -66,7 +66,7 @@ def _write_branches(
 
 @write_statement.register
 def _for(node: s.For, scope: Scope) -> None:
-    values, kind, is_entered = _iterable(node.values, scope)
+    values, kind, is_entered = _iterable(node.values, node.variable, scope)
     if node in scope.usage.read_afterwards and not is_entered:
         if any(getattr(one, "name", None) == node.variable for one in walk(node.values)):
             scope.write(f"_values = {values}")
@@ -81,7 +81,7 @@ def _for(node: s.For, scope: Scope) -> None:
     _write_loop(node, enter, scope, is_entered=is_entered)
 
 
-def _iterable(node: s.Expression, scope: Scope) -> tuple[str, Kind, bool]:
+def _iterable(node: s.Expression, variable: str, scope: Scope) -> tuple[str, Kind, bool]:
     """What a ``for`` goes through, the kind of one value, and whether there is surely one."""
     while isinstance(node, s.Parentheses):
         node = node.inner
@@ -94,11 +94,10 @@ def _iterable(node: s.Expression, scope: Scope) -> tuple[str, Kind, bool]:
         if bounds := range_arguments(parts):
             return f"range({bounds})", element_of(parts), is_entered
         are_numbers = all(one.kind.of == "double" for one in parts[:-1])
-        return (
-            called("ml.span", *(one.text for one in parts)).text,
-            element_of(parts) if are_numbers else k.UNKNOWN,
-            False,
-        )
+        # A stop of another class gives its class to the values. That matters only in arithmetic.
+        is_assumed = are_numbers and stop.of is None and variable in scope.usage.operands
+        span = called("ml.span", *(one.text for one in parts), *["double=True"] * is_assumed)
+        return span.text, element_of(parts) if are_numbers else k.UNKNOWN, False
     values = scope.owned(translated(node, scope), None)
     kind = values.kind
     if values.is_list and kind.columns:
@@ -141,8 +140,10 @@ def _write_loop(
 def _try(node: s.Try, scope: Scope) -> None:
     before = scope.state.copy()
     scope.write("try:")
+    scope.tries += 1
     with scope.conditionally():
         write_indented(node.body, scope)
+    scope.tries -= 1
     after, usage = scope.state, Usage().scan(node.body)
     # The error may come anywhere in the body.
     scope.state = before

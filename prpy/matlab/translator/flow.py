@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from prpy.matlab.translator.kinds import UNKNOWN, Kind, joined
+from prpy.matlab.translator.kinds import EXACT_BITS, SUM_BITS, UNKNOWN, Kind, joined
 
 _SIZES = ("rows", "columns", "high", "symbol")
 
@@ -51,6 +51,9 @@ def widened(before: State, after: State) -> State:
         if name not in before.kinds:  # its symbols stand for sizes of an earlier round
             stale = {fact: None for fact in _SIZES if isinstance(getattr(kind, fact), str)}
             state.kinds[name] = kind.but(**stale) if stale else kind
-        elif kind.low < before.kinds[name].low:
-            state.kinds[name] = kind.but(low=0 if kind.low >= 0 else -math.inf)
+            continue
+        if kind.low < before.kinds[name].low:
+            state.kinds[name] = kind = kind.but(low=0 if kind.low >= 0 else -math.inf)
+        if kind.bits > max(before.kinds[name].bit_length, SUM_BITS):  # it may keep growing
+            state.kinds[name] = kind.but(bits=EXACT_BITS)
     return state

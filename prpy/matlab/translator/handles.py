@@ -45,11 +45,14 @@ def _lambda(node: s.Lambda, scope: Scope) -> Code:
             keywords.append(f"{python_name(name)}={value}")
             spellings[name] = python_name(name)
     scope.state, scope.spellings, scope.ends = scope.state.copy(), scope.spellings | spellings, []
-    scope.state.forget(node.parameters)
+    scope.state.kinds |= dict.fromkeys(node.parameters, k.UNKNOWN)
+    scope.state.unsure -= set(node.parameters)
+    was_used_at_once, scope.is_used_at_once = scope.is_used_at_once, False
     with scope.conditionally():
         passes_on = _may_vary_in_outputs(node.body, scope)
         call = evaluated(node.body, scope, "nargout" if passes_on else 1)
     scope.state, scope.spellings, scope.ends = outer
+    scope.is_used_at_once = was_used_at_once
     keywords += ["nargout=1"] * passes_on
     parameters += ["*"] * bool(keywords and "varargin" not in node.parameters) + keywords
     header = f"lambda {listed(parameters)}".strip()
@@ -67,9 +70,11 @@ def parameter_list(names: list[str]) -> list[str]:
 
 def _captured(name: str, scope: Scope) -> str | None:
     """What a lambda must store of a variable, unless that stays as it is."""
-    value = scope.variable(name)
-    is_parameter = scope.function and name in scope.function.parameters and scope.target
-    if not value.kind.is_immutable and (is_parameter or scope.changes_later(name)):
+    value = scope.variable_or_none(name) if name in scope.state.kinds else scope.variable(name)
+    # The value may be the caller's, who can change it after the handle has been returned.
+    may_be_borrowed = scope.function is not None or scope.spellings.get(name) == python_name(name)
+    may_show = not scope.is_used_at_once and (may_be_borrowed or scope.changes_later(name))
+    if may_show and not value.kind.is_immutable:
         return f"ml.copy({value.text})"
     is_cleared = not scope.usage.mentioned.isdisjoint(["clear", "clearvars"])
     may_change = scope.is_dynamic or is_cleared or scope.usage.assigned.get(name, 0) >= scope.line
@@ -79,7 +84,7 @@ def _captured(name: str, scope: Scope) -> str | None:
 def _may_vary_in_outputs(node: s.Expression, scope: Scope) -> bool:
     """Whether this is a call that can give another number of outputs than one."""
     if (call := as_call(node)) is None:
-        return False
+        return isinstance(node, s.Index)  # s.f(x), c{1}(x) and c{:}
     if is_variable(name := call[0], scope):
         return isinstance(node, s.Index) and scope.variable(name).kind.of in (None, "handle")
     if found := user_function(name, scope):

@@ -98,15 +98,17 @@ def _of_one(name: str, x: Code) -> Code | None:
     if name == "unique" and kind.form == "array" and kind.columns == 1 and kind.whole:  # no NaN
         return Code(f"np.unique({x.text})[:, None]", kind.but(rows=None, high=None, symbol=None))
     if name == "abs":
-        result = called("abs", x.text, kind=same_size.but(low=0, whole=kind.whole))
-        return result._replace(is_numpy=x.is_numpy)
+        result_kind = same_size.but(low=0, whole=kind.whole, bits=kind.bit_length)
+        return called("abs", x.text, kind=result_kind)._replace(is_numpy=x.is_numpy)
     if name in ("isnan", "isinf", "isfinite"):
         return called(f"np.{name}", x.text, kind=same_size.but(of="logical", low=0))
     if name in UFUNCS and kind.real and kind.low >= UFUNCS[name][1]:
         ufunc, _, low = UFUNCS[name]
         if name in ("floor", "ceil") and math.isfinite(kind.low):
             low = getattr(math, name)(kind.low)
-        return called(f"np.{ufunc}", x.text, kind=same_size.but(low=low))._replace(is_numpy=True)
+        bits = kind.bit_length if name in ("floor", "ceil", "sign") else 0  # an int stays one
+        result = called(f"np.{ufunc}", x.text, kind=same_size.but(low=low, bits=bits))
+        return result._replace(is_numpy=True)
     return None
 
 

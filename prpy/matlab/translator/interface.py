@@ -28,6 +28,9 @@ class Surroundings(Protocol):
     def shared_variables(self) -> frozenset[str]:
         """What other scripts may put in this file's workspace: those that it runs or is run by."""
 
+    def shared_globals(self) -> frozenset[str]:
+        """Those of them that are declared global."""
+
     def is_run_by_others(self) -> bool:
         """Whether this is a script that may start with the variables of another file."""
 

@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeAlias
 Class = Literal["double", "logical", "char", "cell", "struct", "dataset", "mapping", "handle"]
 # A number, or a symbol: two sizes with the same symbol are equal. None is unknown.
 Size: TypeAlias = int | str | None
+# Python's ints never round and NumPy's wrap, so only those that stay small can stand for doubles.
+SIZE_BITS, SUM_BITS, EXACT_BITS = 20, 26, 53
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class Kind:
     low: float = -math.inf  # no element is smaller, though some may be NaN unless they are whole
     high: Size = None  # no element is larger
     symbol: Size = None  # a whole scalar's value
+    bits: int = 0  # of a computed scalar that may be an int: an estimate of its bit length
     text: str | None = None  # the value of a char
     is_list: bool = False  # an argument of a routine that is written as a list: [] or [20, 25]
     # Of a mapping: the kinds of ``dataset * mapping`` and of its parts follow from this.
@@ -36,6 +39,15 @@ class Kind:
     @property
     def is_int(self) -> bool:
         return self.is_number and self.whole
+
+    @property
+    def bit_length(self) -> int:
+        """How large it is likely to get as an int. It is 0 for a float or an array."""
+        if self.form == "array" or not (self.bits or self.whole or self.of == "logical"):
+            return 0
+        if isinstance(self.symbol, int):
+            return self.symbol.bit_length() or 1
+        return self.bits or (SIZE_BITS if self.whole else 1)
 
     @property
     def is_str(self) -> bool:
@@ -94,13 +106,14 @@ def joined(a: Kind, b: Kind) -> Kind:
 
     facts = {fact: same(fact) for fact in ("rows", "columns", "high", "symbol", "text", "mapping")}
     real, whole, low = a.real and b.real, a.whole and b.whole, min(a.low, b.low)
-    return Kind(a.of, form, real=real, whole=whole, low=low, **facts)
+    bits = max(a.bit_length, b.bit_length)
+    return Kind(a.of, form, real=real, whole=whole, low=low, bits=bits, **facts)
 
 
 def from_helper(kind: Kind) -> Kind:
     """As a helper gives such a value: a scalar if it is 1 x 1, and perhaps as a float."""
     if kind.rows == kind.columns == 1:
-        return kind.but(form="scalar", whole=False, symbol=None)
+        return kind.but(form="scalar", whole=False, symbol=None, bits=0)
     is_array = any(isinstance(size, int) and size != 1 for size in (kind.rows, kind.columns))
     return kind.but(form="array" if is_array else "matrix", symbol=None)
 

@@ -8,16 +8,20 @@ _OCTAVE = re.compile(
     rf"""(?<![\w)\]}}.']){_QUOTED} | "[^"\n]*" | (?:%|\.\.\.).*
     | (?P<comment>\#.*)
     | (?P<negation>(?<![^ \t])!(?==) | (?<!^)!)
-    | (?P<end>\bend(?:if|for|parfor|while|switch|function|_try_catch)\b)""",
+    | (?P<end>\bend(?:if|for|parfor|while|switch|function|_try_catch)\b)
+    | (?P<bare>\bend(?=[ \t]+(?:end|else|elseif|case|otherwise|catch)\b))""",
     re.VERBOSE | re.MULTILINE,
 )
 
 
 def without_octave_spellings(text: str) -> str:
-    """The code with ``%``, ``~`` and ``end`` for Octave's ``#``, ``!`` and ``endif``."""
+    """The code with ``%``, ``~`` and ``end`` for Octave's ``#``, ``!`` and ``endif``.
+
+    ``end end`` gets the comma that the grammar needs.
+    """
 
     def respell(match: re.Match[str]) -> str:
-        spellings = {"comment": f"%{match[0][1:]}", "negation": "~", "end": "end"}
+        spellings = {"comment": f"%{match[0][1:]}", "negation": "~", "end": "end", "bare": "end,"}
         return spellings.get(match.lastgroup or "", match[0])
 
     return _OCTAVE.sub(respell, text)

@@ -132,13 +132,31 @@ def _note_other_writers(scope: Scope) -> None:
             scope.shares_variables |= name not in ("load", "clear", "clearvars")
 
 
+def _inherit_globals(scope: Scope, parameters: list[str]) -> list[str]:
+    """A script's ``global`` holds for its callers too, and theirs for the script."""
+    if not scope.shares_variables:
+        return []
+    shared = scope.module.surroundings.shared_globals()
+    names = sorted(shared - {*scope.usage.declared, *parameters})
+    scope.usage.declare(names, "global")
+    return names
+
+
+def _write_inherited(names: list[str], scope: Scope) -> None:
+    if names:
+        scope.write(f"ml.use_globals({listed(map(quoted, names))})")
+        scope.state.forget(names)
+
+
 def _script(statements: list[s.Statement], scope: Scope, shared: frozenset[str]) -> list[Line]:
     _note_other_writers(scope)
-    _declare_shared(scope, "")
     if scope.module.surroundings.is_run_by_others():
         scope.state.forget(shared)
         scope.state.is_open = scope.module.surroundings.shares_unknown_variables()
         scope.is_dynamic = scope.shares_variables = True
+    inherited = _inherit_globals(scope, [])
+    _declare_shared(scope, "")
+    _write_inherited(inherited, scope)
     lines = _with_initial_values(statements, scope)
     for text in _showing(scope.module):
         lines += [Line(0, "", scope.line), Line(0, text, scope.line)]
@@ -187,6 +205,7 @@ def _with_initial_values(statements: list[s.Statement], scope: Scope) -> list[Li
 def _write_function(function: s.Function, name: str, scope: Scope) -> None:
     usage, scope.line = scope.usage, function.line
     _note_other_writers(scope)
+    inherited = _inherit_globals(scope, function.parameters)
     _declare_shared(scope, f"{name}_persistent")
     if persistent := [one for one, keyword in usage.declared.items() if keyword == "persistent"]:
         fields = listed(f"{python_name(one)}=ml.empty()" for one in persistent)
@@ -204,6 +223,7 @@ def _write_function(function: s.Function, name: str, scope: Scope) -> None:
     write_block(help_text, scope)
     scope.line = function.line
     _write_entry(function, parameters, scope)
+    _write_inherited(inherited, scope)
     _with_initial_values(body[len(help_text) :], scope)
 
 

@@ -22,6 +22,8 @@ _TAKE_FUNCTION_NAMES = frozenset(
         "cellfun",
     ]
 )
+_COMPUTING = s.Binary | s.Unary | s.Parentheses | s.Matrix
+_TESTS = ("==", "~=", "<", "<=", ">", ">=")
 
 
 def children(node: s.Expression) -> list[s.Expression]:
@@ -84,6 +86,9 @@ class Usage:
 
     assigned: dict[str, float] = field(default_factory=dict)
     changed: dict[str, float] = field(default_factory=dict)  # in place; 's.' for s.a(2) = 0
+    replaced: dict[str, float] = field(default_factory=dict)  # as a whole
+    first_assigned: dict[str, int] = field(default_factory=dict)  # the first line, instead
+    operands: set[str] = field(default_factory=set)  # names that are computed with
     mentioned: set[str] = field(default_factory=set)
     named_in_text: set[str] = field(default_factory=set)  # as in feval('f')
     commands: list[tuple[str, list[s.Expression]]] = field(default_factory=list)  # bare calls
@@ -101,7 +106,7 @@ class Usage:
     def _scan(self, statement: s.Statement) -> None:
         match statement:
             case s.Assignment():
-                self._read(statement.value)
+                self._read(s.Parentheses(statement.value))  # as an operand
                 for target in filter(None, statement.targets):
                     self._assign_to(target)
             case s.Evaluation():
@@ -126,13 +131,16 @@ class Usage:
                     self._assign_to(s.Name(statement.variable))
                 self.scan(statement.handler)
             case s.Declare():
-                self.declared |= dict.fromkeys(statement.names, statement.keyword)
-                for name in statement.names:  # other calls may change them at any time
-                    self.assigned[name] = self.changed[name] = self.changed[f"{name}."] = math.inf
+                self.declare(statement.names, statement.keyword)
+
+    def declare(self, names: list[str], keyword: str) -> None:
+        self.declared |= dict.fromkeys(names, keyword)
+        for name in names:  # other calls may change them at any time
+            self.assigned[name] = self.changed[name] = self.changed[f"{name}."] = math.inf
 
     def _scan_loop(self, body: list[s.Statement], first_line: int) -> None:
         self.scan(body)
-        for lines in (self.assigned, self.changed):
+        for lines in (self.assigned, self.changed, self.replaced):
             lines |= {name: max(at, self._line) for name, at in lines.items() if at >= first_line}
 
     def _read(self, expression: s.Expression | None) -> None:
@@ -141,6 +149,8 @@ class Usage:
                 self.mentioned.add(node.name)
                 if node.name in self._ended:
                     self.read_afterwards.add(self._ended.pop(node.name))
+            elif isinstance(node, _COMPUTING) and getattr(node, "operator", "") not in _TESTS:
+                self.operands |= {one.name for one in children(node) if isinstance(one, s.Name)}
             elif (call := as_call(node)) and call[0] in _TAKE_FUNCTION_NAMES:
                 self.named_in_text |= {one.value for one in call[1][:2] if isinstance(one, s.Text)}
 
@@ -150,7 +160,10 @@ class Usage:
             return
         name = root.name
         self.assigned[name] = max(self.assigned.get(name, 0), self._line)
-        if steps:
+        self.first_assigned.setdefault(name, self._line)
+        if not steps:
+            self.replaced[name] = self._line
+        else:
             self._read(target)
             for key in [name, f"{name}."][: len(steps)]:
                 self.changed[key] = max(self.changed.get(key, 0), self._line)

@@ -129,7 +129,7 @@ def _binary(node: s.Binary, scope: Scope) -> Code:
     if node.operator == "*":
         return multiplied(node, scope, 1)
     left, right = translated(node.left, scope), translated(node.right, scope)
-    return _operation(left, node.operator, right, scope)
+    return _operation(left, node.operator, right)
 
 
 def _logical(node: s.Expression, scope: Scope) -> Code:
@@ -141,7 +141,7 @@ def multiplied(node: s.Binary, scope: Scope, nargout: int | str) -> Code:
     """``left * right``, which with a mapping may give several outputs, or print."""
     left, right = translated(node.left, scope), translated(node.right, scope)
     if left.kind.is_matrix and right.kind.is_matrix and nargout in (0, 1):
-        return _operation(left, "*", right, scope)
+        return _operation(left, "*", right)
     kind = k.UNKNOWN
     if "mapping" in (left.kind.of, right.kind.of) and isinstance(nargout, int):
         kind, is_plain = product(left.kind, right.kind, nargout)
@@ -153,7 +153,7 @@ def multiplied(node: s.Binary, scope: Scope, nargout: int | str) -> Code:
     return called("ml.mtimes", *factors, f"nargout={nargout}")
 
 
-def _operation(left: Code, operator: str, right: Code, scope: Scope) -> Code:
+def _operation(left: Code, operator: str, right: Code) -> Code:
     a, b = left.kind, right.kind
     if not (a.is_matrix and b.is_matrix):
         return called(f"ml.{_HELPERS[operator]}", left.text, right.text)
@@ -170,18 +170,20 @@ def _operation(left: Code, operator: str, right: Code, scope: Scope) -> Code:
         return called(f"ml.{_HELPERS[operator]}", left.text, right.text, kind=k.from_helper(kind))
     if symbol == "np.divide":
         return called(symbol, left.text, right.text, kind=kind)._replace(is_numpy=True)
-    if symbol in ("*", "**") and scope.loops and kind.is_number:
-        left, right = _as_float(left, right, scope), _as_float(right, left, scope)
-        kind = kind if left.kind is a and right.kind is b else k.NUMBER.but(low=kind.low)
+    if symbol in ("+", "-", "*", "**") and a.bit_length and b.bit_length:
+        kind = kind.but(bits=_bit_length(a, symbol, b))
+        if kind.bits > k.EXACT_BITS:
+            left, kind = called("float", left.text), k.from_helper(kind)
     result = infix(left, symbol, right, kind)
     return result._replace(is_numpy=kind.of == "double" and (left.is_numpy or right.is_numpy))
 
 
-def _as_float(factor: Code, other: Code, scope: Scope) -> Code:
-    """Python's integers never round, so one that a loop keeps multiplying must be a float."""
-    if factor.shares == {scope.target} and (other.kind.whole or other.shares == factor.shares):
-        return called("float", factor.text, kind=k.NUMBER)
-    return factor
+def _bit_length(a: Kind, symbol: str, b: Kind) -> int:
+    """Of the result of two ints. A counter stays small, but a sum of sums may double each round."""
+    m, n = a.bit_length, b.bit_length
+    if symbol == "**":
+        return m * b.symbol if isinstance(b.symbol, int) else k.EXACT_BITS + 1
+    return m + n if symbol == "*" else max(m, n, k.SUM_BITS) + (min(m, n) >= k.SUM_BITS)
 
 
 def _elementwise(a: Kind, b: Kind, of: k.Class) -> Kind:
@@ -223,7 +225,7 @@ def _arithmetic(a: Kind, operator: str, b: Kind) -> Kind:
     whole = a.whole and b.whole and operator in ("+", "-", ".*")
     if whole and isinstance(a.symbol, int) and isinstance(b.symbol, int):
         value = {"+": a.symbol + b.symbol, "-": a.symbol - b.symbol, ".*": a.symbol * b.symbol}
-        return k.constant(value[operator]) if abs(value[operator]) < 2**53 else k.NUMBER
+        return k.constant(value[operator])
     if operator == ".^":
         is_even = isinstance(b.symbol, int) and b.symbol % 2 == 0
         kind = kind.but(real=kind.real and (b.whole or a.low >= 0))
@@ -253,7 +255,7 @@ def _arithmetic_symbol(left: Code, operator: str, right: Code) -> str | None:
         return "/" if by_numpy or b.low > 0 or _highest(b) < 0 else "np.divide"
     if operator == ".^":
         is_small = isinstance(b.symbol, int) and 0 <= b.symbol <= 10
-        is_safe = "array" in (a.form, b.form) or (left.is_numpy and not a.whole)
+        is_safe = "array" in (a.form, b.form) or (left.is_numpy and not a.bit_length)
         is_safe = is_safe or (is_small and (a.is_int or max(_highest(a), -a.low) < math.inf))
         return "**" if a.real and b.real and (b.whole or a.low >= 0) and is_safe else None
     return _simple(operator)

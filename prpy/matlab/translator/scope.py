@@ -72,7 +72,8 @@ class Scope:
     loops: list[Loop] = field(default_factory=list)
     loop_heads: dict[s.Statement, State] = field(default_factory=dict)
     ends: list[tuple[Code, int, int]] = field(default_factory=list)  # what `end` refers to
-    target: str | None = None  # the variable that is being assigned
+    tries: int = 0  # the number of try blocks that this is in
+    is_used_at_once: bool = False  # whether a handle made here ends with its statement
 
     def write(self, text: str) -> None:
         self.lines.append(Line(self.depth, text, self.line))
@@ -95,7 +96,8 @@ class Scope:
         return self.is_certain and self.state.is_reached and not self.may_have_returned
 
     def use(self, name: str, spelling: str, callee: Callee | None = None) -> str:
-        found = Use(name, spelling, callee, self.is_surely_reached, self.state.is_open)
+        may_be_hidden = self.state.is_open and name not in self.state.kinds
+        found = Use(name, spelling, callee, self.is_surely_reached, may_be_hidden)
         self.module.found.append(found)
         return spelling
 
@@ -154,7 +156,23 @@ class Scope:
         self.state.unsure.discard(name)
 
     def changes_later(self, name: str) -> bool:
+        if name[-1:] == "." and self.usage.replaced.get(name[:-1], -1) >= self.line:
+            name = name[:-1]  # after s = f(s), s may be what was a part of it
         return self.shares_variables or self.usage.changed.get(name, -1) >= self.line
+
+    def may_lack(self, name: str) -> bool:
+        """Whether a variable may be None here: it was cleared, or left out of the call."""
+        is_parameter = self.function is not None and name in self.function.parameters
+        return name in self.state.unsure or (is_parameter and not self.state.kinds[name].of)
+
+    def as_argument(self, value: Code) -> Code:
+        """A copy of what is global or persistent, as the user's function may change that."""
+        is_shared = any(one.removesuffix(".") in self.usage.declared for one in value.shares)
+        if not is_shared or value.kind.is_immutable:
+            return value
+        if value.is_starred:
+            return Code(f"*[ml.copy(_one) for _one in {value.text[1:]}]")
+        return called("ml.copy", value.text, kind=value.kind)
 
     def owned(self, value: Code, holder: str | None) -> Code:
         """The value for a variable to hold: a copy, if a later change in place would show."""

@@ -6,7 +6,14 @@ from prpy.matlab import library
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.assignments import set_variable
-from prpy.matlab.translator.calls import evaluated, first_output, is_variable, user_function
+from prpy.matlab.translator.calls import (
+    checked,
+    evaluated,
+    first_output,
+    is_variable,
+    may_be_function,
+    user_function,
+)
 from prpy.matlab.translator.code import called, listed, quoted
 from prpy.matlab.translator.names import as_call, literal_texts
 from prpy.matlab.translator.scope import Line, Scope, Use, write_statement
@@ -80,7 +87,9 @@ def _declare(node: s.Declare, scope: Scope) -> None:
 def _evaluation(node: s.Evaluation, scope: Scope) -> None:
     name, arguments = as_call(node.value) or ("", [])
     if name and is_variable(name, scope):
-        if isinstance(node.value, s.Name):
+        if isinstance(node.value, s.Name) and not may_be_function(name, scope):
+            if value := checked(name, scope):
+                scope.write(value.text)
             if node.prints:
                 scope.write(f"ml.display({scope.spelling(name)}, {quoted(name)})")
             return

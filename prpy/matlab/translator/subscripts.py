@@ -135,6 +135,8 @@ def content(base: Code, subscripts: list[Code], *, several: bool = False) -> Cod
 def indexed(base: Code, node: s.Index, scope: Scope, nargout: int | str = 1) -> Code:
     """``base(...)``, where the base is a value: an array, a dataset or a handle."""
     codes, kind = subscripts_of(node, base, scope), base.kind
+    if kind.of in (None, "handle"):
+        codes = list(map(scope.as_argument, codes))
     if nargout not in (0, 1) or (nargout == 0 and kind.of in (None, "handle")):
         return called("ml.index", base.text, *codes, f"nargout={nargout}")
     if kind.of == "dataset" and len(codes) == 2:

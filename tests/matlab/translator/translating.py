@@ -22,6 +22,9 @@ class Alone:
     def is_run_by_others(self):
         return False
 
+    def shared_globals(self):
+        return frozenset()
+
     def shares_unknown_variables(self):
         return False
 

@@ -195,3 +195,23 @@ a = scaled();
 % error: line 3
 if numel(1:2) > 2, x = 1; end
 y = x + 1;
+%% integers_that_grow
+a = 1; b = 1; for i = 1:1500, c = a + b; a = b; b = c; if i == 100, f = log(b); end end
+p = 1; for i = 1:30, t = (p + 1) * i; p = t; end
+n = sum([1 2 3] > 0); large = [log(p), sqrt(100^10)]; wrapped = (n * 1000)^10; inverse = floor(n)^-1;
+%% function_before_variable
+for k = 1:2, z(k) = 2 * i; e(k) = eps; [m, at] = max([1 k + 1]); i = 3; eps = k; end
+for k = 1:2, if k == 1, [m, at] = min([4 3]); else, m = min(1); end, min = 7; end
+sum = 3; [c{1:2}] = size(ones(2, 3));
+%% absence_is_caught
+q = 1; if numel(q), clear q; end
+try, y = q; catch, y = 0; end
+z = with_default(1);
+%% with_default
+function y = with_default(a, b)
+try, b; catch, b = 4; end
+y = [a b nargin nargin('with_default') nargout('with_default')];
+%% outputs_through_handles
+s.f = @size; g = @(x) s.f(x); [a, b] = g(ones(2, 3)); c = {1, 2}; h = @() c{:}; [d, e] = h();
+if a > 2, absent = 1; end
+unused = @() absent;

@@ -57,3 +57,29 @@ y = G;
 x = [1 2 3]; [x(1), x(2)] = deal(x(2), x(1)); i = 1; c = {}; [c{i}, i] = deal('a', 2);
 s.a = [1 2]; s.b = [3 4]; [s.a, s.b] = deal(s.b, s.a); M = magic(3); M(:, [1 2]) = M(:, [2 1]); M(1, :) = M(:, 1)'; N = magic(3); N(:, :) = N';
 y = 1:4; y = [y y(end:-1:1) y]; z = [1; 2]; z = [z; z; sum(z)];
+%% global_as_argument
+global G
+G = [1 2]; a = before_poking(G); G = [1 2]; h = @before_poking; b = h(G); G = [1 2]; c = feval(h, G);
+G = [1 2]; G(1) = lengthen_global();
+%% before_poking
+function y = before_poking(x)
+global G
+G(1) = 0; y = x;
+%% lengthen_global
+function y = lengthen_global()
+global G
+G = [G 7]; y = 5;
+%% handles_keep_arguments
+x = [1 2]; s = handles_of(x); h = @(v) @() v; g = h(x); x(1) = 9; y = [s.f() s.g() g()];
+%% handles_of
+function s = handles_of(x)
+y = x;
+s.f = @() x; s.g = @() y;
+%% outputs_that_are_arguments
+x = magic(4); [x(1:2, :), x(3:4, :)] = swapped(x(1:2, :), x(3:4, :)); y = [1 2]; [y(1), z] = swapped(y, 7);
+s.a = [1 2]; t = s.a; s = field_a(s); s(1) = 5;
+%% swapped
+function [b, a] = swapped(a, b)
+%% field_a
+function a = field_a(s)
+a = s.a;
