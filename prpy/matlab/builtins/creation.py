@@ -30,7 +30,13 @@ def _declare_filled(name: str, element: Any) -> None:
         shape = as_shape(sizes, dtype.itemsize)
         return np.full(shape, element, dtype) if element else np.zeros(shape, dtype)
 
-    shortcut(name, lambda *args: None if args else element)
+    def quick(rows: Value = 1, columns: Value = None) -> Value:
+        columns = rows if columns is None else columns
+        if type(rows) is not int or type(columns) is not int or not 0 < rows * columns < 10**4:
+            return None
+        return element if rows == columns == 1 else np.full((rows, columns), element)
+
+    shortcut(name, quick)
 
 
 _ELEMENTS = {"zeros": 0.0, "ones": 1.0, "true": True, "false": False}

@@ -1,5 +1,6 @@
 """Inverses, norms, subspaces and functions of matrices."""
 
+import functools
 import math
 from typing import Any
 
@@ -43,15 +44,23 @@ def lapack_svd(matrix: np.ndarray, full: bool = False) -> Any:
     return linalg.svd(finite(matrix), full, lapack_driver=driver)
 
 
+@functools.cache
+def _lapack(dtype: np.dtype) -> Any:
+    from scipy.linalg import get_lapack_funcs
+
+    return get_lapack_funcs(("getrf", "getri", "gecon", "lange"), dtype=dtype)
+
+
 def _inverse(matrix: np.ndarray) -> tuple[np.ndarray, float]:
     """The inverse, and the reciprocal of the condition number."""
-    try:
-        inverse = np.linalg.inv(matrix)
-    except np.linalg.LinAlgError:
+    if not matrix.size:
+        return matrix, math.inf
+    factorise, invert, _, norm = _lapack(matrix.dtype)
+    factors, pivots, zero_pivot = factorise(matrix)
+    if zero_pivot:
         return np.full_like(matrix, np.inf), 0.0
-    return inverse, 1 / (
-        np.abs(matrix).sum(0).max(initial=0) * np.abs(inverse).sum(0).max(initial=0)
-    )
+    inverse = invert(factors, pivots, lwork=64 * len(matrix))[0]
+    return inverse, np.divide(1, norm("1", matrix) * norm("1", inverse))
 
 
 @builtin()
@@ -68,23 +77,23 @@ def inv(x: Value) -> Value:
 @builtin()
 def rcond(x: Value) -> Value:
     """LAPACK's estimate."""
-    from scipy.linalg import get_lapack_funcs
-
     if not (matrix := as_square(x)).size:
         return math.inf
     if not np.isfinite(matrix).all():
         return math.nan if np.isnan(matrix).any() else 0.0
-    factorise, estimate = get_lapack_funcs(("getrf", "gecon"), (matrix,))
+    factorise, _, estimate, _ = _lapack(matrix.dtype)
     factors, _, zero_pivot = factorise(matrix)
     return 0.0 if zero_pivot else estimate(factors, np.linalg.norm(matrix, 1))[0]
 
 
 @builtin()
 def det(x: Value) -> Value:
-    from scipy import linalg  # NumPy goes by logarithms, so that det([1 2; 3 4]) is not -2
-
-    matrix = as_square(x)
-    return matrix.dtype.type(linalg.det(matrix, check_finite=False))
+    # NumPy's goes by logarithms, so that det([1 2; 3 4]) is not -2.
+    if not (matrix := as_square(x)).size:
+        return 1
+    factors, pivots, _ = _lapack(matrix.dtype)[0](matrix)
+    swaps = sum(row != pivot for row, pivot in enumerate(pivots.tolist()))
+    return (-1) ** swaps * math.prod(factors.diagonal()) + 0
 
 
 @builtin()

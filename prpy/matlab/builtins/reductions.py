@@ -17,7 +17,8 @@ from prpy.matlab.builtins.numeric_arguments import (
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
-from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers, cast
+from prpy.matlab.runtime.operators import directly
+from prpy.matlab.runtime.values import DOUBLE, Value, as_array, as_int, as_numbers, cast
 
 NAN_FLAGS = ("omitnan", "includenan")
 _CLASS_FLAGS = ("default", "double", "native")
@@ -43,7 +44,20 @@ def _declare_total(name: str, ufunc: np.ufunc, *fixed: str, averaged: bool = Fal
         return cast(result, array.dtype) if keeps_class else result
 
 
+def _quick_sum(x: Value, dim: Value = None) -> Value:
+    if type(x) is not np.ndarray or x.dtype is not DOUBLE or x.ndim != 2 or not x.size:
+        return None
+    if dim is not None and (type(dim) is not int or dim not in (1, 2)):
+        return None
+    return directly(_summed, x, dim - 1 if dim else int(len(x) == 1))
+
+
+def _summed(x: np.ndarray, axis: int) -> np.ndarray:
+    return np.add.reduce(x, axis, keepdims=True)
+
+
 _declare_total("sum", np.add)
+shortcut("sum", _quick_sum)
 _declare_total("prod", np.multiply)
 _declare_total("mean", np.add, averaged=True)
 _declare_total("nansum", np.add, "omitnan")

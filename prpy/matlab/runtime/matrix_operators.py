@@ -7,8 +7,9 @@ import numpy as np
 
 from prpy.matlab.runtime.calls import BUILTINS, Function, builtin, call_method
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.operators import in_common_class, ldivide, power, rdivide, times
+from prpy.matlab.runtime.operators import directly, in_common_class, ldivide, power, rdivide, times
 from prpy.matlab.runtime.values import (
+    DOUBLE,
     OBJECTS,
     REALS,
     Value,
@@ -27,6 +28,11 @@ def mtimes(a: Value, b: Value, *others: Value, nargout: int = 1) -> Any:
         a, b = mtimes(a, b), other
     if type(a) in REALS and type(b) in REALS and nargout <= 1:
         return float(a) * float(b)
+    if nargout <= 1 and _is_plain(a) and _is_plain(b):
+        if type(a) in REALS or type(b) in REALS:
+            return directly(np.multiply, a, b)
+        if a.shape[1] == len(b):
+            return directly(np.dot, a, b)
     if isinstance(a, OBJECTS) or isinstance(b, OBJECTS) or is_cell(a) or is_cell(b):
         result = call_method("mtimes", a, b, nargout=nargout)
         if result is not NotImplemented:
@@ -43,6 +49,13 @@ def mtimes(a: Value, b: Value, *others: Value, nargout: int = 1) -> Any:
     return in_common_class(np.matmul, a, b)
 
 
+def _is_plain(value: Value) -> bool:
+    """Whether it is a real double of at most two dimensions."""
+    if type(value) is np.ndarray:
+        return value.dtype is DOUBLE and value.ndim == 2
+    return type(value) in REALS
+
+
 def _mismatch(verb: str, a: np.ndarray, b: np.ndarray) -> MatlabError:
     sizes = f"{size_text(a.shape)} and {size_text(b.shape)}"
     return MatlabError(f"matrices of {sizes} cannot be {verb}.", "MATLAB:innerdim")
@@ -55,6 +68,8 @@ def _declare(
 
     def binary(a: Value, b: Value) -> Value:
         if type(a) in REALS and type(b) in REALS:
+            return elementwise(a, b)
+        if elementwise is rdivide and type(b) in REALS and _is_plain(a):
             return elementwise(a, b)
         if isinstance(a, OBJECTS) or isinstance(b, OBJECTS):
             result = call_method(name, a, b)

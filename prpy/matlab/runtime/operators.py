@@ -69,8 +69,10 @@ def _are_plain(a: Value, b: Value) -> bool:
 
 
 @np.errstate(all="ignore")
-def _directly(operation: Operation, a: Value, b: Value) -> Value:
-    return as_value(operation(a, b))
+def directly(operation: Operation, a: Value, b: Value) -> Value:
+    """For real doubles that NumPy can take as they are."""
+    result = operation(a, b)
+    return result if result.size != 1 and result.dtype is DOUBLE else as_value(result)
 
 
 def _arithmetic(operation: Operation, a: Value, b: Value) -> Value:
@@ -126,7 +128,7 @@ def _declare(name: str, scalar: Operation, general: Function, operation: Operati
             except ArithmeticError:
                 pass  # Python refuses what IEEE arithmetic gives an answer to
         elif general is not _logic and _are_plain(a, b):
-            return _directly(operation, a, b)
+            return directly(operation, a, b)
         elif isinstance(a, OBJECTS) or isinstance(b, OBJECTS):
             if (result := call_method(name, a, b)) is not NotImplemented:
                 return result

@@ -77,6 +77,8 @@ def _from_array(array: np.ndarray) -> Value:
         array = array.real
     elif kind == "i" and array.itemsize == 8:
         array = array.astype(float)
+    elif array.dtype == DOUBLE and array.dtype is not DOUBLE:
+        array = array.view(DOUBLE)  # a file gives an equal dtype, which the quick paths would miss
     if array.ndim != 2 and array.shape != trimmed(array.shape):
         array = array.reshape(trimmed(array.shape))
     if kind == "U" and array.ndim == 2 and (len(array) == 1 or array.shape == (0, 0)):
