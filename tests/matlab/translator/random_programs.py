@@ -1,15 +1,29 @@
-"""Random statements on a few small matrices, with many of the forms that get plain Python."""
+"""Random statements on a few small values, with many of the forms that get plain Python."""
 
 START = """n = 3; m = 2; z = 0; o = 1; h = 0.5; t = true;
 A = [1 -2; 0 4; 5 6]; B = [2 1; -1 3]; r = [3 1 2]; c = [2; 0; -1];
 Z = zeros(n, m); v = zeros(n, 1); w = ones(1, m); E = []; u = zeros(o, o); q = zeros(z, m);
 k = 2; x = [4 5]; y = B; s.a = r;
+L = A > 0; T = 'abc'; C = {r, 2, 'de'}; S = struct('a', {r, B}); f = @(p) p + k;
 """
+# They return their arguments, or parts of them, and change them.
+LOCAL_FUNCTIONS = {
+    "same": "function p = same(p)\nend\n",
+    "poked": "function p = poked(p)\np(1) = p(end);\nend\n",
+    "longer": "function p = longer(p)\np = [p, p(:, 1)];\nend\n",
+    "first": "function p = first(varargin)\np = varargin{1};\nend\n",
+    "swapped": "function [q, p] = swapped(p, q)\nend\n",
+    "keeper": "function h = keeper(p)\nq = p;\nh = @(z) q;\nend\n",
+}
 SCALARS = ["n", "m", "z", "o", "h", "t", "k"]
-MATRICES = ["A", "B", "r", "c", "Z", "v", "w", "E", "u", "q", "x", "y"]
+MATRICES = ["A", "B", "r", "c", "Z", "v", "w", "E", "u", "q", "x", "y", "L", "T"]
 OPERATORS = ["+", "-", "*", ".*", "/", "./", "^", ".^", "==", "~=", "<", ">=", "&", "|"]
 FUNCTIONS = """sum mean std var min max any all prod median abs sqrt log exp floor ceil sign round
 isnan length numel isempty size sort unique find cumsum fliplr diag diff double zeros ones eye"""
+
+
+def with_functions(source):
+    return source + "\n" + "".join(code for name, code in LOCAL_FUNCTIONS.items() if name in source)
 
 
 class Programs:
@@ -39,9 +53,36 @@ class Programs:
             lambda: f"{self.matrix()} > 0",
         )
 
+    def content(self):
+        at = self.pick(1, 1, 2, "k", "end")
+        return self.pick("s.a", "s.b", f"C{{{at}}}", f"C{{{at}}}", f"S({at}).a", "s.c{1}", "s.s.a")
+
     def part(self):
         subscripts = [self.subscript() for _ in range(self.pick(1, 2))]
-        return f"{self.matrix()}({', '.join(subscripts)})"
+        return f"{self.pick(*[self.matrix] * 3, self.content)}({', '.join(subscripts)})"
+
+    def holder(self):
+        return self.pick(self.matrix, self.matrix, self.content)
+
+    def container_statement(self):
+        name = self.pick("C", "S", "s")
+        return self.pick(
+            *[lambda: f"{self.content()} = {self.pick(self.holder, self.expression)};"] * 3,
+            *[lambda: f"{self.matrix()} = {self.content()};"] * 2,
+            lambda: f"{self.pick('C{end + 1}', 'S(end + 1).a')} = {self.holder()};",
+            lambda: (
+                f"C = {self.pick('{%s, 1}', '[C, {%s}]', 'repmat({%s}, 1, 2)') % self.holder()};"
+            ),
+            lambda: f"{self.pick('C', 'S')}({self.subscript()}) = [];",
+            lambda: self.pick("s.c = C;", "C = s.c;", "s.s = s;", "s = s.s;", "s = S(k);"),
+            lambda: self.pick("S(k) = s;", "C = {S.a};", "[S.a] = C{:};", "[x, y] = C{1:2};"),
+            f"{name}2 = {self.pick(name, f'same({name})', f'poked({name})')};",
+            f"{name} = {name}2;",
+            lambda: f"[{self.holder()}, {self.part()}] = swapped({self.part()}, {self.holder()});",
+            lambda: f"[x, y] = {self.pick('swapped', 'deal')}({self.holder()}, {self.holder()});",
+            lambda: f"f = {self.pick('@(p) %s', '@(p) p + %s', 'keeper(%s)') % self.holder()};",
+            lambda: f"T = {self.pick('[T, T]', 'num2str(k)', 'fliplr(T)', 'T(1)', repr('b'))};",
+        )
 
     def expression(self, depth=2):
         if depth == 0:
@@ -62,6 +103,10 @@ class Programs:
             lambda: f"({inner()})'",
             lambda: f"[({inner()}){self.pick(',', ';')} ({inner()})]",
             lambda: f"({self.number()}):({self.number()})",
+            lambda: f"{self.pick('same', 'poked', 'longer', 'first', 'f')}({inner()})",
+            lambda: self.pick("[C{:}]", "[S.a]", "first(C{:})", "strcmp(T, 'b')", "1i", "1e9"),
+            lambda: f"({self.number()}) {self.pick('&&', '||')} ({self.number()})",
+            self.content,
             self.part,
             inner,
         )
@@ -85,6 +130,7 @@ class Programs:
             lambda: f"s.{self.pick('a', 'b')} = {self.matrix()};",
             lambda: f"s.a({self.number()}) = {self.number()};",
             lambda: f"{self.matrix()} = s.a;",
+            *[self.container_statement] * 6,
             grown,
         ]
         if depth == 0:
@@ -96,4 +142,10 @@ class Programs:
             lambda: f"for y = {self.matrix()}, {block()} end;",
             lambda: f"if {self.expression(1)}, {block()} else, {block()} end;",
             lambda: f"for k = 1:2, {block()} if k == {self.number()}, break; end; {block()} end;",
+            lambda: f"g{depth} = 0; while g{depth} < 2, g{depth} = g{depth} + 1; {block()} end;",
+            lambda: (
+                f"for k = 1:3, {block()} if k == {self.number()}, continue; end; {block()} end;"
+            ),
+            lambda: f"try, {block()} x = r({self.number()}); {block()} catch, {block()} end;",
+            lambda: f"switch {self.number()}, case 1, {block()} case {{2, 3}}, {block()} end;",
         )

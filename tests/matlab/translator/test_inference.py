@@ -9,15 +9,23 @@ import numpy as np
 import pytest
 
 from prpy.core.errors import PrpyError
-from prpy.matlab.runtime.values import Struct, as_array, class_of, copy, shape_of
+from prpy.matlab.runtime.values import (
+    as_array,
+    class_of,
+    copy,
+    is_cell,
+    is_char,
+    is_struct,
+    shape_of,
+)
 from prpy.matlab.translator import idioms, syntax
 from prpy.matlab.translator.code import Code
 from prpy.matlab.translator.kinds import UNKNOWN
-from prpy.matlab.translator.module import translate_statements
+from prpy.matlab.translator.module import translate
 from prpy.matlab.translator.parser import parse
 from prpy.matlab.translator.scope import Scope, translated
 from prpy.matlab.translator.subscripts import ALL
-from tests.matlab.translator.random_programs import START, Programs
+from tests.matlab.translator.random_programs import START, Programs, with_functions
 from tests.matlab.translator.translating import Alone, executed, run, translation
 
 BIND = Scope.bind
@@ -52,7 +60,7 @@ def without_inference():
 
 def check_kind(value, kind, where):
     """Everything that was inferred holds."""
-    assert kind.of is None or class_of(value) == kind.of, where
+    assert kind.of is None or class_of(value).removeprefix("function_") == kind.of, where
     if kind.form == "array":
         assert isinstance(value, np.ndarray), where
         assert value.dtype.kind != "i", where
@@ -83,11 +91,28 @@ def run_with_checks(source):
 
 def assert_same(value, expected, name):
     assert (class_of(value), shape_of(value)) == (class_of(expected), shape_of(expected)), name
-    if isinstance(expected, Struct):
-        for field in vars(expected):
-            assert_same(getattr(value, field), getattr(expected, field), name)
-    else:
+    if is_struct(expected):
+        value, expected = as_array(value), as_array(expected)
+        assert value.dtype == expected.dtype, name
+        for field in expected.dtype.names:
+            assert_same(value[field], expected[field], name)
+    elif is_cell(expected):
+        for one, other in zip(value.flat, expected.flat, strict=True):
+            assert_same(one, other, name)
+    elif is_char(expected):
+        np.testing.assert_array_equal(as_array(value), as_array(expected), err_msg=name)
+    elif not callable(expected):
         np.testing.assert_allclose(value, expected, rtol=1e-9, atol=1e-12, err_msg=name)
+
+
+class After(Alone):
+    """The surroundings of a statement that comes after others."""
+
+    def __init__(self, variables):
+        self.shared_variables = lambda: frozenset(variables)
+
+    def is_run_by_others(self):
+        return True
 
 
 def valid_program(seed, length=25):
@@ -97,14 +122,14 @@ def valid_program(seed, length=25):
         expected = run(source)
         for _ in range(length):
             statement = f"{programs.statement()} k; y;"  # a loop variable counts if it is read
-            text = translate_statements(parse(statement), set(expected), Alone()).text
+            text = translate(parse(with_functions(statement)), "", "", After(expected)).text
             try:
                 found = executed(text, **{name: copy(one) for name, one in expected.items()})
             except (PrpyError, NameError):
                 continue
             if all(math.prod(shape_of(one)) < 50 for one in found.values()):
                 source, expected = f"{source}{statement}\n", found
-    return source, expected
+    return with_functions(source), expected
 
 
 @pytest.mark.parametrize("seed", range(25))
