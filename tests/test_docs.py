@@ -52,6 +52,8 @@ def test_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     module = type(sys)("page")  # importable, so that what a page defines can be pickled
     monkeypatch.setitem(sys.modules, "page", module)
+    for code, name in re.findall(r"```matlab\n(% (\w+\.m)\n.*?)```", page.read_text(), re.DOTALL):
+        (tmp_path / name).write_text(code)
     for language, code in re.findall(r"```(python|pycon)\n(.*?)```", page.read_text(), re.DOTALL):
         if language == "python":
             exec(code, vars(module))
