@@ -8,7 +8,6 @@ import numpy as np
 
 from prpy.matlab.builtins.numeric_arguments import (
     as_elements,
-    as_float,
     choice,
     common_floats,
 )
@@ -111,23 +110,3 @@ def perms(x: Value) -> Value:
     array = as_elements(x)
     places = itertools.permutations(reversed(range(array.size)))
     return _rows_of(array, places, math.factorial(min(array.size, 20)), array.size)
-
-
-@builtin()
-def primes(limit: Value) -> Value:
-    n = max(math.floor(as_float(limit, "the limit")), 1)
-    sieve = np.ones(check_size((n + 1,), 1), bool)
-    sieve[:2] = False
-    for k in range(2, math.isqrt(n) + 1):
-        if sieve[k]:
-            sieve[k * k :: k] = False
-    return cast(np.flatnonzero(sieve)[None] * 1.0, as_numbers(limit).dtype)
-
-
-@builtin()
-def isprime(x: Value) -> Value:
-    n = _counts(x) * 1.0
-    result = n > 1
-    for prime in primes(math.sqrt(n.max(initial=0)))[0]:
-        result &= (n % prime != 0) | (n == prime)
-    return result

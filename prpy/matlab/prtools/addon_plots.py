@@ -48,20 +48,6 @@ def plotroc(e: Value, *args: Value) -> Value:
     return row_of(lines)
 
 
-@builtin(alone="dropped")
-def plotcostc(c: Value, *options: Value) -> Value:
-    if not (isinstance(c, Struct) and {"pcf", "cost"} <= vars(c).keys()):
-        raise UnsupportedError("needs the struct that dd_costc gives here.")
-    names = ("Probability cost function", "Normalized expected cost")
-    line = _curve((vector(c.pcf), vector(c.cost)), list(options), names)
-    axes = handles.current_axes()
-    add_line(axes, ([0, 0.5, 1], [0, 0.5, 0]), {"color": "k", "linestyle": "--"})
-    if np.size(getattr(c, "op", [])):
-        add_line(axes, ([0, 1], vector(c.op, 2)[::-1]), {"color": "b", "linestyle": ":"})
-    axis([0, 1, 0, 0.5])
-    return line.handle
-
-
 @builtin()
 def makegriddat(
     left: Value, right: Value, bottom: Value, top: Value, columns: Value = 30, rows: Value = 30
@@ -110,16 +96,6 @@ def plotw(w: Value, levels: Value = 10) -> Value:
         if outputs.shape[1] == 2:
             set_properties(handles.graphics_in(plotg(grid, outputs, "w"))[0], {"linewidth": 2})
     return graphic.handle
-
-
-@builtin()
-def plot_mst(a: Value, tree: Value, colour: Value = "k", width: Value = 1) -> None:
-    x, edges = as_numbers(a)[:, :2], as_numbers(tree)[:, :2].astype(int) - 1
-    if edges.size and not 0 <= edges.min() <= edges.max() < len(x):
-        raise MatlabError("the tree must hold pairs of indices of objects.")
-    points = np.pad(x[edges] * 1.0, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
-    style = {"color": colour, "linewidth": width}
-    add_line(new_plot((), adds=True)[0], points.reshape(-1, 2).T, style)
 
 
 @builtin(alone="dropped")

@@ -30,6 +30,7 @@ from prpy.matlab.builtins.graphics.patches import hist
 from prpy.matlab.builtins.graphics.properties import get_property, set_properties
 from prpy.matlab.prtools.bridge import routines
 from prpy.matlab.prtools.conversion import to_matlab, to_prpy
+from prpy.matlab.prtools.habits.identifiers import with_matlab_idents
 from prpy.matlab.prtools.outputs import declared_outputs, habit
 from prpy.matlab.prtools.products import runs_users_code
 from prpy.matlab.prtools.sampled_classifier import sampled
@@ -232,7 +233,8 @@ def show(a: Value, *options: Value) -> Value:
 
 @plot_routine("scattern")
 def scattern(a: Value, *options: Value) -> Value:
-    return handles.handles_of(drawn("scattern", _as_dataset(a), options, keeps_legend=True))
+    a = with_matlab_idents(_as_dataset(a))
+    return handles.handles_of(drawn("scattern", a, options, keeps_legend=True))
 
 
 @builtin()
@@ -274,7 +276,7 @@ def plotf(a: Value, *options: Value) -> Value:
 
 @builtin(alone="dropped")
 def ploto(a: Value, *options: Value) -> Value:
-    _in_panels("ploto", a, options)
+    _in_panels("ploto", with_matlab_idents(_as_dataset(a)), options)
     return _panel_handles()
 
 

@@ -192,15 +192,5 @@ def dec2bin(value: Value, width: Value = 1) -> Value:
 
 
 @builtin()
-def dec2hex(value: Value, width: Value = 1) -> Value:
-    return dec2base(value, 16, width)
-
-
-@builtin()
 def bin2dec(text: Value) -> Value:
     return base2dec(text, 2)
-
-
-@builtin()
-def hex2dec(text: Value) -> Value:
-    return base2dec(text, 16)

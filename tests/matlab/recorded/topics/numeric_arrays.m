@@ -59,7 +59,7 @@ b = {unique(names), setdiff(names, 'fig'), union(names, 'kiwi'), unique('hello')
 a = {accumarray([1; 3; 1], [2 4 6]), accumarray([1 1; 2 3; 1 1], 1), accumarray([1; 3], 1, [1 4])};
 b = {accumarray([1; 3; 1], [2 4 6], [], @mean, -1), accumarray([1; 3; 1], [2 4 6], [], @(x) {x})};
 %% combinatorics
-a = {factorial([0 5 20 171]), nchoosek(10, 3), nchoosek(1:4, 2), perms(1:3), primes(30), isprime(0:9)};
+a = {factorial([0 5 20 171]), nchoosek(10, 3), nchoosek(1:4, 2), perms(1:3)};
 %% signals
 v = [3 1 4 1 5]; m = [1 2 0.5; 3 -1 2; 0 4 1]; k = [1 0; 0.5 3];
 a = {conv(v, [1 2]), conv([1 2], v'), conv(v, 1:4, 'same'), conv(v, 1:3, 'valid')};

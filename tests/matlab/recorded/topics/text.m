@@ -66,7 +66,7 @@ u = regexp('a-b]c', '[-\]]');
 %% numbers_from_text
 a = str2double(' 1.5e3 '); b = str2double({'1', 'x'; '-Inf', '1,000'}); c = str2double('1 2');
 d = str2double('1+2i'); e = str2double(''); f = str2double('.5');
-g = dec2bin([5 2]); h = dec2bin(5, 6); k = bin2dec(['101'; '010']); m = dec2hex(255); n = hex2dec('ff');
+g = dec2bin([5 2]); h = dec2bin(5, 6); k = bin2dec(['101'; '010']);
 %% sscanf
 a = sscanf('1 2.5 -3e2', '%f'); b = sscanf('1,2,3', '%d,'); [c, d] = sscanf('1 2 3 4 5', '%d', [2 Inf]);
 e = sscanf('img12.png', 'img%d.png'); f = sscanf('one two', '%s'); g = sscanf('a 12', '%s %d');
