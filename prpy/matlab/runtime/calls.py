@@ -194,21 +194,27 @@ def _unshared(result: Any, args: list[Value]) -> Value:
     return copy(result)
 
 
+def function_name(function: Function) -> str:
+    """For messages."""
+    name = getattr(function, "__name__", "the function")
+    return name.replace("<lambda>", "an anonymous function")
+
+
 @helper
 def call(function: Function, *args: Value, nargout: int = 1) -> Any:
     """Call a handle, or any function of which the translator could not see the signature."""
     code = getattr(function, "__code__", None)
     if code is None or hasattr(function, "__wrapped__"):
         return function(*args, nargout=nargout)
-    name = function.__name__
     if len(args) > code.co_argcount and not code.co_flags & inspect.CO_VARARGS:
-        raise MatlabError(f"{name} takes {counted(code.co_argcount, 'argument')}, not {len(args)}.")
+        most = counted(code.co_argcount, "argument")
+        raise MatlabError(f"{function_name(function)} takes {most}, not {len(args)}.")
     required = code.co_argcount - len(function.__defaults__ or ())
     args += (None,) * (required - len(args))  # MATLAB minds a missing one only where it is used
     if "nargout" in (function.__kwdefaults__ or ()):
         return function(*args, nargout=nargout)
     if nargout > 1:
-        raise MatlabError(f"{name} cannot give {nargout} outputs.")
+        raise MatlabError(f"{function_name(function)} cannot give {nargout} outputs.")
     return function(*args)
 
 

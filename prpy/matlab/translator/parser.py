@@ -45,6 +45,7 @@ def parse(text: str, file: str = "") -> syntax.File:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).rstrip("\x1a") + "\n"
     # A continuation counts as a space, which the grammar forgets after a sign or a digit.
     text = re.sub(r"(?<=[-+\d])\.\.\.[ \t]*\n", " ...\n", text)
+    text = re.sub(rf"(?m)^([ \t]*{NAME})\t", r"\1 ", text)  # it knows no tab after a command
     try:
         try:
             return _Parser(text).file()
@@ -56,6 +57,8 @@ def parse(text: str, file: str = "") -> syntax.File:
         message, node = fault.args
         line = min(_line(node), text.count("\n"))
         code = textwrap.shorten(text.split("\n")[line - 1][:999], 70, placeholder=" ...")
+        if "\xa0" in text.split("\n")[line - 1]:  # from a web page or a PDF, and not to be seen
+            message = "syntax error in a line with a no-break space. Type its spaces again."
         raise SourceError(message or f"syntax error in `{code}`.", file, line) from None
 
 
@@ -276,6 +279,8 @@ class _Parser:
             value = None if root.has_error else self.expression(root.named_children[0])
             if isinstance(value, syntax.Parentheses):
                 return value.inner
+            if text_of(others[0]).startswith(("+=", "-=", "*=", "/=", "++", "--")):
+                raise InvalidSyntaxError(f"syntax error: write `{name} = {name} ...`.", node)
         value = syntax.Name(base)
         for field in fields:
             value = syntax.Field(value, syntax.Text(field))

@@ -20,6 +20,9 @@ FAULTS = {
     "index in a helper": ("y = one; y(5)", "index 5 exceeds"),
     "outputs": ("[a, b] = one;", "one is asked for 2 of its outputs"),
     "outputs of a handle": ("f = @one; [a, b] = f();", "one cannot give 2 outputs"),
+    "outputs of a lambda": ("f = @(x) x; [a, b] = f(1);", "an anonymous function cannot"),
+    "increment": ("x += 1;", "write `x = x"),
+    "no-break space": ("y\xa0= 1;", "no-break space"),
     "sizes": ("x + [1 2 3]", "1 x 2 and 1 x 3"),
     "no value": ("if x(1) > 1, y = 1; end, z = y + 1;", "no value"),
     "memory": ("zeros(1e7, 1e7);", "memory"),
@@ -39,7 +42,7 @@ FAULTS = {
 def test_a_fault_has_its_line(write, fault):
     code, message = FAULTS[fault]
     write({"s.m": f"x = [1 2];\n\n{code}\n", "one.m": giving("one", 1)})
-    write({"fast.m": "% help", "fast.mexa64": ""})
+    write({"fast.m": "% help", "fast.mexa64": "", "none.m": "function none"})
     with pytest.raises(SourceError, match=rf"^s\.m, line 3: .*{message}"):
         matlab.run("s.m")
 

@@ -53,6 +53,7 @@ def test_the_words_of_a_command():
         ("[a -...\nb]", "[a - b]"),
         ("x = 0x1F + 0xFFs8", "x = uint8(31) + int8(-1)"),
         ("x = 007 + 1d3 + 2i", "x = 7 + 1e3 + 2j"),
+        ("hold\ton", "hold on"),
         ("f(a=1)", 'f("a", 1)'),
         ("if a != !b # it's\nx = '#!';\nendif", "if a ~= ~b % it's\nx = '#!';\nend"),
     ],
