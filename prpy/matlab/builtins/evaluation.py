@@ -45,6 +45,9 @@ class _Surroundings:
     def shares_unknown_variables(self) -> bool:
         return any(self.is_script.values())
 
+    def uses_files(self) -> bool:
+        return False
+
     def is_run_by_others(self) -> bool:
         return False
 

@@ -3,6 +3,7 @@
 import filecmp
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -16,8 +17,14 @@ from prpy.matlab.program.data_files import existing, files_below, is_data
 from prpy.matlab.program.faults import Obstacle, shown
 from prpy.matlab.program.report import Report
 from prpy.matlab.program.resolution import Program, Unit, reached
-from prpy.matlab.program.running import FileName, code_file, search_path, toolbox_remarks
-from prpy.matlab.runtime.search_path import PATH_FILE, as_path
+from prpy.matlab.program.running import (
+    FileName,
+    code_file,
+    given_path,
+    search_path,
+    toolbox_remarks,
+)
+from prpy.matlab.runtime.search_path import PATH_FILE
 from prpy.matlab.translator.lexical import NAME
 
 MAX_DATA = 2**30  # bytes that are copied
@@ -40,9 +47,9 @@ def convert(source: FileName, output: FileName, path: FileName | Iterable[FileNa
     Report
         Print it to see which files converted, and what stops the others.
     """
-    is_folder = os.path.isdir(as_path(source))
-    top = as_path(source) if is_folder else code_file(source).parent
-    conversion = _Conversion(top, as_path(output), search_path(path))
+    is_folder = os.path.isdir(given_path(source))
+    top = given_path(source) if is_folder else code_file(source).parent
+    conversion = _Conversion(top, given_path(output), search_path(path))
     try:
         if not is_folder:
             conversion.take([code_file(source)])
@@ -171,7 +178,8 @@ class _Conversion:
 
     def advised(self, obstacle: Obstacle, elsewhere: dict[str, Path]) -> Obstacle:
         if folder := elsewhere.get(faults.missing_name(obstacle.cause) or ""):
-            return obstacle._replace(advice=f"There is one in {folder}: add that with --path")
+            name = shlex.quote(shown(folder, Path.cwd()))
+            return obstacle._replace(advice=f"There is one that --path {name} would add")
         return obstacle
 
     def copies(self, data: list[Path]) -> dict[Path, Path]:

@@ -1,12 +1,13 @@
 """The folders that a file adds to the path, as far as they are known before it runs."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from prpy.core.errors import PrpyError
 from prpy.matlab import library
 from prpy.matlab.program.sources import Source
-from prpy.matlab.runtime.search_path import as_path, folders_in, subfolders
+from prpy.matlab.runtime.search_path import as_path, folders_in
 from prpy.matlab.translator import syntax
 from prpy.matlab.translator.names import as_call
 
@@ -14,11 +15,11 @@ _CHANGES = frozenset({"addpath", "path", "cd", "chdir"})
 _PURE = frozenset({"fullfile", "fileparts", "strcat", "filesep", "pathsep"})
 
 
-def added_folders(source: Source, current: Path) -> list[Path]:
-    """Those of ``addpath``, the last first, and then those of ``cd``."""
+def added_folders(source: Source, current: Path, below: Callable[[Path], list[Path]]) -> list[Path]:
+    """Those of ``addpath``, the last first, and then those of ``cd``. ``below`` is ``genpath``."""
     if not source.mentioned & _CHANGES:
         return []
-    constants = _Constants(source.file, current)
+    constants = _Constants(source.file, current, below)
     added: list[Path] = []
     visited: list[Path] = []
     for statement in source.statements:
@@ -40,8 +41,8 @@ def added_folders(source: Source, current: Path) -> list[Path]:
 class _Constants:
     """Works out texts that depend only on literals and on where the file is."""
 
-    def __init__(self, file: Path, current: Path) -> None:
-        self.file, self.current = file, current
+    def __init__(self, file: Path, current: Path, below: Callable[[Path], list[Path]]) -> None:
+        self.file, self.current, self.below = file, current, below
         self.texts: dict[str, str | None] = {}
 
     def text(self, node: syntax.Expression) -> str | None:
@@ -71,7 +72,7 @@ class _Constants:
             case "which", [own] if own in (self.file.stem, self.file.name):
                 return str(self.file)
             case "genpath", [top] if top:
-                return os.pathsep.join(map(str, subfolders(as_path(top, self.current))))
+                return os.pathsep.join(map(str, self.below(as_path(top, self.current))))
         try:
             function = library.find(name) if name in _PURE else None
             return function(*texts) if function else None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from prpy.core.errors import counted
 from prpy.matlab.program.faults import Obstacle, place, shown, stated
+from prpy.matlab.runtime.linking import ADD_FOLDER
 
 
 @dataclass(repr=False)
@@ -30,9 +31,7 @@ class Report:
         """The obstacles by cause. The one that stops the most files comes first."""
         groups: dict[str, list[Obstacle]] = {}
         for one in self.obstacles:
-            if one.cause.startswith("syntax error"):  # each has its own details
-                one = one._replace(cause="syntax error")
-            groups.setdefault(one.cause, []).append(one)
+            groups.setdefault(_kind(one).cause, []).append(one)
         return sorted(groups.values(), key=lambda group: -len({one.file for one in group}))
 
     def __repr__(self) -> str:
@@ -44,14 +43,31 @@ class Report:
             names, 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
         )
         if stopped:
-            lines += ["", f"What stops the other {stopped}, the commonest cause first:"]
+            lines += ["", "A file with a gap is written too, and runs as far as that line."]
+            lines += [f"What stops the other {stopped}, the commonest cause first:"]
         for group in self.causes():
-            places: dict[Path, dict[int, None]] = {}
+            files: dict[Path, list[Obstacle]] = {}
             for one in group:
-                places.setdefault(one.file, {})[one.line] = None
-            lines.append(f"  {counted(len(places), 'file')}: {stated(group[0])}")
-            lines += [f"    {place(file, [*at], self.source)}" for file, at in places.items()]
+                files.setdefault(one.file, []).append(one)
+            lines.append(f"  {counted(len(files), 'file')}: {stated(_kind(group[0]))}")
+            lines += [f"    {self._place(found)}" for found in files.values()]
+        if any(one.advice.startswith(ADD_FOLDER) for one in self.obstacles):
+            lines.append("If you have the file of a missing function, add its folder with --path.")
         if self.code_lines:
             share = f"{self.helper_lines / self.code_lines:.0%}"
             lines += ["", f"{share} of {self.code_lines:,} lines of code need a helper (ml.)."]
         return "\n".join(lines + self.remarks)
+
+    def _place(self, found: list[Obstacle]) -> str:
+        """The lines of one file with one cause."""
+        text = place(found[0].file, list(dict.fromkeys(one.line for one in found)), self.source)
+        if detail := found[0].cause.removeprefix(_kind(found[0]).cause):
+            return f"{text}: {detail.lstrip(': ')}"
+        return text if any(one.is_certain for one in found) else f"{text} (if a run comes there)"
+
+
+def _kind(obstacle: Obstacle) -> Obstacle:
+    """Without the details of a syntax error, and without the advice that ends the list."""
+    cause = "syntax error" if obstacle.cause.startswith("syntax error") else obstacle.cause
+    advice = obstacle.advice.removeprefix(ADD_FOLDER).lstrip(". ")
+    return obstacle._replace(cause=cause, advice=advice)

@@ -1,5 +1,6 @@
 """The files of a program, and which of them each name stands for."""
 
+import functools
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,11 +12,18 @@ from prpy.matlab.program.data_files import loaded_names
 from prpy.matlab.program.path_changes import added_folders
 from prpy.matlab.program.sources import Source
 from prpy.matlab.runtime.errors import SourceError
-from prpy.matlab.runtime.search_path import Finder, as_path, module_name
+from prpy.matlab.runtime.search_path import Finder, as_path, module_name, subfolders
 from prpy.matlab.translator.interface import Callee, Translation
 from prpy.matlab.translator.module import translate
 
 T = TypeVar("T")
+_FILE_FUNCTIONS = (
+    "cd chdir copyfile csvread csvwrite datafile delete dir dlmread dlmwrite fileread fopen "
+    "genpath hgsave importdata imread imwrite isdir isfile isfolder load ls mkdir movefile "
+    "prdatafile print prload pwd readmatrix rmdir run save saveas savedatafile savefig "
+    "textread xlsread"
+)
+_USE_FILES = frozenset(_FILE_FUNCTIONS.split())
 
 
 def reached(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> list[T]:
@@ -38,6 +46,7 @@ class Program:
         self.units: dict[Path, Unit] = {}
         self.place: Callable[[Path], Path] = lambda folder: folder  # of a folder's Python
         self.searched: dict[Path, None] = {}  # every folder on a search path
+        self._added = functools.partial(added_folders, below=functools.cache(subfolders))
         self._views: dict[tuple[Path, tuple[Path, ...]], Unit] = {}
 
     def source(self, file: Path) -> Source:
@@ -51,7 +60,7 @@ class Program:
         while True:
             order = (current, *path)
             called = reached([self._view(file, order)], self._called)
-            added = [one for unit in called for one in added_folders(unit.source, current)]
+            added = [one for unit in called for one in self._added(unit.source, current)]
             if not (new := [one for one in dict.fromkeys(added) if one not in order]):
                 break
             path = new + path
@@ -207,6 +216,10 @@ class Unit:
 
     def shared_globals(self) -> frozenset[str]:
         return frozenset().union(*(one.globals for one in self._sharing()))
+
+    def uses_files(self) -> bool:
+        sources = (one.source for one in self.company)
+        return any(not _USE_FILES.isdisjoint(one.called | one.evaluated) for one in sources)
 
     def is_run_by_others(self) -> bool:
         return bool(self.run_by) or self.inherited is not None

@@ -24,9 +24,11 @@ _REFUSED = {
         "guidata guide gui_mainfcn inputdlg questdlg listdlg msgbox errordlg warndlg menu ginput "
         "waitforbuttonpress"
     ),
+    "Use a struct or a cell in place of a containers.Map": "containers_Map",
     "prpy has no Simulink": "sim simulink open_system",
     "Pass the values as arguments and outputs": "evalin assignin inputname",
 }
+ADD_FOLDER = "If you have its file, add that folder with --path"
 _ADVICE = {name: advice for advice, names in _REFUSED.items() for name in names.split()}
 
 
@@ -44,8 +46,8 @@ def advice_for(name: str, folders: list[Path], finder: Finder) -> str:
     if name in _ADVICE:
         return _ADVICE[name]
     if name in NEAREST:
-        return f"The nearest in prpy: {NEAREST[name]}"
-    return "If it is a file of yours, add its folder with --path"
+        return f"{ADD_FOLDER}. The nearest in prpy: {NEAREST[name]}"
+    return ADD_FOLDER
 
 
 @helper

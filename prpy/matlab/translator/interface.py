@@ -31,6 +31,9 @@ class Surroundings(Protocol):
     def shared_globals(self) -> frozenset[str]:
         """Those of them that are declared global."""
 
+    def uses_files(self) -> bool:
+        """Whether a run from this file may read or write in the current folder."""
+
     def is_run_by_others(self) -> bool:
         """Whether this is a script that may start with the variables of another file."""
 

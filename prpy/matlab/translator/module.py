@@ -25,6 +25,7 @@ from prpy.matlab.translator.statements import (
     writes_variables,
 )
 
+_IF_MAIN = 'if __name__ == "__main__":'
 _LIBRARIES = {"np": "import numpy as np", "pr": "import prpy as pr"}
 
 
@@ -54,11 +55,13 @@ def translate(file: s.File, name: str, module_name: str, surroundings: Surroundi
         _write_function(function, main if main and is_main else python_name(function.name), scope)
         lines += [*scope.lines, Line(0, "", function.line)]
     if file.script is not None:
+        if entering := _entering(module):
+            lines += [Line(0, _IF_MAIN, 1), Line(1, entering[0], 1), Line(0, "", 1)]
         lines += _script(file.script[len(heading) :], Scope(module, script), shared)
     elif main and not (file.functions[0].parameters or file.functions[0].outputs):
         # Such a function is run as a script is.
-        line, calls = file.functions[0].line, [f"{main}()", *_showing(module)]
-        lines += [Line(0, 'if __name__ == "__main__":', line)]
+        line, calls = file.functions[0].line, [*_entering(module), f"{main}()", *_showing(module)]
+        lines += [Line(0, _IF_MAIN, line)]
         lines += [Line(1, text, line) for text in calls]
     return _finished(opening.lines, lines, module, main)
 
@@ -161,6 +164,11 @@ def _script(statements: list[s.Statement], scope: Scope, shared: frozenset[str])
     for text in _showing(scope.module):
         lines += [Line(0, "", scope.line), Line(0, text, scope.line)]
     return lines
+
+
+def _entering(module: Module) -> list[str]:
+    """A script runs in its own folder, wherever Python was started."""
+    return ["ml.cd(ml.fileparts(__file__))"] * module.surroundings.uses_files()
 
 
 def _showing(module: Module) -> list[str]:

@@ -10,6 +10,7 @@ import pytest
 import prpy
 from prpy import PrpyError, matlab
 from prpy.matlab.program import converting
+from prpy.matlab.runtime import session
 from prpy.workbench.cli import main
 from tests.matlab.program.files import giving, prtools_in
 
@@ -79,7 +80,7 @@ def test_the_report_starts_with_the_commonest_cause(write, capsys):
     assert causes[1:3] == ["    b.m, line 1", "    c.m, line 2"]
     for part in ["good.m", "syntax error.\n    d.m, line 1", "needs a.m.\n    e.m", "classes and"]:
         assert part in report
-    assert "83% of 6 lines" in report
+    assert "75% of 8 lines" in report
     assert "pr is PRTools itself" in report
     assert files_in("out") == ["a.py", "b.py", "c.py", "e.py", "good.py"]
     assert not list(Path().rglob("ran.mat"))
@@ -123,3 +124,21 @@ def test_text_stays_text(write):
     matlab.convert("s.m", "out")
     final = {name: value for name, value in runpy.run_path("out/s.py").items() if name in "xyz"}
     assert final == matlab.run("s.m") == {"x": '"""\\n{a}\'\\', "z": "é+AAo-"}
+
+
+def test_a_converted_script_lists_and_writes_in_its_own_folder(write, monkeypatch):
+    write({"t/s.m": "n = count;", "t/a.txt": "", "t/b.txt": ""})
+    write({"t/count.m": "function n = count\nn = numel(dir('*.txt')); save n n"})
+    matlab.convert("t", "out")
+    own = session.Session(None, [], ".py")
+    monkeypatch.setattr(session, "_python_session", lambda: own)
+    monkeypatch.syspath_prepend((start := Path.cwd()) / "out")
+    assert runpy.run_path(str(start / "out/s.py"), run_name="__main__")["n"] == 2
+    assert list(start.rglob("n.mat")) == [start / "out/n.mat"]
+
+
+def test_the_report_gives_details_and_the_folder_to_add(write):
+    write({"t/s.m": "f\nif rand, g, end", "t/my lib/f.m": "function f", "t/bad.m": "y=(2+;"})
+    report = str(matlab.convert("t", "out")).replace("\\", "/")
+    for part in ["--path 't/my lib'", "line 2 (if a run comes there)", "line 1: in `y=(2+;`"]:
+        assert part in report

@@ -19,6 +19,9 @@ class Alone:
     def shared_variables(self):
         return frozenset()
 
+    def uses_files(self):
+        return False
+
     def is_run_by_others(self):
         return False
 
