@@ -31,6 +31,15 @@ class Sequential(Mapping):
         self.size_out, self.labels = self._outputs_after(0, NO_NAMES)
         self.labels_in = steps[0].labels_in
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """As in PRTools: the first and the last size that a step has, and none if untrained."""
+        if self.kind == "untrained":
+            return 0, 0
+        sizes_in = [self.size_in, *(step.shape[0] for step in self.steps)]
+        sizes_out = [self.size_out, *(step.shape[1] for step in self.steps[::-1])]
+        return next(filter(None, sizes_in), 0), next(filter(None, sizes_out), 0)
+
     def _outputs_after(self, size: int, labels: np.ndarray) -> tuple[int, np.ndarray]:
         is_guess = False
         for step in self.steps:

@@ -30,6 +30,11 @@ class SideBySide(Mapping):
             self.size_out = sum(widths)
             self.labels = side_by_side([part.labels for part in parts], widths)
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """As in PRTools, it has none until it is trained."""
+        return (0, 0) if self.kind == "untrained" else super().shape
+
     def with_parts(self, parts: Sequence[Mapping], sizes: Sequence[int] = ()) -> "SideBySide":
         """The same arrangement of other mappings."""
         copied = SideBySide(parts, split=self.split, sizes=sizes or self.sizes).annotated_as(self)

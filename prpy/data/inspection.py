@@ -64,7 +64,7 @@ def _mappings_in(held: Any) -> Iterator[Mapping]:
 
 
 def _outline(w: Mapping, depth: int) -> Iterator[str]:
-    size = f", {w.size_in or '?'} to {w.size_out or '?'}" if any(w.shape) else ""
+    size = f", {w.size_in or '?'} to {w.size_out or '?'}" if w.size_in or w.size_out else ""
     yield f"{'  ' * depth}{w.name or w._expression()}: {w.kind}{size}"
     for part in _mappings_in(+w):
         yield from _outline(part, depth + 1)

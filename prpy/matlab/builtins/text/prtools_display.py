@@ -28,6 +28,6 @@ def _dataset(a: Dataset) -> str:
 
 
 def _mapping(w: Mapping) -> str:
-    sizes = f"{w.size_in} to {w.size_out} " if w.size_in and w.size_out else ""
+    sizes = "{} to {} ".format(*w.shape) if all(w.shape) else ""
     file = METHODS["field"](w, "mapping_file") if "field" in METHODS else ""
     return f"{sizes}{w.kind}  mapping" + (f"   --> {file}" if file else "")

@@ -148,9 +148,9 @@ def mapping_field(w: Mapping, name: str) -> Value:
         case "size":
             return to_matlab(w.shape)
         case "size_in":
-            return w.size_in
+            return w.shape[0]
         case "size_out":
-            return to_matlab(getattr(w, "featsize", None) or w.size_out)
+            return to_matlab(getattr(w, "featsize", None) or w.shape[1])
         case "labels":
             return ml.getlabels(w)
         case "name":
