@@ -18,7 +18,7 @@ from prpy.matlab.prtools.conversion import indices_to_prpy, to_matlab, to_prpy
 from prpy.matlab.prtools.outputs import mapped, output_types, returned
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime.calls import METHODS
-from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
+from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import (
     OBJECTS,
     Value,
@@ -99,6 +99,9 @@ def as_data(value: Value, w: Mapping) -> Any:
 
 def applied(data: Any, mappings: list[Mapping], nargout: int) -> list[Value]:
     """MATLAB's values for prpy's data, taken through these mappings."""
+    if isinstance(data, Dataset) and not len(data) and _is_sized(first := mappings[0]):
+        outputs = data.with_values(np.empty((0, first.size_out)), first.labels)
+        return applied(outputs, mappings[1:], nargout) if mappings[1:] else [outputs]
     *steps, last = (step for w in mappings for step in _steps_for(data, w))
     for w, following in zip(steps, [*steps, last][1:], strict=True):
         was_matrix, data = type(data) is np.ndarray, w.__rmul__(data)
@@ -110,6 +113,11 @@ def applied(data: Any, mappings: list[Mapping], nargout: int) -> list[Value]:
     if type(data) is np.ndarray and _gives_matrix(last):
         values[0] = to_matlab(values[0].data)
     return values
+
+
+def _is_sized(w: Mapping) -> bool:
+    """Whether its outputs for no objects are known without running it, which prpy refuses."""
+    return w.kind == "trained" and w.size_out > 0 and not runs_users_code(w)
 
 
 def _steps_for(data: Any, w: Mapping) -> list[Mapping]:
@@ -198,7 +206,7 @@ def _mapping_times_numbers(w: Mapping, value: Value) -> Mapping:
         return w.replace(scale=matrix.item() * w.fields["scale"])
     steps = w.steps if isinstance(w, Sequential) else [w]
     if any(getattr(one, "classifies", one.kind != "fixed") for one in steps):
-        raise UnsupportedError("w*s scales before a classifier's sigmoid. s*w scales its outputs.")
+        return ml.setscale(w, matrix.item() * ml.getscale(w))  # which comes before a sigmoid
     return matrix.item() * w
 
 

@@ -144,7 +144,6 @@ def test_sets_are_found_along_the_path_and_keep_their_identifiers(tmp_path):
     [
         "[e, c, n, w] = prcrossval(iris, ldc, 3);",
         "[w, j] = svc(iris);",
-        "w = ldc(iris) * 2;",
         "w = nmc(iris, 1, 2, 3);",
         "e = crossval('mcr', [1; 2]);",
     ],

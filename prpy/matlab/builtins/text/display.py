@@ -5,11 +5,12 @@ import sys
 
 import numpy as np
 
+from prpy.core.dataset import Dataset
 from prpy.matlab.builtins.run_state import run_state
 from prpy.matlab.builtins.text.characters import char, rows_of
 from prpy.matlab.builtins.text.formatting import formatted, number_name
 from prpy.matlab.builtins.text.prtools_display import summary
-from prpy.matlab.runtime.calls import METHODS, builtin
+from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import (
     OBJECTS,
@@ -131,6 +132,8 @@ def _cell_lines(cell: np.ndarray) -> list[str]:
 
 def _lines(value: Value, name: str = "") -> list[str]:
     """What ``disp`` prints. With a name, text is quoted."""
+    if isinstance(value, Dataset) and not value.is_lazy:
+        return _lines(as_value(value.data))
     if isinstance(value, OBJECTS):
         return [summary(value)]
     if isinstance(value, Struct):
@@ -193,7 +196,7 @@ def display(value: Value, name: str = "", *, nargout: int = 0) -> None:
     """Print a value under its name. PRTools' objects describe themselves, without one."""
     value = as_value(value)
     if isinstance(value, OBJECTS):
-        METHODS.get("display", disp)(value)
+        _print([summary(value)])
     elif value is not None and not name:
         disp(value)
     elif value is not None:

@@ -8,6 +8,7 @@ from prpy import matlab as ml
 from prpy.core.chains import Sequential
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
+from prpy.core.values import as_doubles
 from prpy.data import fields
 from prpy.matlab.builtins.numeric_arguments import is_omitted
 from prpy.matlab.prtools.bridge import called
@@ -34,7 +35,9 @@ from prpy.matlab.runtime.values import (
 def _prdataset(data: Value = None, labels: Value = None, *pairs: Value) -> Dataset:
     if len(pairs) % 2:
         raise MatlabError("after the labels come pairs of a field's name and its value.")
-    a = fields.prdataset(_as_data(empty() if data is None else data))
+    data = _as_data(empty() if data is None else data)
+    is_complex = isinstance(data, np.ndarray) and data.dtype.kind == "c"
+    a = fields.prdataset(data.real).with_results(data) if is_complex else fields.prdataset(data)
     if not is_omitted(labels):
         a = ml.setlabels(a, labels)
     for name, value in zip(pairs[::2], pairs[1::2], strict=True):
@@ -52,7 +55,7 @@ def _as_data(data: Value) -> Any:
     if is_char(data) or is_struct(data) or len(shape_of(data)) > 2:
         size = " x ".join(map(str, shape_of(data)))
         raise UnsupportedError(f"takes a matrix here, not a {size} {class_of(data)}.")
-    return as_numbers(data).astype(float, copy=False)
+    return as_doubles(as_numbers(data))
 
 
 @builtin("getsize")

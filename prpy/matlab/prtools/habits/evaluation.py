@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from prpy.classify.decisions.labels import labeld
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import is_list_of_operands
 from prpy.core.routine import Step
@@ -49,6 +50,14 @@ def _testc(step: Step, data: Any, nargout: int) -> list[Value]:
     return [_as_table(errors, rows), _as_table(further, rows)]
 
 
+@habit("testd", same_first=True)
+def _testd(step: Step, data: Any, nargout: int) -> list[Value]:
+    """Objects of one class are all wrong if the classifier does not know it, as for labels."""
+    if isinstance(data, Dataset) and len(data.lablist) == 1 and not step.parameters:
+        step = step.routine(None, data * labeld)
+    return declared_outputs(step, data, nargout)
+
+
 @habit("testr", prints=True, same_first=True)
 def _testr(step: Step, data: Any, nargout: int) -> list[Value]:
     if nargout:
@@ -91,6 +100,10 @@ def _labeld(step: Step, data: Any, nargout: int) -> list[Value]:
     if isinstance(w, list):
         return declared_outputs(step, data, nargout)
     outputs = data if w is None else data * w
+    if not len(outputs):
+        return [np.empty((0, 1))]
+    if np.iscomplexobj(outputs.data if isinstance(outputs, Dataset) else outputs):
+        outputs = abs(outputs)  # by which MATLAB's max goes
     has_names = isinstance(outputs, Dataset) and len(outputs.featlab)
     labels = step.routine(outputs, thresh=step.parameters.get("thresh"))
     return [to_matlab(labels if has_names else labels + 1)]
