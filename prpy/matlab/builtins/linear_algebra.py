@@ -13,9 +13,11 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_matrix,
     choice,
     is_omitted,
+    is_plain_vector,
     is_row,
     is_vector,
     oriented,
+    shortcut,
     to_reduce,
 )
 from prpy.matlab.runtime.calls import BUILTINS, builtin
@@ -122,6 +124,16 @@ def norm(x: Value, p: Value = 2) -> Value:
     if order not in (1, 2, math.inf):
         raise MatlabError("the norm of a matrix must be 1, 2, Inf or 'fro'.")
     return np.linalg.norm(array, order)
+
+
+def _quick_norm(x: Value, p: Value = 2) -> float | None:
+    if type(p) is not int or p != 2 or not is_plain_vector(x):
+        return None
+    square = np.vdot(x, x)
+    return math.sqrt(square) if 1e-200 < square < 1e200 else None
+
+
+shortcut("norm", _quick_norm)
 
 
 @builtin()

@@ -29,21 +29,30 @@ from prpy.matlab.runtime.values import (
 Shape = tuple[int, ...]
 
 
-def shortcut(name: str, quick: Callable[..., Any]) -> None:
-    """Let a built-in try ``quick`` first, which gives None for all but the common, plain calls."""
+def shortcut(name: str, quick: Callable[..., Any], outputs: int = 1) -> None:
+    """Let a built-in try ``quick`` first, which gives None for all but the common, plain calls.
+
+    It gives a tuple if it has several ``outputs``.
+    """
     general = BUILTINS[name]
 
     @functools.wraps(general)
     def entry(*args: Any, nargout: int = 1) -> Any:
-        if nargout <= 1:
+        if nargout <= outputs:
             try:
                 if (result := quick(*args)) is not None:
-                    return result
+                    return result[0] if nargout < outputs > 1 else result
             except (TypeError, ValueError, ArithmeticError):
                 pass  # the general function knows the answer, or the right message
         return general(*args, nargout=nargout)
 
     BUILTINS[name] = entry
+
+
+def is_plain_vector(value: Value, classes: str = "d") -> bool:
+    """Whether it is a row or a column of several doubles, or of other NumPy type codes."""
+    is_array = type(value) is np.ndarray and value.dtype.char in classes
+    return is_array and value.size > 1 and value.ndim == 2 and 1 in value.shape
 
 
 def is_omitted(value: Value) -> bool:

@@ -99,9 +99,11 @@ def fminunc(
     x = as_floats(start)
     has_gradient = option(options, "GradObj", "off") in ("on", True)
     objective = _objective(function, x.shape, options, extra, has_gradient)
+    # An iteration takes MATLAB one evaluation at least, and one more for each finite difference.
+    affordable = _setting(options, "MaxFunEvals", 100 * x.size) // (1 + x.size * (not has_gradient))
     settings = {
         "gtol": _setting(options, "TolFun", 1e-6),
-        "maxiter": _setting(options, "MaxIter", 400),
+        "maxiter": min(_setting(options, "MaxIter", 400), affordable),
     }
     found = minimize(
         objective, x.ravel("F"), method="BFGS", jac=has_gradient or "3-point", options=settings

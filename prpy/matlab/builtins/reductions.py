@@ -11,6 +11,7 @@ from prpy.matlab.builtins.numeric_arguments import (
     along,
     column,
     is_omitted,
+    is_plain_vector,
     shortcut,
     split_flags,
     to_reduce,
@@ -58,6 +59,7 @@ def _summed(x: np.ndarray, axis: int) -> np.ndarray:
 
 _declare_total("sum", np.add)
 shortcut("sum", _quick_sum)
+shortcut("sum", lambda x: float(np.count_nonzero(x)) if is_plain_vector(x, "?") else None)
 _declare_total("prod", np.multiply)
 _declare_total("mean", np.add, averaged=True)
 _declare_total("nansum", np.add, "omitnan")
@@ -76,6 +78,10 @@ def any_(x: Value, dim: Value = None) -> Value:
 def all_(x: Value, dim: Value = None) -> Value:
     array, axis = to_reduce(_numbers_or_logicals(x), dim)
     return array.all(axis, keepdims=True)
+
+
+shortcut("any", lambda x: bool(np.count_nonzero(x)) if is_plain_vector(x, "?") else None)
+shortcut("all", lambda x: bool(np.count_nonzero(x) == x.size) if is_plain_vector(x, "?") else None)
 
 
 @builtin()
@@ -162,10 +168,17 @@ def _declare_extreme(name: str, omitting: np.ufunc, including: np.ufunc, quick: 
             raise MatlabError(f"takes a second array or a dimension: {name}(x, [], dim).")
         return _extreme_of_two(pick, x, other)
 
+    def of_vector(x: Value, other: Value = None) -> tuple[float, float] | None:
+        if other is not None or not is_plain_vector(x):
+            return None
+        best = x.item(at := int(x.argmax() if quick is max else x.argmin()))
+        return (best, at + 1.0) if best == best else None  # NumPy does not leave NaN out
+
     plain = (float, int)
     shortcut(
         name, lambda a, b: quick(a, b) if type(a) in plain and type(b) in plain and a == a else None
     )
+    shortcut(name, of_vector, outputs=2)
 
 
 _declare_extreme("max", np.fmax, np.maximum, max)

@@ -7,13 +7,15 @@ from prpy.matlab.builtins.numeric_arguments import (
     as_elements,
     as_ints,
     choice,
+    is_plain_vector,
     is_row,
     oriented,
+    shortcut,
     split_flags,
 )
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError
-from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers
+from prpy.matlab.runtime.values import Value, as_array, as_int, as_numbers, as_value
 
 _DIRECTIONS = ("ascend", "descend")
 
@@ -37,6 +39,15 @@ def find(x: Value, count: Value = None, end: Value = "first", *, nargout: int = 
         return found + 1.0
     columns, rows = np.divmod(found, len(array))
     return rows + 1.0, columns + 1.0, flat[found]
+
+
+def _quick_find(x: Value) -> Value:
+    if not is_plain_vector(x, "d?"):
+        return None
+    return as_value(oriented(x.ravel().nonzero()[0] + 1.0, len(x) == 1))
+
+
+shortcut("find", _quick_find)
 
 
 def sort_keys(array: np.ndarray) -> np.ndarray:

@@ -74,6 +74,16 @@ def assign(x: Value, *path_and_value: Any) -> Value:
     if len(path_and_value) == 2 and type(x) is np.ndarray:
         step, value = path_and_value
         return _with_value(x, step, value)
+    if len(path_and_value) == 3 and type(x) is np.ndarray and (names := x.dtype.names):
+        step, name, value = path_and_value
+        if type(step) is list and type(name) is str and name in names and x.size > 1:
+            if key := scalar_key(x.shape, step):
+                x[name][key] = owned(value)
+                return x
+            if is_next(x, step):
+                value, x = owned(value), lengthened(x, x.size + 1)
+                x[name][-1, -1] = value
+                return x
     return _changed(x, path_and_value[:-1], _with_value, path_and_value[-1])
 
 
@@ -160,7 +170,7 @@ def checked_name(name: Value) -> str:
 
 def _with_value(x: Value, step: Step, value: Value) -> Value:
     if type(step) is list and type(x) is np.ndarray and x.flags.writeable:
-        kind = type(value)
+        kind = type(value := as_value(value) if type(value) is list else value)
         if (kind in REALS and x.dtype is DOUBLE) or (kind is bool and x.dtype.kind == "b"):
             if key := scalar_key(x.shape, step):
                 x[key] = value

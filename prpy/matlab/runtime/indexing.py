@@ -43,6 +43,9 @@ def index(x: Value, *subscripts: Value, nargout: int = 1) -> Any:
         if x.dtype is DOUBLE or x.dtype.kind == "b":
             if key := scalar_key(x.shape, subscripts):
                 return x.item(key)
+            if len(subscripts) == 1 and _is_mask(subscripts[0], x):
+                found = x.T[subscripts[0].T]
+                return as_value(found[None] if len(x) == 1 else found[:, None])
             block = slices(x.shape, subscripts)
             part = x[block] if block else selected(x, subscripts)
             return as_value(part.copy("K") if block or np.may_share_memory(part, x) else part)
@@ -59,6 +62,12 @@ def index(x: Value, *subscripts: Value, nargout: int = 1) -> Any:
         is_new = type(x) is np.ndarray and not np.may_share_memory(part, x)
         return part if is_new else part.copy("K")
     return copy(part)
+
+
+def _is_mask(value: Value, x: np.ndarray) -> bool:
+    """Whether it is logical, and of the size of this matrix of several elements."""
+    is_logical = type(value) is np.ndarray and value.dtype.kind == "b"
+    return is_logical and value.shape == x.shape and x.ndim == 2 and x.size > 1
 
 
 @helper

@@ -142,7 +142,8 @@ def _declare(name: str, scalar: Operation, general: Function, operation: Operati
 
 def _power(base: Any, exponent: Any) -> np.ndarray:
     result = base**exponent
-    if result.dtype.kind == "c" or not np.isnan(result).any():
+    is_whole = type(exponent) in REALS and exponent % 1 == 0
+    if is_whole or result.dtype.kind == "c" or not np.isnan(result).any():
         return result
     is_complex = (base < 0) & (np.abs(exponent - np.round(exponent)) > 0)
     return np.where(is_complex, (base + 0j) ** exponent, result) if is_complex.any() else result

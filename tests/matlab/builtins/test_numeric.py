@@ -151,3 +151,17 @@ def test_kmeans(metric, middle):
     assert_array_equal(sums[:, 0], [d[:3, 0].sum(), 2])
     ml.rng(1)
     assert sorted(ml.statistics_kmeans(x, 2, "Replicates", 3, nargout=2)[1].flat) == [2, 101]
+
+
+@pytest.mark.parametrize("name", ["sum", "any", "all", "max", "min", "find", "norm"])
+def test_shortcut_for_vectors_agrees_with_the_general_function(name):
+    function = general = getattr(ml, name)
+    while hasattr(general.__wrapped__, "__wrapped__"):
+        general = general.__wrapped__
+    rows = [[3, 0, 3, -1, -1], [0, 0], [nan, 2, 1], [0, 5], [inf, 1], [1e-200, 1e-200], [1e200, 1]]
+    for row in rows:
+        for x in (np.array([row], float), np.array([row]).T > 0, np.array([row], float).T):
+            for nargout in (1, 2)[: 1 + (name in ("max", "min", "find"))]:
+                found, expected = (one(x, nargout=nargout) for one in (function, general))
+                assert type(found) is type(expected)
+                np.testing.assert_equal(found, expected)
