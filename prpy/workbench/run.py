@@ -12,6 +12,7 @@ SUMMARY = "run a MATLAB script"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s script [--path FOLDER ...] [--figures FOLDER]"  # --path takes the rest
     parser.add_argument("script", type=file_path, help="a .m file")
     add_path_option(parser)
     parser.add_argument(

@@ -150,6 +150,8 @@ def code_file(name: FileName) -> Path:
         file = file.with_suffix(".m")
     if not os.path.exists(file):
         raise PrpyError(f"there is no file {file}.")
+    if os.path.isdir(file):
+        raise PrpyError(f"{file} is a folder. Name a .m file in it.")
     if file.suffix.lower() != ".m" or not os.path.isfile(file):
         raise PrpyError(f"{file} is not a .m file. Save a live script as one first.")
     return file

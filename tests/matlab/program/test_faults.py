@@ -97,6 +97,8 @@ def test_ctrl_c_passes_through_catch(write, monkeypatch):
         (["nowhere.m"], "there is no file"),
         (["notes.txt"], "is not a .m file"),
         (["s.m", ["nowhere"]], "there is no folder"),
+        (["."], "is a folder"),
+        ([3], "name of a file"),
         (["binary.m"], "not a text file"),
     ],
 )

@@ -10,7 +10,7 @@ from prpy.matlab.builtins.run_state import run_state
 from prpy.matlab.builtins.text.characters import char, rows_of
 from prpy.matlab.builtins.text.formatting import formatted, number_name
 from prpy.matlab.builtins.text.prtools_display import summary
-from prpy.matlab.runtime.calls import builtin
+from prpy.matlab.runtime.calls import Function, builtin
 from prpy.matlab.runtime.errors import UnsupportedError
 from prpy.matlab.runtime.values import (
     OBJECTS,
@@ -99,13 +99,18 @@ def _number_lines(x: np.ndarray) -> list[str]:
     return [f"   1.0e{power:+03} *", *_gap(), *lines] if power else lines
 
 
+def _handle_text(function: Function) -> str:
+    """The text of an anonymous function is not kept."""
+    return "@(...) ..." if function.__name__ == "<lambda>" else f"@{char(function)}"
+
+
 def _brief(value: Value, *, in_cell: bool) -> str:
     """A value on one line, as a cell or a struct shows what it holds."""
     value = as_value(value)
     if isinstance(value, str):
         return f'["{value}"]' if isinstance(value, String) else f"'{value}'"
     if is_handle(value):
-        return str(char(value))
+        return _handle_text(value)
     kind, shape = class_of(value), shape_of(value)
     is_row = len(shape) == 2 and shape[0] == 1 and 0 < shape[1] <= _MAX_ROW
     if is_row and isinstance(value, np.ndarray | np.generic | int | float | complex):
@@ -144,7 +149,7 @@ def _lines(value: Value, name: str = "") -> list[str]:
         quote = '"' if isinstance(value, String) else "'"
         return [f"    {quote}{value}{quote}"] if name else [value] if value else []
     if not isinstance(value, np.ndarray | np.generic | int | float | complex):
-        return [f"    {char(value) if is_handle(value) else value}"]
+        return [f"    {_handle_text(value) if is_handle(value) else value}"]
     x = as_array(value)
     if is_struct(x):
         names = [f"    {field}" for field in x.dtype.names or ()]

@@ -57,3 +57,8 @@ def test_objects_print_as_in_prtools(capsys):
         "Fruit, 3 by 1 dataset with 2 classes: [2  1]",
         "Bayes-Normal-1, untrained  mapping   --> ldc",
     ]
+
+
+def test_a_handle_is_shown_also_if_it_is_anonymous(capsys):
+    ml.disp(Struct(f=ml.sin, g=lambda x: x))
+    assert capsys.readouterr().out.split() == ["f:", "@sin", "g:", "@(...)", "..."]
