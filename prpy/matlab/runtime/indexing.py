@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from prpy.core.errors import counted
-from prpy.matlab.runtime.calls import METHODS, call, call_method, helper
+from prpy.matlab.runtime.calls import METHODS, call, call_method, function_name, helper
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.subscripts import (
     block_key,
@@ -53,6 +53,8 @@ def index(x: Value, *subscripts: Value, nargout: int = 1) -> Any:
         return call_method("index", x, *map(as_value, subscripts), nargout=nargout)
     elif callable(x):
         result = call(x, *map(as_value, subscripts), nargout=nargout)
+        if result is None and nargout:
+            raise MatlabError(f"{function_name(x)} is asked for an output, but gives none.")
         # A handle may return its argument, or a value that it has captured.
         return tuple(map(copy, result)) if type(result) is tuple else copy(result)
     elif nargout > 1:

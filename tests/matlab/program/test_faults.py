@@ -20,6 +20,8 @@ FAULTS = {
     "index in a helper": ("y = one; y(5)", "index 5 exceeds"),
     "outputs": ("[a, b] = one;", "one is asked for 2 of its outputs"),
     "outputs of a handle": ("f = @one; [a, b] = f();", "one cannot give 2 outputs"),
+    "no output of a handle": ("f = @none; y = f();", "none is asked for an output"),
+    "no output of feval": ("y = feval('none');", "none is asked for an output"),
     "outputs of a lambda": ("f = @(x) x; [a, b] = f(1);", "an anonymous function cannot"),
     "increment": ("x += 1;", "write `x = x"),
     "no-break space": ("y\xa0= 1;", "no-break space"),
