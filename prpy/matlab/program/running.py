@@ -5,6 +5,7 @@ import dataclasses
 import os
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -29,6 +30,7 @@ from prpy.matlab.runtime.workspace import variables
 
 FileName: TypeAlias = str | os.PathLike[str]
 _FRAMES = 4000  # for the 500 nested calls that MATLAB allows
+_changing_python = threading.Lock()
 
 
 def run(
@@ -195,11 +197,8 @@ def _checked_loader(file: Path, path: FileName | Iterable[FileName], start: Path
 @contextlib.contextmanager
 def running(start: Path) -> Iterator[None]:
     """Around converted code that Python calls from the folder ``start``."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _FRAMES))
     try:
-        with np.errstate(all="ignore"), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Mean of empty slice")  # it is NaN, as in MATLAB
+        with _python_settings(), np.errstate(all="ignore"):
             yield
     except BrokenPipeError:
         raise
@@ -209,4 +208,16 @@ def running(start: Path) -> Iterator[None]:
         raise fault from error
     finally:
         os.chdir(start)
-        sys.setrecursionlimit(limit)
+
+
+@contextlib.contextmanager
+def _python_settings() -> Iterator[None]:
+    """These hold for all threads, so only one call at a time changes and restores them."""
+    with contextlib.ExitStack() as restoring:
+        if _changing_python.acquire(blocking=False):
+            restoring.callback(_changing_python.release)
+            restoring.callback(sys.setrecursionlimit, limit := sys.getrecursionlimit())
+            sys.setrecursionlimit(max(limit, _FRAMES))
+            restoring.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings("ignore", "Mean of empty slice")  # it is NaN, as in MATLAB
+        yield

@@ -1,6 +1,8 @@
+import contextvars
 import os
 import pickle
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ from matplotlib import pyplot
 
 from prpy import *
 from prpy import matlab
+from prpy.matlab.program.running import running
 from prpy.matlab.runtime.errors import SourceError
 from prpy.workbench.cli import main
 from tests.matlab.program.files import giving, prtools_in
@@ -185,3 +188,14 @@ def test_settings_seeds_clocks_and_open_files_end_with_their_run(write):
 def test_a_seed_from_python_repeats_a_run(write):
     write({"s.m": "x = rand;"})
     assert len({randreset(4) and matlab.run("s.m")["x"] for _ in range(2)}) == 1
+
+
+def test_calls_that_overlap_as_in_threads_leave_python_as_it_was():
+    before = sys.getrecursionlimit(), list(warnings.filters)
+    calls = [running(Path.cwd()) for _ in range(2)]
+    contexts = [contextvars.copy_context() for _ in calls]
+    for context, call in zip(contexts, calls, strict=True):
+        context.run(call.__enter__)
+    for context, call in zip(contexts, calls, strict=True):
+        context.run(call.__exit__, None, None, None)
+    assert (sys.getrecursionlimit(), warnings.filters) == before
