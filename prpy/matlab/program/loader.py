@@ -4,6 +4,7 @@ import builtins
 import importlib
 import re
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -18,6 +19,9 @@ from prpy.matlab.runtime.search_path import matlab_stem
 from prpy.matlab.runtime.session import ModuleFile, Session
 from prpy.matlab.runtime.values import Struct, empty
 from prpy.matlab.runtime.workspace import Workspace, python_name, store, variables
+
+# Folds run in threads, which must share a module. Python 3.11 cannot parse in two at once, either.
+_LOADING = threading.RLock()
 
 
 def loader_for(session: Session) -> "Loader":
@@ -59,10 +63,11 @@ class Loader:
         return getattr(self.module(file), python_name(file.stem))
 
     def module(self, file: Path) -> ModuleType:
-        if file not in self._modules:
-            module = ModuleType(file.stem)
-            exec(self.prepared(file, vars(module), {}), vars(module))
-            self._modules[file] = module
+        with _LOADING:
+            if file not in self._modules:
+                module = ModuleType(file.stem)
+                exec(self.prepared(file, vars(module), {}), vars(module))
+                self._modules[file] = module
         return self._modules[file]
 
     def run_script(self, file: Path, workspace: Workspace) -> None:
