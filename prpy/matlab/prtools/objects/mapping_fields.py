@@ -1,5 +1,6 @@
 """The fields of a mapping, as MATLAB's values."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from prpy.matlab.prtools.conversion import (
 from prpy.matlab.prtools.user_mappings import UserMapping
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.values import Struct, Value, as_cell, as_int, empty, is_cell
+from prpy.transform.affine import affine_steps
 from prpy.transform.column_selection import Selection
 
 _FILES_BY_FIELD = {"rot": "affine", "det": "normal_map"}
@@ -148,7 +150,8 @@ def mapping_field(w: Mapping, name: str) -> Value:
         case "size":
             return to_matlab(w.shape)
         case "size_in":
-            return w.shape[0]
+            image_size = affine_steps(w) and getattr(w, "featsize_in", None)
+            return to_matlab(image_size or w.shape[0])
         case "size_out":
             return to_matlab(getattr(w, "featsize", None) or w.shape[1])
         case "labels":
@@ -173,5 +176,9 @@ def with_mapping_field(w: Mapping, name: str, value: Value) -> Mapping:
     if field in ("labels", "name", "cost", "user"):
         return getattr(ml, f"set{field}")(w, value)
     if ml.isequal(mapping_field(w, name), value):
+        return w
+    if field == "size_in" and affine_steps(w) and np.prod(value) == w.size_in:
+        w = copy.copy(w)  # with the size of an image, by which show draws its weights
+        vars(w)["featsize_in"] = tuple(int(n) for n in np.ravel(value))
         return w
     raise UnsupportedError(f"the field {field!r} of prpy's own mappings cannot be set.")

@@ -32,3 +32,7 @@ clear sets
 a = prdataset([1 2; 3 4], [1; 2]);
 same = strcmp(evalc('disp(a)'), evalc('disp(+a)'));
 clear a
+%% image_size_of_the_input
+a = points; w = pcam([a, a], 2); w.size_in = [2 3 1];
+given = w.size_in; both = size(w); outputs = abs(+([a, a] * w));
+clear a
