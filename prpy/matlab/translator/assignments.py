@@ -2,11 +2,15 @@
 
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
-from prpy.matlab.translator.calls import Call, checked, evaluated, user_function
+from prpy.matlab.translator.calls import Call, evaluated
 from prpy.matlab.translator.code import Code, called, listed, quoted
 from prpy.matlab.translator.element_assignments import after_assignment, set_elements
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import concatenated
+from prpy.matlab.translator.name_resolution import (
+    checked,
+    user_function,
+)
 from prpy.matlab.translator.names import split_target, walk
 from prpy.matlab.translator.scope import Scope, is_attribute, translated, write_statement
 from prpy.matlab.translator.subscripts import (
@@ -63,8 +67,8 @@ def _value_for(name: str, node: s.Expression, scope: Scope) -> Call:
         if value.is_starred:  # of a comma-separated list, the first
             value = called("ml.outputs", "1", value.text)._replace(shares=value.shares)
         return Call(value, [value.kind])
-    if isinstance(node, s.Name) and (value := checked(node.name, scope)):
-        return Call(value, [value.kind])
+    if isinstance(node, s.Name) and (variable := checked(node.name, scope)):
+        return Call(variable, [variable.kind])
     appended = _appended(name, node, scope)
     return Call(appended, [appended.kind]) if appended else evaluated(node, scope, 1)
 

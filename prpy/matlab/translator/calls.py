@@ -1,13 +1,11 @@
-"""Names and calls: a variable, a function of the file, a user's file, or one of the library."""
+"""Calls: of a function of the file, of a user's file, or of one of the library."""
 
-import keyword
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from prpy.core.dataset import Dataset
 from prpy.matlab import library
-from prpy.matlab.runtime.calls import BUILTINS, HELPERS
-from prpy.matlab.runtime.workspace import python_name
+from prpy.matlab.runtime.calls import BUILTINS
 from prpy.matlab.translator import idioms
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
@@ -15,6 +13,13 @@ from prpy.matlab.translator.builtin_kinds import output_kinds
 from prpy.matlab.translator.code import Code, called, quoted
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import text
+from prpy.matlab.translator.name_resolution import (
+    absent,
+    is_variable,
+    library_name,
+    may_be_function,
+    reference,
+)
 from prpy.matlab.translator.names import as_call, signature_of
 from prpy.matlab.translator.operators import multiplied
 from prpy.matlab.translator.routine_calls import RoutineCall, routine_call
@@ -50,17 +55,6 @@ _TAKE_LISTS = frozenset(
     ]
 )
 _USE_HANDLE_AT_ONCE = ("arrayfun", "bsxfun", "cellfun", "fminbnd", "fminsearch", "structfun")
-_PACKAGE_NAMES = [
-    "run",
-    "function",
-    "convert",
-    "library",
-    "runtime",
-    "builtins",
-    "prtools",
-    "translator",
-    "program",
-]
 _KINDS = {bool: k.TRUTH, int: k.INTEGER, float: k.NUMBER, str: k.STR, Dataset: k.DATASET}
 
 
@@ -117,17 +111,6 @@ def evaluated(node: s.Expression, scope: Scope, nargout: Nargout) -> Call:
     return _giving(code, nargout)
 
 
-def may_be_function(name: str, scope: Scope) -> bool:
-    """Whether it is a variable only if an earlier round, or another script, has made it one."""
-    if name not in scope.state.unsure or name in scope.usage.declared:
-        return False
-    first = scope.usage.first_assigned.get(name)
-    is_shared = scope.shares_variables and name in scope.module.surroundings.shared_variables()
-    if not (is_shared if first is None else first >= scope.line) or not _is_function(name, scope):
-        return False
-    return not getattr(user_function(name, scope), "is_script", False)
-
-
 def _variable_or_function(name: str, node: s.Expression, scope: Scope, nargout: Nargout) -> Code:
     with scope.conditionally():
         call = _function_call(name, getattr(node, "arguments", []), scope, nargout)
@@ -141,14 +124,6 @@ def _variable_or_function(name: str, node: s.Expression, scope: Scope, nargout: 
     return Code(either, shares=code.shares | call.code.shares)
 
 
-def checked(name: str, scope: Scope) -> Code | None:
-    """A variable whose absence is an error at once, as a ``catch`` waits for that."""
-    if not (scope.tries and name in scope.state.kinds and scope.may_lack(name)):
-        return None
-    value = translated(s.Name(name), scope)
-    return value._replace(text=f"ml.defined({value.text})")
-
-
 def _as_package_call(node: s.Expression) -> tuple[str, list[s.Expression]] | None:
     """``containers.Map(...)`` as a call of ``containers_Map``."""
     arguments = node.arguments if isinstance(node, s.Index) and not node.braces else None
@@ -156,46 +131,6 @@ def _as_package_call(node: s.Expression) -> tuple[str, list[s.Expression]] | Non
         case s.Field(base=s.Name(name="containers"), name=s.Text(value=member)):
             return f"containers_{member}", arguments or []
     return None
-
-
-def is_variable(name: str, scope: Scope) -> bool:
-    if name in scope.state.kinds:
-        return True
-    return scope.state.is_open and not _is_function(name, scope)
-
-
-def _is_function(name: str, scope: Scope) -> bool:
-    return user_function(name, scope) is not None or name == "mfilename" or bool(library.find(name))
-
-
-def user_function(name: str, scope: Scope) -> Any:
-    """What the user's own files have under this name, if anything."""
-    return scope.module.functions.get(name) or scope.module.surroundings.callee(name)
-
-
-def reference(name: str, scope: Scope) -> tuple[str, s.Function | None] | None:
-    """The spelling of a user's function, and its definition."""
-    if name in scope.module.functions:
-        spelling, function = scope.module.functions[name]
-        if scope.function and name in {*scope.usage.assigned, *scope.function.parameters}:
-            spelling = f"globals()[{quoted(spelling)}]"  # a local variable hides it
-        return spelling, function
-    if (callee := scope.module.surroundings.callee(name)) is None:
-        return None
-    spelling = python_name(name) + "_function" * (name in scope.module.variables)
-    return scope.use(name, spelling, callee), callee.function
-
-
-def library_name(name: str, scope: Scope) -> str:
-    is_taken = keyword.iskeyword(name) or name in HELPERS or name in _PACKAGE_NAMES
-    return scope.use(name, f"ml.{name}{'_' * is_taken}")
-
-
-def absent(name: str, scope: Scope) -> Code:
-    """Code that looks for a function when it runs, and says what to do if there is none."""
-    finds_later = scope.module.finds_later
-    scope.note_gap(f"the function {name} is missing or not supported", may_be_found=finds_later)
-    return called("ml.found_later" if finds_later else "ml.missing", quoted(name))
 
 
 def _function_call(name: str, nodes: list[s.Expression], scope: Scope, nargout: Nargout) -> Call:

@@ -4,17 +4,15 @@ from prpy.matlab import library
 from prpy.matlab.runtime.workspace import python_name
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
-from prpy.matlab.translator.calls import (
+from prpy.matlab.translator.calls import dynamic_call, evaluated, first_output
+from prpy.matlab.translator.code import Code, Precedence, listed
+from prpy.matlab.translator.name_resolution import (
     absent,
-    dynamic_call,
-    evaluated,
-    first_output,
     is_variable,
     library_name,
     reference,
     user_function,
 )
-from prpy.matlab.translator.code import Code, Precedence, listed
 from prpy.matlab.translator.names import as_call, signature_of, walk
 from prpy.matlab.translator.scope import Scope, translated
 

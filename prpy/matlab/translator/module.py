@@ -8,9 +8,7 @@ from prpy.matlab.builtins.graphics.figures import draws
 from prpy.matlab.runtime.workspace import python_name
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
-from prpy.matlab.translator.calls import (
-    evaluated,
-)
+from prpy.matlab.translator.calls import evaluated
 from prpy.matlab.translator.code import listed, quoted
 from prpy.matlab.translator.control import write_return
 from prpy.matlab.translator.handles import parameter_list

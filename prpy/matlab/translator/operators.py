@@ -173,7 +173,8 @@ def _operation(left: Code, operator: str, right: Code) -> Code:
     if symbol in ("+", "-", "*", "**") and a.bit_length and b.bit_length:
         kind = kind.but(bits=_bit_length(a, symbol, b))
         if kind.bits > k.EXACT_BITS:
-            left, kind = called("float", left.text), k.from_helper(kind)
+            left = Code(f"{left.text}.0") if left.text.isdecimal() else called("float", left.text)
+            kind = k.from_helper(kind)
     result = infix(left, symbol, right, kind)
     return result._replace(is_numpy=kind.of == "double" and (left.is_numpy or right.is_numpy))
 

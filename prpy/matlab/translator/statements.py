@@ -6,15 +6,14 @@ from prpy.matlab import library
 from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.assignments import set_variable
-from prpy.matlab.translator.calls import (
+from prpy.matlab.translator.calls import evaluated, first_output
+from prpy.matlab.translator.code import called, listed, quoted
+from prpy.matlab.translator.name_resolution import (
     checked,
-    evaluated,
-    first_output,
     is_variable,
     may_be_function,
     user_function,
 )
-from prpy.matlab.translator.code import called, listed, quoted
 from prpy.matlab.translator.names import as_call, literal_texts
 from prpy.matlab.translator.scope import Line, Scope, Use, write_statement
 from prpy.matlab.translator.subscripts import is_reading, spread
