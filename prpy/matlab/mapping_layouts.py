@@ -165,7 +165,9 @@ def _quadratic(model: QuadraticDiscriminant, w: Trained) -> Layout:
 def _one_vs_rest(model: OneVsRest, w: Trained) -> Layout:
     names = _classes(w, len(model.models))
     two = [
-        Trained(part, w.routine, w.name, w.size_in, 2, w.labels_in, NO_NAMES)
+        part.mapping
+        if type(part) is Applied
+        else Trained(part, w.routine, w.name, w.size_in, 2, w.labels_in, NO_NAMES)
         for part in model.models
     ]
     return [

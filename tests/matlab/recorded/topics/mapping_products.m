@@ -36,3 +36,16 @@ clear a
 a = points; w = pcam([a, a], 2); w.size_in = [2 3 1];
 given = w.size_in; both = size(w); outputs = abs(+([a, a] * w));
 clear a
+%% firstmeanc
+function w = firstmeanc(a, v)
+if nargin < 2
+  w = prmapping(mfilename, 'trained', struct('centre', mean(+seldat(a, 1))), getlablist(a), size(a, 2), 2);
+else
+  d = distm(+a, v.data.centre);
+  w = setdat(a, [1 ./ (1 + d), d ./ (1 + d)], v);
+end
+%% members_of_mclassc
+a = prdataset(+points, 1 + mod(1:12, 3)');
+w = mclassc(a, prmapping('firstmeanc', 'untrained'));
+centre = w.data{2}.data{1}.data.centre;
+clear a
