@@ -200,17 +200,21 @@ class _Conversion:
                         outside.append(text)
         for file in sorted(data, key=os.path.getsize):
             copies.setdefault(self.place(file.parent) / file.name, file)
-        room, kept = MAX_DATA, {}
+        room, kept, large = MAX_DATA, {}, []
         for target, file in copies.items():
             if target != file and (size := os.path.getsize(file)) <= room:
                 kept[target], room = file, room - size
             elif target != file:
-                outside.append(shown(file, self.top))
+                large.append(shown(file, self.top))
         if kept:
             self.report.remarks.append(f"Copied {counted(len(kept), 'data file')}.")
+        if large:
+            self.report.remarks.append(f"Too large to copy: {listed(large, 5)}.")
         if outside:
-            names = listed(list(dict.fromkeys(outside)), 5)
-            self.report.remarks.append(f"Not copied, as too large or outside the folder: {names}.")
+            self.report.remarks.append(
+                f"Not copied, as outside the folder: {listed(list(dict.fromkeys(outside)), 5)}. "
+                "To take it along, convert a folder that holds both the code and the data."
+            )
         return kept
 
     def recorded_path(self, targets: list[Path]) -> str:

@@ -112,10 +112,10 @@ def test_the_output_may_be_in_the_source(write):
 def test_data_past_the_limit_is_named_and_left(write, monkeypatch):
     write({"t/s.m": "load named.txt", "t/named.txt": "1" * 6, "t/a.txt": "1" * 5, "t/b.txt": "1"})
     monkeypatch.setattr(converting, "MAX_DATA", 10)
-    assert "Not copied, as too large or outside the folder: 'a.txt'" in str(
-        matlab.convert("t", "out")
-    )
-    assert files_in("out") == ["b.txt", "named.txt", "s.py"]
+    write({"t/far.m": "load ../far.txt", "far.txt": "1"})
+    report = str(matlab.convert("t", "out"))
+    assert "Too large to copy: 'a.txt'" in report and "outside the folder: '../far.txt'" in report
+    assert files_in("out") == ["b.txt", "far.py", "named.txt", "s.py"]
 
 
 def test_text_stays_text(write):
