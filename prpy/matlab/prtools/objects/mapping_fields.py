@@ -81,7 +81,8 @@ def _laid_out(w: Mapping, data: Any) -> Value:
     names = [*data._struct, *_FURTHER_FIELDS.get(_routine(w), "").split()]
     found = {name: getattr(data, {"a": "alf"}.get(name, name), None) for name in names}
     if _routine(w) == "mogc":
-        found["nlab"] = np.atleast_2d(data.nlab)  # a row here, and a column in gaussm
+        # A row here, and a column in gaussm.
+        found["nlab"] = np.atleast_2d(np.asarray(data.nlab))
     return Struct(**{n: _field_of_data(n, one) for n, one in found.items() if one is not None})
 
 
