@@ -92,6 +92,8 @@ def routine_call(name: str, arguments: list[Kind], nargout: int) -> RoutineCall:
 
 def _has_plain_form(name: str, arguments: list[Kind]) -> bool:
     """Whether the built-in that has a routine's name would only call that routine."""
+    if name == "distm":
+        return all(one.of == "dataset" for one in arguments)
     if len(arguments) != 2:
         return False
     if name == "setname":
@@ -116,7 +118,7 @@ def _of_builtin(name: str, arguments: list[Kind], nargout: int) -> RoutineCall:
         return RoutineCall([k.COUNT] * 3, "direct" if is_plain else "bridged", 1 if others else 3)
     if name == "prdataset" and first.of == "dataset" and not others and nargout <= 1:
         return RoutineCall([k.DATASET], "direct")
-    if name == "setdata" and first.of == "dataset":
+    if name in ("setdata", "distm") and first.of == "dataset":
         return RoutineCall([k.DATASET])
     return RoutineCall([])
 

@@ -151,3 +151,13 @@ def test_sets_are_found_along_the_path_and_keep_their_identifiers(tmp_path):
 def test_what_prpy_cannot_give_is_refused(source):
     with pytest.raises(UnsupportedError):
         run(source)
+
+
+def test_the_distance_to_a_missing_object_is_missing():
+    found = run(
+        "x = [0 0; 3 4]; p = [NaN NaN; 0 1]; d = distm(x, p); e = distm(p); f = distm(p, x);"
+        "a = distm(prdataset(x, [1; 2]), p);"
+    )
+    for one in (found["d"], found["f"].T, +found["a"]):
+        assert_array_equal(one, [[np.nan, 1], [np.nan, 18]])
+    assert_array_equal(found["e"], [[0, np.nan], [np.nan, 0]])
