@@ -74,11 +74,20 @@ def interpolation_matrix(
     return _weight_matrix(mirrored, weights / weights.sum(axis=1, keepdims=True), old)
 
 
+@lru_cache(maxsize=256)
+def nearest_pixels(old: int, new: int, factor: float | None = None) -> np.ndarray:
+    """The old pixel that each new one copies along an axis; ``factor`` is as above."""
+    scale = factor or new / old
+    # In this order of operations a point between two pixels rounds to the same one as in Octave.
+    indices = np.floor(0.5 + 0.5 / scale + np.arange(new) / scale + 0.5).astype(np.int64) - 1
+    return np.minimum(indices, 2 * old - 1 - indices).clip(0)
+
+
 def resize(images: np.ndarray, size: tuple[int, ...], method: str) -> np.ndarray:
     """MATLAB's ``imresize`` of each image: antialiased, but for 'nearest', with mirrored edges."""
     lengths = zip(images.shape[1:], size, strict=True)
     if method == "nearest":
-        rows, columns = ((2 * np.arange(new) + 1) * old // (2 * new) for old, new in lengths)
+        rows, columns = (nearest_pixels(old, new) for old, new in lengths)
         return images.take(rows, axis=1).take(columns, axis=2)
     vertical, horizontal = (interpolation_matrix(old, new, method) for old, new in lengths)
     if isinstance(vertical, np.ndarray) and isinstance(horizontal, np.ndarray):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from prpy.images.interpolation import KERNELS, interpolation_matrix
+from prpy.images.interpolation import KERNELS, interpolation_matrix, nearest_pixels
 from prpy.images.stacks import matlab_round
 from prpy.matlab.builtins.images.image_classes import as_image, like
 from prpy.matlab.builtins.numeric_arguments import (
@@ -58,9 +58,7 @@ def imresize(picture: Value, size: Value, *options: Value) -> Value:
     for axis in sorted((0, 1), key=lambda axis: factors[axis] or new[axis] / image.shape[axis]):
         old, factor = image.shape[axis], factors[axis]
         if only_copies:
-            centres = np.arange(new[axis]) + 0.5
-            sources = (centres / factor if factor else centres * old / new[axis]).astype(int)
-            result = result.take(np.minimum(sources, 2 * old - 1 - sources), axis, mode="clip")
+            result = result.take(nearest_pixels(old, new[axis], factor), axis)
             continue
         kernel = "box" if method == "nearest" else method
         matrix = interpolation_matrix(old, new[axis], kernel, factor, smooths)

@@ -18,6 +18,11 @@ x = cat(3, grey, 1 - grey, grey .^ 2); g = rgb2gray(x); u = rgb2gray(im2uint8(x)
 x = grey; a = imresize(x, [7 3]); b = imresize(x, 2); c = imresize(x, [10 3], 'bilinear');
 d = imresize(x, [14 3], 'nearest'); e = imresize(x, 0.5); f = imresize(x, [10 NaN]); g = imresize(blobs, 2, 'nearest');
 h = imresize(cat(3, x, 1 - x), [8 3]); k = imresize(x, 0.5, 'bilinear', 'Antialiasing', false); m = imresize(x, 3, 'box');
+%% resizing_with_ties
+sums = zeros(60, 3); sides = [12 20 30];
+for n = 1:60
+  for k = 1:3, sums(n, k) = sum(imresize(1:n, [1 sides(k)], 'nearest')); end
+end
 %% turning
 x = grey; a = imrotate(x, 90); b = imrotate(x, -180); e = imrotate(x, 90, 'nearest', 'crop');
 x = padarray(x, [1 1]); c = imrotate(x, 30, 'bilinear', 'crop'); d = imrotate(x, 20, 'nearest', 'crop');
