@@ -93,7 +93,7 @@ class Mapping:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """``(size_in, size_out)``."""
+        """PRTools' ``size(w)``, which but for chains and stacks is ``(size_in, size_out)``."""
         return self.size_in, self.size_out
 
     @property

@@ -6,7 +6,7 @@ from types import FrameType
 # On the left what to use, on the right the names that it stands in for.
 _NEAREST = {
     # Writing mappings
-    "the decorators @fixed, @trainable and @classifier": (
+    "the decorators @fixed, @trainable and @classifier, or prpy.matlab.function for a .m file": (
         "prmapping mapping mapping_task define_mapping trained_mapping trained_classifier "
         "myfixedmapping mappingtools setmapping_file setmapping_type setsize setsize_in "
         "setsize_out"
