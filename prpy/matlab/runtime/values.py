@@ -136,7 +136,7 @@ def as_numbers(value: Value) -> np.ndarray:
 
 
 def cast(array: np.ndarray, dtype: Any) -> np.ndarray:
-    """Numbers or characters in another class. Integers are rounded, and saturate."""
+    """Numbers or characters in another class. Integers round and saturate; chars truncate."""
     dtype = np.dtype(dtype)
     if array.dtype == dtype:
         return array
@@ -144,7 +144,7 @@ def cast(array: np.ndarray, dtype: Any) -> np.ndarray:
     if numbers.dtype.kind == "c" and dtype.kind not in "fc":
         raise MatlabError("complex numbers cannot become integers, logicals or characters.")
     if dtype.kind == "U":
-        return np.minimum(cast(numbers, np.uint32), 0xFFFF).view("U1")
+        return np.minimum(cast(np.trunc(numbers), np.uint32), 0xFFFF).view("U1")
     if dtype.kind == "b" and np.isnan(numbers).any():
         raise MatlabError("NaN cannot be converted to a logical.")
     with np.errstate(all="ignore"):

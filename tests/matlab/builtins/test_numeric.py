@@ -165,3 +165,11 @@ def test_shortcut_for_vectors_agrees_with_the_general_function(name):
                 found, expected = (one(x, nargout=nargout) for one in (function, general))
                 assert type(found) is type(expected)
                 np.testing.assert_equal(found, expected)
+
+
+def test_fminunc_takes_no_more_iterations_than_its_evaluations_allow():
+    def rosenbrock(x):
+        return 100 * (x[0, 1] - x[0, 0] ** 2) ** 2 + (1 - x[0, 0]) ** 2
+
+    *_, flag, report = ml.fminunc(rosenbrock, [-1.2, 1], ml.optimset("MaxFunEvals", 9), nargout=4)
+    assert (flag, report.iterations) == (0, 3)

@@ -82,6 +82,8 @@ def test_function_reads_as_one():
         ("try, y = later; catch, y = 4; end; later = 1;", 4),
         ("[c{1:2}] = size(ones(2, 3)); y = c{2};", 3),
         ("1 + 2; y = ans;", 3),
+        ("for i = 1:2, if i, y = i; end end", 2),
+        ("y = sum(['a', 65.7]);", 97 + 65),
     ],
 )
 def test_matlab_rules_win(matlab, expected):
@@ -120,6 +122,12 @@ def test_gaps_are_listed_with_whether_a_run_must_reach_them():
 def test_catch_does_not_hide_a_gap():
     with pytest.raises(UnsupportedError):
         run("try, x = absent(1); catch, x = 0; end")
+
+
+@pytest.mark.parametrize("cell", ["{}", "{1, 2}"])
+def test_catch_does_not_hide_a_list_taken_for_one_value(cell):
+    with pytest.raises(UnsupportedError, match=r"s\(:\).name"):
+        run(f"s = struct('v', {cell}); try, y = plus(s.v); catch, y = 0; end")
 
 
 def test_lines_point_to_the_source():
