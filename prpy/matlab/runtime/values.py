@@ -26,12 +26,13 @@ import numpy as np
 
 from prpy.core.dataset import Dataset
 from prpy.core.mapping import Mapping
-from prpy.matlab.runtime.errors import MatlabError
+from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 
 Value: TypeAlias = Any
 SCALARS = frozenset({float, int, bool})
 REALS = SCALARS | {np.float64, np.int64, np.bool_}  # what float() takes without loss
 DOUBLE = np.dtype(float)
+MAX_DEPTH = 400
 OBJECTS = (Dataset, Mapping)
 _INT64 = np.dtype(np.int64)
 _CLASSES = {"b": "logical", "U": "char", "O": "cell", "V": "struct"}
@@ -229,16 +230,19 @@ def class_of(value: Value) -> str:
     return _CLASSES.get(dtype.kind, dtype.name)
 
 
-def copy(value: Value) -> Value:
+def copy(value: Value, depth: int = 0) -> Value:
     """A value that shares nothing that could be changed in place."""
+    if depth > MAX_DEPTH:  # all that goes into a container comes by here
+        raise UnsupportedError(f"cells and structs can be nested {MAX_DEPTH} deep at most.")
     if type(value) is not np.ndarray:
         if isinstance(value, Struct):
-            return type(value)(**{name: copy(content) for name, content in vars(value).items()})
+            return type(value)(**{name: copy(one, depth + 1) for name, one in vars(value).items()})
         return as_value(value) if type(value) is list else value
     duplicate = value.copy("K")
     if value.dtype.hasobject:
         for part in [duplicate[name] for name in value.dtype.names or ()] or [duplicate]:
-            _copy_each(part, out=part)
+            copies = np.fromiter([copy(one, depth + 1) for one in part.flat], object, part.size)
+            part[...] = copies.reshape(part.shape)
     return duplicate
 
 
@@ -251,6 +255,3 @@ def defined(value: Value) -> Value:
     if value is None:
         raise MatlabError("a variable or an argument is used that has no value.")
     return value
-
-
-_copy_each = np.frompyfunc(copy, 1, 1)

@@ -8,8 +8,8 @@ from prpy.matlab.translator.element_assignments import after_assignment, set_ele
 from prpy.matlab.translator.kinds import Kind
 from prpy.matlab.translator.literals import concatenated
 from prpy.matlab.translator.name_resolution import (
+    calls_user_function,
     checked,
-    user_function,
 )
 from prpy.matlab.translator.names import split_target, walk
 from prpy.matlab.translator.scope import Scope, is_attribute, translated, write_statement
@@ -42,10 +42,7 @@ def _assignment(node: s.Assignment, scope: Scope) -> None:
         _delete(target, scope)
     else:
         value = translated(node.value, scope)
-        called_names = (getattr(one, "name", None) for one in walk(node.value))
-        if names[0] in scope.usage.declared and any(
-            isinstance(one, str) and user_function(one, scope) for one in called_names
-        ):
+        if names[0] in scope.usage.declared and calls_user_function(node.value, scope):
             scope.write(f"_value = {value.text}")  # the call may replace the variable
             value = Code("_value", value.kind, shares=value.shares)
         assign_into(target, value, scope)

@@ -8,6 +8,7 @@ from prpy.matlab.runtime.calls import HELPERS
 from prpy.matlab.runtime.workspace import python_name
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.code import Code, called, quoted
+from prpy.matlab.translator.names import walk
 from prpy.matlab.translator.scope import Scope, translated
 
 _PACKAGE_NAMES = [
@@ -80,3 +81,9 @@ def absent(name: str, scope: Scope) -> Code:
     finds_later = scope.module.finds_later
     scope.note_gap(f"the function {name} is missing or not supported", may_be_found=finds_later)
     return called("ml.found_later" if finds_later else "ml.missing", quoted(name))
+
+
+def calls_user_function(node: s.Expression, scope: Scope) -> bool:
+    """Whether evaluating this may change a global or persistent variable."""
+    names = (one.name for one in walk(node) if isinstance(one, s.Name))
+    return any(user_function(name, scope) for name in names)

@@ -6,6 +6,7 @@ from prpy.matlab.translator import kinds as k
 from prpy.matlab.translator import syntax as s
 from prpy.matlab.translator.code import Code, Precedence, called, infix
 from prpy.matlab.translator.kinds import Kind, Size
+from prpy.matlab.translator.name_resolution import calls_user_function
 from prpy.matlab.translator.routine_calls import product
 from prpy.matlab.translator.scope import Scope, translated
 
@@ -128,8 +129,15 @@ def _binary(node: s.Binary, scope: Scope) -> Code:
         return infix(left, "and" if node.operator == "&&" else "or", right, k.TRUTH)
     if node.operator == "*":
         return multiplied(node, scope, 1)
-    left, right = translated(node.left, scope), translated(node.right, scope)
+    left, right = _operands(node, scope)
     return _operation(left, node.operator, right)
+
+
+def _operands(node: s.Binary, scope: Scope) -> tuple[Code, Code]:
+    left = translated(node.left, scope)
+    if scope.usage.declared and calls_user_function(node.right, scope):
+        left = scope.as_argument(left)
+    return left, translated(node.right, scope)
 
 
 def _logical(node: s.Expression, scope: Scope) -> Code:
@@ -139,7 +147,7 @@ def _logical(node: s.Expression, scope: Scope) -> Code:
 
 def multiplied(node: s.Binary, scope: Scope, nargout: int | str) -> Code:
     """``left * right``, which with a mapping may give several outputs, or print."""
-    left, right = translated(node.left, scope), translated(node.right, scope)
+    left, right = _operands(node, scope)
     if left.kind.is_matrix and right.kind.is_matrix and nargout in (0, 1):
         return _operation(left, "*", right)
     kind = k.UNKNOWN

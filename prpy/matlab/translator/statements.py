@@ -157,6 +157,9 @@ def _cleared(texts: list[str] | None, scope: Scope) -> bool:
         if state.is_open or scope.shares_variables or (scope.is_dynamic and scope.function):
             return False
         names = list(state.kinds)
+    elif any(scope.usage.declared.get(one) == "global" for one in texts):
+        scope.write(scope.refused("clearing a global variable without 'clear global'").text)
+        return True
     else:
         names = [one for one in texts if one in state.kinds or state.is_open]
     if _clears_functions(texts, scope):

@@ -176,3 +176,18 @@ def test_ranges_select_what_their_elements_do(shape):
                 results.append((str(error), None))
         for found, expected in zip(*results, strict=True):
             np.testing.assert_array_equal(found, expected, strict=True)
+
+
+def test_operand_keeps_its_value_while_a_function_changes_the_global(tmp_path):
+    (tmp_path / "main.m").write_text("global G\nG = [1 2];\ny = G + reset_first();\n")
+    (tmp_path / "reset_first.m").write_text("function z = reset_first\nglobal G\nG(1) = 0; z = 0;")
+    np.testing.assert_array_equal(ml.run(tmp_path / "main.m")["y"], [[1, 2]])
+
+
+@pytest.mark.parametrize(
+    ("matlab", "cause"),
+    [("global G; clear G", "clear global"), ("c = {}; for i = 1:500, c = {c}; end", "400 deep")],
+)
+def test_what_cannot_be_done_right_is_refused(matlab, cause):
+    with pytest.raises(UnsupportedError, match=cause):
+        run(matlab)
