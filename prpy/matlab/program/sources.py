@@ -40,13 +40,16 @@ def statements_in(body: list[syntax.Statement]) -> Iterator[syntax.Statement]:
 
 
 class Source:
-    """A file that cannot be parsed has a ``fault``, and is taken for an empty function."""
+    """A class, or a file that cannot be parsed, has a ``fault``, and is taken for an empty function."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
         self.fault: SourceError | None = None
         try:
             self.tree = parse(read_code(file), str(file))
+            for one in self.tree.script or []:
+                if isinstance(one, syntax.Refused) and one.construct == "classdef":
+                    raise SourceError("classdef is not supported.", str(file), one.line)
         except SourceError as error:
             self.tree, self.fault = syntax.File(None, []), error
         self.is_script = self.tree.script is not None

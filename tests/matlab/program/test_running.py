@@ -199,3 +199,10 @@ def test_calls_that_overlap_as_in_threads_leave_python_as_it_was():
     for context, call in zip(contexts, calls, strict=True):
         context.run(call.__exit__, None, None, None)
     assert (sys.getrecursionlimit(), warnings.filters) == before
+
+
+def test_a_class_is_named_as_the_cause(tmp_path):
+    (tmp_path / "main.m").write_text("x = 1;\nb = box3(2);")
+    (tmp_path / "box3.m").write_text("% A box.\nclassdef box3\nend")
+    with pytest.raises(SourceError, match=r"box3.m, line 2: classdef is not supported"):
+        matlab.run(tmp_path / "main.m")
