@@ -20,9 +20,9 @@ from timing import header, print_setup, row
 
 import prpy.matlab
 
-PLOTS = """axis clf close colormap delfigs drawnow echo errorbar figure fontsize gca gcf grid help
-hold imagesc imshow legend linewidth plot plotc plote plotm plotroc plotsom prplotsom scatter
-scatterd show showfigs subplot text title xlabel ylabel"""
+PLOTS = """axis cla clf close colormap delfigs drawnow echo errorbar figure fontsize gca gcf grid
+help hold image imagesc imshow legend linewidth plot plotc plote plotm plotroc plotsom
+prplotsom scatter scatterd show showfigs subplot text title xlabel ylabel"""
 START = """warning off; pkg load statistics image; addpath('{}');
 prwaitbar off; prwarning(0); prtime(inf);"""
 
