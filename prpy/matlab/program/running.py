@@ -25,8 +25,9 @@ from prpy.matlab.prtools.user_routines import as_argument, as_mapping
 from prpy.matlab.runtime.calls import call
 from prpy.matlab.runtime.search_path import as_path
 from prpy.matlab.runtime.session import Session
-from prpy.matlab.runtime.values import as_value, copy
-from prpy.matlab.runtime.workspace import variables
+from prpy.matlab.runtime.values import as_value, copy, empty
+from prpy.matlab.runtime.workspace import python_name, variables
+from prpy.matlab.translator import syntax
 
 FileName: TypeAlias = str | os.PathLike[str]
 _FRAMES = 4000  # for the 500 nested calls that MATLAB allows
@@ -66,6 +67,7 @@ def run(
         try:
             if loader.is_script(file):
                 exec(code := loader.prepared(file, namespace, {}), namespace)
+                _add_idle_loop_variables(loader.unit(file).source.tree, namespace)
             else:
                 call(loader.function(file), nargout=0)
         except SystemExit as stop:  # exit, quit, or return from the script
@@ -76,6 +78,13 @@ def run(
     state = loader.session
     shared = sorted(state.declared.get(code, set()) & state.globals.keys()) if code else []
     return variables(namespace) | {name: as_value(state.globals[name]) for name in shared}
+
+
+def _add_idle_loop_variables(script: syntax.File, namespace: dict[str, Any]) -> None:
+    """A ``for`` without rounds leaves []. The translation says so only if code reads that."""
+    for statement in script.script or []:
+        if isinstance(statement, syntax.For):
+            namespace.setdefault(python_name(statement.variable), empty())
 
 
 def function(file: FileName, path: FileName | Iterable[FileName] = ()) -> Callable[..., Any]:

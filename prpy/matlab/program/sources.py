@@ -40,7 +40,7 @@ def statements_in(body: list[syntax.Statement]) -> Iterator[syntax.Statement]:
 
 
 class Source:
-    """A class, or a file that cannot be parsed, has a ``fault``, and is taken for an empty function."""
+    """A class or a file with a syntax error has a ``fault``, and counts as an empty function."""
 
     def __init__(self, file: Path) -> None:
         self.file = file

@@ -206,3 +206,9 @@ def test_a_class_is_named_as_the_cause(tmp_path):
     (tmp_path / "box3.m").write_text("% A box.\nclassdef box3\nend")
     with pytest.raises(SourceError, match=r"box3.m, line 2: classdef is not supported"):
         matlab.run(tmp_path / "main.m")
+
+
+def test_a_loop_without_rounds_leaves_an_empty_variable(tmp_path):
+    (tmp_path / "main.m").write_text("n = 0; for k = 1:n, end; for j = 1:n, end; clear j")
+    final = matlab.run(tmp_path / "main.m")
+    assert (final["k"].shape, "j" in final) == ((0, 0), False)
