@@ -45,7 +45,7 @@ class Gap(NamedTuple):
     """Something that is not supported. The translation raises an error there."""
 
     line: int
-    cause: str  # the same for all gaps of its sort: "the function svmtrain is not supported"
+    cause: str  # the same for all gaps of its sort: "classdef is not supported"
     is_certain: bool  # a run reaches it, if it reaches this file and no error comes first
 
 
