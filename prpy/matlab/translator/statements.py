@@ -48,9 +48,9 @@ def add_comment(statement: s.Statement, position: int, scope: Scope) -> None:
 def comment(text: str) -> str:
     """A comment that stays one, and that Python takes for no declaration of an encoding."""
     text = "".join(one if one.isprintable() else " " for one in text.expandtabs(4)).rstrip()
+    text = re.sub(r"(coding|^ *fmt|^ *type|^ *noqa)([:=])", r"\1 \2", text)
     if text.startswith("%"):  # a heading, %% or %%%%%
         return "# %" + text if text[1:2] in ("", " ") else "#" + text.replace("%", "#")
-    text = re.sub(r"(coding|^ *fmt|^ *type|^ *noqa)([:=])", r"\1 \2", text)
     return "#" + " " * (text[:1] not in ("", " ")) + text
 
 

@@ -113,6 +113,12 @@ def test_text_stays_text(text):
     assert tree.body[1].value.value == text
 
 
+@pytest.mark.parametrize("mark", ["%", "%%", "%%%", "% -*-"])
+def test_a_comment_cannot_choose_the_encoding(mark):
+    text = translation(f"{mark} coding: utf-7\n\nx = 1; % +AAo-y = 2").text
+    assert len(ast.parse(text.encode()).body) == 1
+
+
 def test_gaps_are_listed_with_whether_a_run_must_reach_them():
     source = "absent1(1)\nif rand > 1\n  absent2\n  return\nend\n!ls"
     gaps = translation(source).gaps
