@@ -111,7 +111,9 @@ def not_storable(value: Any, fields: list[str]) -> NotStorableError:
     definition, kind = definition_of(value), type(value).__name__
     name = getattr(definition, "__name__", "")
     what = f"an array of type {value.dtype}" if kind == "ndarray" else kind_of(value)
-    if name.isidentifier():
+    if remedy := getattr(type(value), "instead_of_save", ""):
+        what = repr(value)
+    elif name.isidentifier():
         what, remedy = name, f"Pass own=[{name}] to both save and load."
     elif definition is not None:
         what = "a lambda" if name == "<lambda>" else what

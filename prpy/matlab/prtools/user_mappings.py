@@ -44,6 +44,8 @@ class UserMapping(Mapping):
     ``fields`` has PRTools' fields as MATLAB's values. The attributes of a ``Mapping`` follow them.
     """
 
+    instead_of_save = "It runs a .m file: pickle it, or save it from a script."
+
     def __init__(self, function: Function | None, **fields: Value) -> None:
         self.function = function
         self.fields: dict[str, Value] = {

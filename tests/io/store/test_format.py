@@ -34,6 +34,10 @@ NEVER_STORED = {
     "_OneInstanceBags",
     "_Prototypes",
     "TrainingPrototypes",
+    "_Bilinear",
+    "EditedValues",  # stored as Values
+    "UserMapping",  # these two hold code
+    "UserRoutine",
 }
 
 

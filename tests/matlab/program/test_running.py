@@ -212,3 +212,13 @@ def test_a_loop_without_rounds_leaves_an_empty_variable(tmp_path):
     (tmp_path / "main.m").write_text("n = 0; for k = 1:n, end; for j = 1:n, end; clear j")
     final = matlab.run(tmp_path / "main.m")
     assert (final["k"].shape, "j" in final) == ((0, 0), False)
+
+
+def test_save_refuses_a_mapping_that_holds_code(tmp_path):
+    source = (
+        "function w = twice(a)\nif nargin, w = 2*a; else, w = prmapping(mfilename,'fixed'); end"
+    )
+    (tmp_path / "twice.m").write_text(source)
+    with pytest.raises(PrpyError, match="pickle it"):
+        save(tmp_path / "w.prpy", matlab.function(tmp_path / "twice.m") * ldc)
+    assert not (tmp_path / "w.prpy").exists()
