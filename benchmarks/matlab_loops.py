@@ -1,6 +1,6 @@
 """Scalar loops and growing arrays in MATLAB code, under prpy and under Octave.
 
-Each loop runs with values whose kinds the translator knows, and as a function of unknown arguments,
+Each loop runs with values whose types the translator knows, and as a function of unknown arguments,
 where helpers do all the work. Times are of the processor, and without start-up and conversion.
 """
 
@@ -70,7 +70,7 @@ def in_octave(body: str, rounds: int) -> float:
 def main() -> None:
     print_setup()
     print(f"Microseconds a round, for {ROUNDS:,} rounds, and for five times as many.\n")
-    header("Loop", "Octave", "Known kinds", "Unknown kinds", "Unknown, 5 x")
+    header("Loop", "Octave", "Known types", "Unknown types", "Unknown, 5 x")
     for title, body in LOOPS.items():
         times = in_octave(body, ROUNDS), *in_prpy(body, ROUNDS), in_prpy(body, 5 * ROUNDS)[1]
         row(title, *(f"{1e6 * time:.2f}" for time in times))

@@ -19,7 +19,14 @@ from prpy.matlab.builtins.numeric_arguments import (
 from prpy.matlab.runtime.calls import builtin
 from prpy.matlab.runtime.errors import MatlabError, UnsupportedError
 from prpy.matlab.runtime.operators import directly
-from prpy.matlab.runtime.values import DOUBLE, Value, as_array, as_int, as_numbers, cast
+from prpy.matlab.runtime.values import (
+    Value,
+    as_array,
+    as_int,
+    as_numbers,
+    cast,
+    is_double_matrix,
+)
 
 NAN_FLAGS = ("omitnan", "includenan")
 _CLASS_FLAGS = ("default", "double", "native")
@@ -46,7 +53,7 @@ def _declare_total(name: str, ufunc: np.ufunc, *fixed: str, averaged: bool = Fal
 
 
 def _quick_sum(x: Value, dim: Value = None) -> Value:
-    if type(x) is not np.ndarray or x.dtype is not DOUBLE or x.ndim != 2 or not x.size:
+    if not is_double_matrix(x) or not x.size:
         return None
     if dim is not None and (type(dim) is not int or dim not in (1, 2)):
         return None

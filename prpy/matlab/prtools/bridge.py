@@ -53,7 +53,6 @@ def bridged(name: str) -> Function | None:
     entry.__name__ = entry.__qualname__ = name
     vars(entry)["__wrapped__"] = routine  # as a built-in, it takes lists and nargout
     vars(entry)["declaration"] = Declaration(
-        name=name,
         gives=Any if isinstance(routine, Routine) else _first_output_type(routine),
         several_outputs=True,
         alone="nargout" if name in PRINTING else "ans",

@@ -50,7 +50,6 @@ METHODS: dict[str, Function] = {}  # what takes a built-in's place for a dataset
 class Declaration:
     """What the translator knows of a function, which has it as ``declaration``."""
 
-    name: str
     gives: Any = Any  # the type of its first output: None, bool, int, float, str, Dataset, Mapping
     several_outputs: bool = False  # it takes nargout
     alone: Alone = "ans"
@@ -78,7 +77,7 @@ def builtin(
             entry = function if raw else _wrapped(function, name, signature)
             entry = BUILTINS[name] = _as_setting(entry) if alone == "setting" else entry
             vars(entry)["declaration"] = Declaration(
-                name=name, gives=gives, several_outputs=several, alone=alone, workspace=workspace
+                gives=gives, several_outputs=several, alone=alone, workspace=workspace
             )
         return function
 

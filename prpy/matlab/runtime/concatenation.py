@@ -26,6 +26,7 @@ from prpy.matlab.runtime.values import (
     defined,
     empty,
     is_cell,
+    is_double_matrix,
     is_struct,
     owned,
     shape_of,
@@ -97,7 +98,7 @@ def _of_doubles(values: Sequence[Value], axis: int) -> np.ndarray | None:
     for one in values:
         if type(one) is float or type(one) is int:
             one = np.array(one, float, ndmin=2)
-        elif type(one) is not np.ndarray or one.dtype is not DOUBLE or one.ndim != 2:
+        elif not is_double_matrix(one):
             return None
         arrays.append(one)
     fit = len({one.shape[1 - axis] for one in arrays}) == 1

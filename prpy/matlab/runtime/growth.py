@@ -3,12 +3,12 @@
 import functools
 import math
 import operator
-import os
 import weakref
 from typing import Any
 
 import numpy as np
 
+from prpy.core.memory import physical_memory
 from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.values import empty, size_text
 
@@ -20,10 +20,9 @@ class _Buffer(np.ndarray):
 
 
 @functools.cache
-def _memory() -> int:
-    if not hasattr(os, "sysconf"):
-        return 2**38
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+def _memory() -> float:
+    size = physical_memory()
+    return size if math.isfinite(size) else 2**38  # 1:Inf must exceed it
 
 
 def check_size(shape: tuple[int, ...], itemsize: int = 8) -> tuple[int, ...]:

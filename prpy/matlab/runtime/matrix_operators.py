@@ -9,12 +9,12 @@ from prpy.matlab.runtime.calls import BUILTINS, Function, builtin, call_method
 from prpy.matlab.runtime.errors import MatlabError
 from prpy.matlab.runtime.operators import directly, in_common_class, ldivide, power, rdivide, times
 from prpy.matlab.runtime.values import (
-    DOUBLE,
     OBJECTS,
     REALS,
     Value,
     as_numbers,
     is_cell,
+    is_double_matrix,
     size_text,
 )
 
@@ -51,9 +51,7 @@ def mtimes(a: Value, b: Value, *others: Value, nargout: int = 1) -> Any:
 
 def _is_plain(value: Value) -> bool:
     """Whether it is a real double of at most two dimensions."""
-    if type(value) is np.ndarray:
-        return value.dtype is DOUBLE and value.ndim == 2
-    return type(value) in REALS
+    return type(value) in REALS or is_double_matrix(value)
 
 
 def _mismatch(verb: str, a: np.ndarray, b: np.ndarray) -> MatlabError:

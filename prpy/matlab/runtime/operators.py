@@ -24,6 +24,7 @@ from prpy.matlab.runtime.values import (
     class_of,
     copy,
     is_cell,
+    is_double_matrix,
     size_text,
 )
 
@@ -63,9 +64,9 @@ def _are_plain(a: Value, b: Value) -> bool:
     """Whether one is a matrix of real doubles, and the other is of its size or a number."""
     if type(a) is not np.ndarray:
         a, b = b, a
-    if type(a) is not np.ndarray or a.dtype is not DOUBLE or a.ndim != 2:
+    if not is_double_matrix(a):
         return False
-    return type(b) in REALS or (type(b) is np.ndarray and b.dtype is DOUBLE and b.shape == a.shape)
+    return type(b) in REALS or (is_double_matrix(b) and b.shape == a.shape)
 
 
 @np.errstate(all="ignore")
@@ -212,7 +213,7 @@ def _transposed(a: Value) -> Value:
 
 
 def _conjugate_transposed(a: Value) -> Value:
-    if type(a) is np.ndarray and a.dtype is DOUBLE and a.ndim == 2:
+    if is_double_matrix(a):
         return as_value(a.T.copy("K"))
     a = _transposed(a)
     is_complex = isinstance(a, complex | np.ndarray | np.complex64) and np.iscomplexobj(a)

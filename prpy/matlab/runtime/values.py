@@ -183,6 +183,11 @@ def as_cell(items: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
     return cell.reshape((1, len(cell)) if shape is None else shape, order="F")
 
 
+def is_double_matrix(value: Value) -> bool:
+    """Whether it is a 2-D array of real doubles, for which NumPy follows MATLAB's rules."""
+    return type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 2
+
+
 def is_cell(value: Value) -> bool:
     return type(value) is np.ndarray and value.dtype.kind == "O"
 

@@ -168,13 +168,9 @@ def _is_deletion(target: s.Expression, value: s.Expression) -> bool:
 
 def _delete(target: s.Expression, scope: Scope) -> None:
     name, base, path = _path(target, scope)
-    kind = base.kind
-    kept = (
-        Kind(kind.of, real=kind.real, low=kind.low)
-        if len(split_target(target)[1]) == 1
-        else k.UNKNOWN
-    )
-    kept = kept.but(form="matrix") if kind.is_matrix and kept.of else kept
+    old, kept = base.kind, k.UNKNOWN
+    if len(path) == 1:
+        kept = Kind(old.of, "matrix" if old.is_matrix else None, real=old.real, low=old.low)
     set_variable(name, called("ml.delete_at", base.text, *path, kind=kept), scope, target)
 
 

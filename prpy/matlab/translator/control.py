@@ -32,10 +32,7 @@ def _switch(node: s.Switch, scope: Scope) -> None:
         subject = Code("_switch", subject.kind)
 
     def test(case: s.Expression) -> Code:
-        is_list = isinstance(case, s.Matrix) and case.is_cell and len(case.rows) == 1
-        if is_list and not all(isinstance(one, s.Text | s.Number) for one in case.rows[0]):  # type: ignore[union-attr]
-            is_list = False
-        values = [translated(one, scope) for one in (case.rows[0] if is_list else [case])]  # type: ignore[union-attr]
+        values = [translated(one, scope) for one in _case_values(case)]
         kinds = [subject.kind, *(one.kind for one in values)]
         if not (all(one.is_str for one in kinds) or all(one.is_number for one in kinds)):
             return called("ml.is_case", subject.text, *(one.text for one in values))
@@ -44,6 +41,15 @@ def _switch(node: s.Switch, scope: Scope) -> None:
         return infix(subject, "in", Code(f"({listed(values)})"), k.TRUTH)
 
     _write_branches(node.clauses, test, scope)
+
+
+def _case_values(case: s.Expression) -> list[s.Expression]:
+    """The literals of ``case {1, 2}``, or else the one value."""
+    match case:
+        case s.Matrix(rows=[row], is_cell=True):
+            if all(isinstance(one, s.Text | s.Number) for one in row):
+                return row
+    return [case]
 
 
 def _write_branches(
@@ -154,11 +160,11 @@ def _try(node: s.Try, scope: Scope) -> None:
         before.unsure |= before.kinds.keys()
     scope.write("except Exception as _error:")
     scope.depth += 1
-    scope.write(
-        f"{f'{scope.spelling(node.variable)} = ' if node.variable else ''}ml.caught(_error)"
-    )
     if node.variable:
+        scope.write(f"{scope.spelling(node.variable)} = ml.caught(_error)")
         scope.bind(node.variable, k.UNKNOWN, node)
+    else:
+        scope.write("ml.caught(_error)")
     with scope.conditionally():
         write_block(node.handler, scope)
     scope.depth -= 1

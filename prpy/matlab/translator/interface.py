@@ -53,7 +53,6 @@ class Gap(NamedTuple):
 class Translation:
     text: str  # not yet formatted, with each statement on one line
     lines: list[int]  # for each line of the text, its line in the .m file
-    name: str | None = None  # of the Python function that the file stands for
     gaps: list[Gap] = field(default_factory=list)
     callees: dict[str, bool] = field(default_factory=dict)  # and whether a run is certain to call
     functions: frozenset[str] = frozenset()  # names called after a load of unknown variables

@@ -61,7 +61,7 @@ def translate(file: s.File, name: str, module_name: str, surroundings: Surroundi
         line, calls = file.functions[0].line, [*_entering(module), f"{main}()", *_showing(module)]
         lines += [Line(0, _IF_MAIN, line)]
         lines += [Line(1, text, line) for text in calls]
-    return _finished(opening.lines, lines, module, main)
+    return _finished(opening.lines, lines, module)
 
 
 def translate_statements(
@@ -70,7 +70,7 @@ def translate_statements(
     """The text of an ``eval``, which runs with these variables as its globals."""
     scope = _evaluating(Usage().scan(file.script or []), variables, surroundings)
     lines = _with_initial_values(file.script or [], scope)
-    return _finished([], lines, scope.module, None)
+    return _finished([], lines, scope.module)
 
 
 def translate_expression(
@@ -83,7 +83,7 @@ def translate_expression(
     call = evaluated(expression, scope, nargout)
     taken = "[0]" if nargout <= 1 else f"[:{nargout}]"
     scope.write(f"_result = {call.code.atom}{taken * (len(call.outputs) > max(nargout, 1))}")
-    return _finished([], scope.lines, scope.module, None)
+    return _finished([], scope.lines, scope.module)
 
 
 def _module(name: str, usages: list[Usage], surroundings: Surroundings) -> Module:
@@ -254,9 +254,7 @@ def _write_entry(function: s.Function, parameters: list[str], scope: Scope) -> N
         scope.write(f"ws = ml.Struct({listed(f'{name}={name}' for name in names)})")
 
 
-def _finished(
-    heading: list[Line], body: list[Line], module: Module, main: str | None
-) -> Translation:
+def _finished(heading: list[Line], body: list[Line], module: Module) -> Translation:
     uses = [one for one in module.found if isinstance(one, Use)]
     imports = [Line(0, text, 1) for text in _imports(uses, body)]
     blank = [Line(0, "", 1)]
@@ -268,7 +266,7 @@ def _finished(
             callees[use.name] = callees.get(use.name, False) or use.is_certain
     gaps = list(dict.fromkeys(one for one in module.found if isinstance(one, Gap)))
     functions = frozenset(use.name for use in uses if use.after_load)
-    return Translation(text, [one.source for one in lines], main, gaps, callees, functions)
+    return Translation(text, [one.source for one in lines], gaps, callees, functions)
 
 
 def _imports(uses: list[Use], body: list[Line]) -> list[str]:
